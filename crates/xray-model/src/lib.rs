@@ -1,0 +1,3 @@
+//! X-ray spectra of active galactic nuclei.
+
+pub mod steffen;
