@@ -1,0 +1,21 @@
+//! Linear least squares, scores, two-sample tests and seeded splits.
+//!
+//! Rows are row-major `f64` slices. Statistics skip values that are not finite, and are NaN when nothing is left.
+//! Fits refuse such values.
+
+mod error;
+mod ks;
+mod linear;
+mod pseudo_inverse;
+mod rank;
+mod scores;
+mod split;
+mod summary;
+
+pub use error::Error;
+pub use ks::{KsTest, ks_two_sample};
+pub use linear::{LinearModel, LinearParams};
+pub use rank::{pearson, spearman};
+pub use scores::Scores;
+pub use split::{Folds, Split};
+pub use summary::{Spread, mean, median, quantile, quantiles, std_dev};
