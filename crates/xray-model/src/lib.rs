@@ -1,3 +1,32 @@
-//! X-ray spectra of active galactic nuclei.
+//! X-ray spectra of active galactic nuclei, and what instruments measure of them.
+//!
+//! A [`Spectrum`] is evaluated once, on a standard energy grid, into [`Photons`]. Each [`Band`]
+//! turns those into one number: a flux, or the count rate of an [`Instrument`]. A
+//! [`HardnessCurve`] goes back from the ratio of two bands to the absorbing column.
+//!
+//! Energies are in keV, columns in hydrogen atoms per cm², and fluxes in erg/s/cm².
 
+mod absorption;
+mod band;
+pub mod components;
+mod error;
+mod grid;
+mod hardness;
+mod instrument;
+mod packed;
+mod spectrum;
 pub mod steffen;
+
+pub use absorption::{Absorber, compton_cross_section_cm2};
+pub use band::{Band, Photons};
+pub use components::{Line, SoftExcess};
+pub use error::Error;
+pub use grid::EnergyGrid;
+pub use hardness::{Columns, HardnessCurve, hardness_ratio};
+pub use instrument::Instrument;
+pub use spectrum::{Frame, Spectrum};
+
+/// One keV in erg.
+pub const ERG_PER_KEV: f64 = 1.602_176_634e-9;
+/// The electron's rest energy in keV.
+const ELECTRON_KEV: f64 = 510.999;

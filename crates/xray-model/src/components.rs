@@ -1,0 +1,96 @@
+//! The separate shapes that make up a [`Spectrum`](crate::Spectrum).
+
+use std::f64::consts::SQRT_2;
+
+use crate::{Absorber, EnergyGrid, compton_cross_section_cm2};
+
+/// ∫ E^-Γ dE over a bin, given the logarithm of its geometric centre and its width in ln E.
+///
+/// ```
+/// // The integral of E^-2 from 1 to 4 is 0.75.
+/// let photons = xray_model::components::power_law_integral(2.0, 2f64.ln(), 4f64.ln());
+/// assert!((photons - 0.75).abs() < 1e-12);
+/// ```
+pub fn power_law_integral(photon_index: f64, ln_centre: f64, ln_width: f64) -> f64 {
+    let slope = 1.0 - photon_index;
+    let half = 0.5 * slope * ln_width;
+    let curvature = if half.abs() < 0.05 {
+        1.0 + half * half * (1.0 / 6.0 + half * half / 120.0)
+    } else {
+        half.sinh() / half
+    };
+    (slope * ln_centre).exp() * ln_width * curvature
+}
+
+/// A Gaussian emission line, as XSPEC's `zgauss`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line {
+    /// Rest-frame centre.
+    pub energy_kev: f64,
+    /// Rest-frame standard deviation; zero puts the whole line in one bin.
+    pub sigma_kev: f64,
+    /// Photons/cm²/s, of which an observer at redshift z receives 1/(1+z).
+    pub norm: f64,
+}
+
+impl Line {
+    /// Neutral iron Kα: 6.4 keV with a width of 50 eV.
+    pub fn iron(norm: f64) -> Self {
+        Self {
+            energy_kev: 6.4,
+            sigma_kev: 0.05,
+            norm,
+        }
+    }
+
+    /// The bins that the line reaches, each with its observed photons/cm²/s.
+    pub fn photons(self, grid: &EnergyGrid, redshift: f64) -> impl Iterator<Item = (usize, f64)> {
+        let centre = self.energy_kev / (1.0 + redshift);
+        let sigma = (self.sigma_kev / (1.0 + redshift)).max(1e-9);
+        let below = move |energy: f64| 0.5 * libm::erf((energy - centre) / (SQRT_2 * sigma));
+        grid.covering(centre - 7.0 * sigma, centre + 7.0 * sigma)
+            .map(move |index| {
+                let [lo, hi] = grid.bins_kev()[index];
+                (
+                    index,
+                    self.norm / (1.0 + redshift) * (below(hi) - below(lo)),
+                )
+            })
+    }
+}
+
+/// The excess over the power law below about 1 keV, as a black body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SoftExcess {
+    /// kT in the rest frame; about 0.11 keV in Seyfert galaxies.
+    pub temperature_kev: f64,
+    /// The excess as a multiple of the power law at rest 0.5 keV.
+    pub strength: f64,
+}
+
+impl SoftExcess {
+    /// The excess as a multiple of a power law of this index, at a rest-frame energy.
+    pub fn relative(self, energy_kev: f64, photon_index: f64) -> f64 {
+        const PIVOT_KEV: f64 = 0.5;
+        let occupation = |energy: f64| (energy / self.temperature_kev).exp_m1().recip();
+        let planck = occupation(energy_kev) / occupation(PIVOT_KEV);
+        self.strength * planck * (energy_kev / PIVOT_KEV).powf(2.0 + photon_index)
+    }
+}
+
+/// Light reflected by a cold slab that covers half the source's sky, as a multiple of the
+/// incident continuum at the same rest-frame energy. The slab is seen at cos i = 0.45.
+///
+/// For elastic scattering this is exactly H(cos i) − 1, where H is Chandrasekhar's function of
+/// the single-scattering albedo (here in Hapke's approximation). A factor for the electrons'
+/// recoil then bends it down above 30 keV.
+pub fn reflected_share(absorber: Absorber, energy_kev: f64) -> f64 {
+    const COS_I: f64 = 0.45;
+    let scattering = compton_cross_section_cm2(energy_kev);
+    let albedo = scattering / (scattering + absorber.cross_section_cm2(energy_kev));
+    let gamma = (1.0 - albedo).sqrt();
+    let diffuse = (1.0 - gamma) / (1.0 + gamma);
+    let bracket = diffuse + (0.5 - diffuse * COS_I) * (1.0 + 1.0 / COS_I).ln();
+    let elastic = 1.0 / (1.0 - albedo * COS_I * bracket) - 1.0;
+    elastic / (1.0 + (energy_kev / 70.0).powi(2))
+}

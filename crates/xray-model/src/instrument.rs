@@ -1,0 +1,134 @@
+//! Built-in band responses, condensed from the instruments' response files.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Band, EnergyGrid, Error, band::check_range, error::choose, packed::Packed};
+
+/// An X-ray instrument with a built-in response.
+///
+/// Each stands for one real observation or calibration, so count rates carry that
+/// observation's aperture and epoch. Ratios of bands depend on them much less.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Instrument {
+    /// Swift's X-Ray Telescope in photon-counting mode.
+    SwiftXrt,
+    /// Swift's Burst Alert Telescope; rates are per detector, as in its survey catalogues.
+    SwiftBat,
+    /// ROSAT's PSPC-C. Channel n counts as n/100 to (n+1)/100 keV, so channels 11-41 are the
+    /// band 0.11-0.42.
+    Rosat,
+    /// Chandra's ACIS-S3, as it was in 2007.
+    Chandra,
+    /// XMM-Newton's EPIC-pn.
+    Xmm,
+    /// eROSITA's seven telescopes on axis, taken to measure each photon's energy exactly.
+    Erosita,
+}
+
+impl Instrument {
+    /// Every instrument.
+    pub const ALL: [Self; 6] = [
+        Self::SwiftXrt,
+        Self::SwiftBat,
+        Self::Rosat,
+        Self::Chandra,
+        Self::Xmm,
+        Self::Erosita,
+    ];
+    /// Edges in keV of the eight bands of NASA's BAT catalogues.
+    pub const BAT_NASA_EDGES_KEV: [f64; 9] =
+        [14.0, 20.0, 24.0, 35.0, 50.0, 75.0, 100.0, 150.0, 195.0];
+    /// Edges in keV of the eight BAT bands of Silver et al. (2023).
+    pub const BAT_SILVER_EDGES_KEV: [f64; 9] =
+        [14.0, 20.0, 24.0, 34.0, 45.0, 60.0, 85.0, 110.0, 150.0];
+
+    /// The name that users type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SwiftXrt => "swift-xrt",
+            Self::SwiftBat => "swift-bat",
+            Self::Rosat => "rosat",
+            Self::Chandra => "chandra",
+            Self::Xmm => "xmm",
+            Self::Erosita => "erosita",
+        }
+    }
+
+    /// Edges of the groups of channels whose responses are stored. A band between any two of
+    /// them is exact.
+    pub fn edges_kev(self) -> &'static [f64] {
+        match self {
+            Self::SwiftXrt => &[0.2, 0.3, 0.5, 1.0, 1.5, 2.0, 4.0, 7.0, 10.0],
+            Self::SwiftBat => &Self::BAT_NASA_EDGES_KEV,
+            Self::Rosat => &[
+                0.1, 0.11, 0.2, 0.4, 0.42, 0.5, 0.52, 0.9, 0.91, 2.0, 2.02, 2.36, 2.4,
+            ],
+            Self::Chandra => &[0.2, 0.3, 0.5, 1.0, 1.2, 2.0, 4.0, 7.0, 8.0, 10.0],
+            Self::Xmm => &[0.2, 0.3, 0.5, 1.0, 2.0, 4.5, 5.0, 7.5, 10.0, 12.0],
+            Self::Erosita => &[0.2, 10.0],
+        }
+    }
+
+    /// For each group of channels in turn, its area in cm² in each bin of the standard grid.
+    fn areas(self) -> Packed {
+        Packed(match self {
+            Self::SwiftXrt => include_bytes!("../data/swift-xrt.f32"),
+            Self::SwiftBat => include_bytes!("../data/swift-bat.f32"),
+            Self::Rosat => include_bytes!("../data/rosat.f32"),
+            Self::Chandra => include_bytes!("../data/chandra.f32"),
+            Self::Xmm => include_bytes!("../data/xmm.f32"),
+            Self::Erosita => include_bytes!("../data/erosita.f32"),
+        })
+    }
+
+    /// The count rate between two measured energies.
+    ///
+    /// An edge that is not one of [`edges_kev`](Self::edges_kev) cuts a group of channels in
+    /// two, and that group's counts are shared out by the photons' true energies.
+    pub fn band(self, lo_kev: f64, hi_kev: f64) -> Result<Band, Error> {
+        let edges = self.edges_kev();
+        check_range(
+            lo_kev,
+            hi_kev,
+            [edges[0], edges[edges.len() - 1]],
+            self.name(),
+        )?;
+        let bins = EnergyGrid::standard().bins_kev();
+        let areas = self.areas();
+        let mut weights = vec![0.0; bins.len()];
+        for (number, &group) in edges.array_windows().enumerate() {
+            if group[1] <= lo_kev || group[0] >= hi_kev {
+                continue;
+            }
+            for (index, (weight, &bin)) in weights.iter_mut().zip(bins).enumerate() {
+                let share = share_below(hi_kev, group, bin) - share_below(lo_kev, group, bin);
+                *weight += share * areas.get(number * bins.len() + index);
+            }
+        }
+        Ok(Band::from_weights(&weights))
+    }
+}
+
+/// Of the counts that photons in `bin` leave in `group`, the share measured below `edge`.
+fn share_below(edge: f64, group: [f64; 2], bin: [f64; 2]) -> f64 {
+    /// Photons this far above a group reach it by losing energy, not through the resolution.
+    const BEYOND_RESOLUTION: f64 = 1.15;
+    let within = |[lo, hi]: [f64; 2]| ((edge - lo) / (hi - lo)).clamp(0.0, 1.0);
+    let cuts_group = group[0] < edge && edge < group[1];
+    if cuts_group && bin[0] < BEYOND_RESOLUTION * group[1] {
+        within(bin)
+    } else {
+        within(group)
+    }
+}
+
+impl FromStr for Instrument {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        choose("instrument", name, &Self::ALL, Self::name)
+    }
+}

@@ -1,0 +1,175 @@
+//! Comparisons with XSPEC's model library and with closed forms.
+
+use xray_model::{
+    Absorber, Band, Columns, EnergyGrid, HardnessCurve, Instrument, Line, Spectrum,
+    compton_cross_section_cm2, hardness_ratio,
+};
+
+#[track_caller]
+fn assert_close(value: f64, expected: f64, relative: f64) {
+    assert!(
+        (value / expected - 1.0).abs() < relative,
+        "{value:e} is not {expected:e}"
+    );
+}
+
+fn numbers(cells: &str) -> Vec<f64> {
+    cells.split(',').map(|cell| cell.parse().unwrap()).collect()
+}
+
+#[test]
+fn cross_sections_match_xspec() {
+    let absorbers = [
+        Absorber::Wabs,
+        Absorber::Phabs,
+        Absorber::PhabsBcmc,
+        Absorber::Tbabs,
+    ];
+    for (energy, expected, compton) in [
+        (0.5, [7.356, 6.841, 7.136, 6.296], 0.008031),
+        (1.0, [2.422, 2.502, 2.591, 1.738], 0.008015),
+        (2.0, [0.4301, 0.4429, 0.4553, 0.2921], 0.007984),
+        (5.0, [0.03525, 0.03664, 0.03703, 0.02390], 0.007893),
+        (7.2, [0.02281, 0.02809, 0.02776, 0.01708], 0.007828),
+        (50.0, [7.626e-5, 1.079e-4, 7.937e-5, 6.456e-5], 0.006792),
+    ] {
+        for (absorber, sigma) in absorbers.into_iter().zip(expected) {
+            assert_close(absorber.cross_section_cm2(energy), sigma * 1e-22, 1e-3);
+        }
+        assert_close(compton_cross_section_cm2(energy), compton * 1e-22, 2e-4);
+    }
+}
+
+#[test]
+fn redshift_follows_xspec_conventions() {
+    let spectrum = Spectrum {
+        redshift: 1.0,
+        ..Spectrum::power_law(1.8)
+    };
+    let narrow = EnergyGrid::new(vec![[1.9999, 2.0001]]).unwrap();
+    assert_close(spectrum.photons_on(&narrow)[0] / 2e-4, 0.082_469_24, 1e-6);
+
+    let line = Spectrum {
+        norm: 0.0,
+        line: Some(Line::iron(4.0)),
+        ..spectrum
+    };
+    let one_sigma = EnergyGrid::new(vec![[3.175, 3.225]]).unwrap();
+    assert_close(line.photons_on(&one_sigma)[0], 2.0 * 0.682_689_49, 1e-6);
+}
+
+/// Bands that keep less than a millionth of their flux depend on XSPEC's own bins.
+#[test]
+fn band_fluxes_match_xspec() {
+    let mut lines = include_str!("band_fluxes_vs_nh.csv").lines();
+    let names = lines.next().unwrap().split(',').skip(3);
+    let bands: Vec<_> = names
+        .map(|name| numbers(&name[2..].replace('_', ",")))
+        .collect();
+    let mut compared = 0;
+    for line in lines {
+        let (absorber, cells) = line.split_once(',').unwrap();
+        let row = numbers(cells);
+        let spectrum = Spectrum {
+            absorber: absorber.parse().unwrap(),
+            redshift: row[0],
+            nh: row[1] * 1e22,
+            nh_gal: 3e20,
+            ..Spectrum::power_law(1.7)
+        };
+        let photons = spectrum.photons();
+        for (band, &expected) in bands.iter().zip(&row[2..]) {
+            let kept = expected / spectrum.intrinsic().energy_flux(band[0], band[1]);
+            if kept > 1e-6 {
+                assert_close(spectrum.energy_flux(band[0], band[1]), expected, 0.01);
+                compared += 1;
+            }
+            if kept > 1e-2 {
+                let band = Band::energy_flux(band[0], band[1]).unwrap();
+                assert_close(band.measure(&photons), expected, 0.015);
+            }
+        }
+    }
+    assert!(compared > 500, "{compared}");
+}
+
+fn xrt_bands() -> [Band; 3] {
+    [(0.3, 1.0), (1.0, 2.0), (2.0, 10.0)].map(|(lo, hi)| Instrument::SwiftXrt.band(lo, hi).unwrap())
+}
+
+fn seyfert(scattered_fraction: f64, log_nh: f64) -> Spectrum {
+    Spectrum {
+        redshift: 0.03,
+        norm: 1e-3,
+        nh_gal: 3e20,
+        nh: 10f64.powf(log_nh),
+        scattered_fraction,
+        ..Spectrum::power_law(1.8)
+    }
+}
+
+#[test]
+fn xrt_rates_and_hardness_match_xspec() {
+    for row in include_str!("xrt_hardness_vs_nh.csv")
+        .lines()
+        .skip(1)
+        .map(numbers)
+    {
+        let photons = seyfert(row[0], row[1]).photons();
+        let rates = xrt_bands().map(|band| band.measure(&photons));
+        for (rate, &expected) in rates.into_iter().zip(&row[2..5]) {
+            assert_close(rate, expected, 0.01);
+        }
+        assert!((hardness_ratio(rates[0], rates[1]) - row[5]).abs() < 0.002);
+        assert!((hardness_ratio(rates[1], rates[2]) - row[6]).abs() < 0.002);
+    }
+}
+
+#[test]
+fn hardness_gives_both_columns() {
+    let [_, medium, hard] = xrt_bands();
+    let curve = HardnessCurve::new(&medium, &hard, &seyfert(0.01, 0.0));
+    // XSPEC gives these ratios at 10^22 and 10^24.
+    let (Some(Columns::Two(low, _)), Some(Columns::Two(_, high))) =
+        (curve.columns(0.214_064_7), curve.columns(0.343_234_3))
+    else {
+        panic!("hardness turns over, so each ratio has two columns");
+    };
+    assert!((low - 22.0).abs() < 0.005 && (high - 24.0).abs() < 0.005);
+    assert_eq!(curve.columns(-0.5), Some(Columns::TooSoft));
+    assert_eq!(curve.columns(0.99), Some(Columns::TooHard));
+    assert_eq!(curve.columns(f64::NAN), None);
+}
+
+#[test]
+fn adjacent_bands_add_up_wherever_they_are_cut() {
+    let photons = seyfert(0.01, 22.0).photons();
+    for instrument in Instrument::ALL {
+        let edges = instrument.edges_kev();
+        let (lo, hi) = (edges[0], edges[edges.len() - 1]);
+        let rate = |lo, hi| instrument.band(lo, hi).unwrap().measure(&photons);
+        let cut = (lo * hi).sqrt();
+        assert_close(rate(lo, cut) + rate(cut, hi), rate(lo, hi), 1e-12);
+        assert!(instrument.band(lo, 1.1 * hi).is_err());
+    }
+}
+
+#[test]
+fn a_catalogue_flux_is_right_only_for_its_assumed_spectrum() {
+    let assumed = Spectrum {
+        nh_gal: 3e20,
+        ..Spectrum::power_law(1.7)
+    };
+    let rate = Instrument::Xmm.band(0.2, 12.0).unwrap();
+    let listed = rate.as_catalogue_flux(0.2, 12.0, &assumed).unwrap();
+    assert_close(
+        listed.measure(&assumed.photons()),
+        assumed.energy_flux(0.2, 12.0),
+        1e-3,
+    );
+    let obscured = Spectrum {
+        nh: 1e23,
+        ..assumed
+    };
+    assert!(listed.measure(&obscured.photons()) < 0.5 * obscured.energy_flux(0.2, 12.0));
+}
