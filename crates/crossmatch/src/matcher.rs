@@ -1,0 +1,203 @@
+//! A match of a streamed catalogue against an indexed one.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::pairs::{Candidate, Pair, keep_best, sort_by_row};
+use crate::probability::Evidence;
+use crate::search::{Batch, MAX_PAIRS, Search};
+use crate::{Counts, Error, Find, Params, Positions, Side, Summary};
+
+/// Rows that one thread searches at a time.
+const RUN_ROWS: usize = 2048;
+/// Rows searched between two chances to drop beaten candidates.
+const WAVE_ROWS: usize = 128 * RUN_ROWS;
+
+/// The result of a match.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Matches {
+    /// In order of left row, and each row's pairs best first.
+    pub pairs: Vec<Pair>,
+    /// If asked for: for each pair, the probability that its right row is the left row's counterpart.
+    pub probabilities: Option<Vec<f64>>,
+    /// Counts of matched, skipped and chance rows.
+    pub summary: Summary,
+}
+
+/// Matches two catalogues that are in memory, indexing the shorter.
+pub fn crossmatch(left: Positions, right: Positions, params: &Params) -> Result<Matches, Error> {
+    let (indexed, side, streamed) = match left.len() <= right.len() {
+        true => (left, Side::Left, right),
+        false => (right, Side::Right, left),
+    };
+    let mut matcher = Matcher::new(indexed, side, params)?;
+    matcher.push(streamed)?;
+    Ok(matcher.finish())
+}
+
+/// Holds one catalogue's index while the other's rows are pushed through it.
+pub struct Matcher {
+    search: Search,
+    find: Find,
+    indexed: Counts,
+    streamed: Counts,
+    streamed_chance: u64,
+    candidates: Vec<Candidate>,
+    /// The number of candidates at which beaten ones are next dropped.
+    prune_at: usize,
+    evidence: Option<Evidence>,
+}
+
+impl Matcher {
+    /// Indexes the catalogue on `side`, which should be the smaller one.
+    pub fn new(positions: Positions, side: Side, params: &Params) -> Result<Self, Error> {
+        positions.check()?;
+        let (search, usable) = Search::new(positions, side, params.tolerance()?)?;
+        let mut evidence = params
+            .probability
+            .map(|p| Evidence::new(p.counterpart_share));
+        if let Some(evidence) = &mut evidence {
+            evidence.add_errors(&positions, side);
+        }
+        let rows = positions.len() as u64;
+        Ok(Self {
+            search,
+            find: params.find,
+            indexed: Counts {
+                rows,
+                usable,
+                matched: 0,
+            },
+            streamed: Counts::default(),
+            streamed_chance: 0,
+            candidates: Vec::new(),
+            prune_at: positions.len() + WAVE_ROWS,
+            evidence,
+        })
+    }
+
+    /// Matches the next rows of the other catalogue.
+    pub fn push(&mut self, positions: Positions) -> Result<(), Error> {
+        positions.check()?;
+        if let Some(evidence) = &mut self.evidence {
+            evidence.add_errors(&positions, self.search.indexed.other());
+        }
+        for start in (0..positions.len()).step_by(WAVE_ROWS) {
+            self.search_wave(positions, start, positions.len().min(start + WAVE_ROWS))?;
+            if self.candidates.len() > self.prune_at && self.can_prune() {
+                self.keep_wanted();
+                self.prune_at = self.prune_at.max(2 * self.candidates.len());
+            }
+            if self.candidates.len() > MAX_PAIRS {
+                return Err(Error::TooManyPairs(MAX_PAIRS));
+            }
+        }
+        self.streamed.rows += positions.len() as u64;
+        Ok(())
+    }
+
+    /// Chooses the pairs once every row has been pushed.
+    pub fn finish(mut self) -> Matches {
+        let counterpart_share = self.evidence.take().map(|mut evidence| {
+            evidence
+                .density_counts
+                .extend(self.search.density_counts.iter().map(|n| n.load(Relaxed)));
+            sort_by_row(&mut self.candidates, Side::Left);
+            evidence.weigh(&mut self.candidates, &self.search.tolerance)
+        });
+        self.keep_wanted();
+        let (left, right) = (self.counts(Side::Left), self.counts(Side::Right));
+        let chance = self.streamed_chance + self.search.indexed_chance();
+        drop(self.search);
+
+        sort_by_row(&mut self.candidates, Side::Left);
+        let probabilities =
+            counterpart_share.map(|_| self.candidates.iter().map(|c| -c.cost).collect());
+        let pairs: Vec<Pair> = self.candidates.into_iter().map(|c| c.pair).collect();
+        let matched = |side, each_once: bool| match each_once || self.find == Find::Best {
+            true => pairs.len() as u64,
+            false => distinct_rows(&pairs, side),
+        };
+        let summary = Summary {
+            left: Counts {
+                matched: matched(Side::Left, self.find == Find::BestPerLeft),
+                ..left
+            },
+            right: Counts {
+                matched: matched(Side::Right, self.find == Find::BestPerRight),
+                ..right
+            },
+            pairs: pairs.len() as u64,
+            chance: chance.min(left.usable),
+            counterpart_share,
+        };
+        Matches {
+            pairs,
+            probabilities,
+            summary,
+        }
+    }
+
+    fn search_wave(&mut self, positions: Positions, start: usize, end: usize) -> Result<(), Error> {
+        let batch = Batch {
+            positions,
+            first_row: self.streamed.rows,
+            best_only: self.can_prune() && self.chooser() == Some(self.search.indexed.other()),
+            held: AtomicUsize::new(self.candidates.len()),
+        };
+        let runs = (start..end).into_par_iter().step_by(RUN_ROWS);
+        let runs = runs.map(|first| self.search.run(&batch, first..end.min(first + RUN_ROWS)));
+        for found in runs.collect::<Result<Vec<_>, _>>()? {
+            self.candidates.extend(found.candidates);
+            self.streamed.usable += found.usable_rows;
+            self.streamed_chance += found.chance;
+            if let Some(evidence) = &mut self.evidence {
+                evidence.density_counts.extend(found.density_counts);
+            }
+        }
+        Ok(())
+    }
+
+    fn counts(&self, side: Side) -> Counts {
+        if side == self.search.indexed {
+            self.indexed
+        } else {
+            self.streamed
+        }
+    }
+
+    /// The side whose rows each pick their best partner, going by the rows seen so far.
+    fn chooser(&self) -> Option<Side> {
+        let right_is_longer = self.counts(Side::Right).usable > self.counts(Side::Left).usable;
+        match self.find {
+            Find::Best if right_is_longer => Some(Side::Right),
+            Find::Best | Find::BestPerLeft => Some(Side::Left),
+            Find::BestPerRight => Some(Side::Right),
+            Find::All => None,
+        }
+    }
+
+    /// Whether a candidate that is beaten now stays beaten, whatever rows are still to come.
+    fn can_prune(&self) -> bool {
+        let undecided = self.find == Find::Best && self.streamed.usable <= self.indexed.usable;
+        self.evidence.is_none() && !undecided
+    }
+
+    fn keep_wanted(&mut self) {
+        let Some(chooser) = self.chooser() else {
+            return;
+        };
+        keep_best(&mut self.candidates, chooser);
+        if self.find == Find::Best {
+            keep_best(&mut self.candidates, chooser.other());
+        }
+    }
+}
+
+fn distinct_rows(pairs: &[Pair], side: Side) -> u64 {
+    let mut rows: Vec<u64> = pairs.iter().map(|pair| pair.row(side)).collect();
+    rows.par_sort_unstable();
+    rows.dedup();
+    rows.len() as u64
+}
