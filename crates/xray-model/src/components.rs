@@ -82,8 +82,9 @@ impl SoftExcess {
 /// incident continuum at the same rest-frame energy. The slab is seen at cos i = 0.45.
 ///
 /// For elastic scattering this is exactly H(cos i) − 1, where H is Chandrasekhar's function of
-/// the single-scattering albedo (here in Hapke's approximation). A factor for the electrons'
-/// recoil then bends it down above 30 keV.
+/// the single-scattering albedo (here in Hapke's approximation). A smooth factor for the
+/// electrons' recoil brings it within 5 % of XSPEC's `pexrav` over 2-200 keV, for Γ = 1.8 and a
+/// cut-off of 200 keV. Above 20 keV the true share also depends on those two, by 10-50 %.
 pub fn reflected_share(absorber: Absorber, energy_kev: f64) -> f64 {
     const COS_I: f64 = 0.45;
     let scattering = compton_cross_section_cm2(energy_kev);
@@ -92,5 +93,6 @@ pub fn reflected_share(absorber: Absorber, energy_kev: f64) -> f64 {
     let diffuse = (1.0 - gamma) / (1.0 + gamma);
     let bracket = diffuse + (0.5 - diffuse * COS_I) * (1.0 + 1.0 / COS_I).ln();
     let elastic = 1.0 / (1.0 - albedo * COS_I * bracket) - 1.0;
-    elastic / (1.0 + (energy_kev / 70.0).powi(2))
+    let hump = 1.0 + 0.24 * (-((energy_kev / 23.4).ln() / 0.512).powi(2)).exp();
+    1.085 * elastic * hump / (1.0 + (energy_kev / 84.0).powf(1.8))
 }

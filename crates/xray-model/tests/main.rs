@@ -2,7 +2,7 @@
 
 use xray_model::{
     Absorber, Band, Columns, EnergyGrid, HardnessCurve, Instrument, Line, Spectrum,
-    compton_cross_section_cm2, hardness_ratio,
+    components::reflected_share, compton_cross_section_cm2, hardness_ratio,
 };
 
 #[track_caller]
@@ -37,6 +37,15 @@ fn cross_sections_match_xspec() {
             assert_close(absorber.cross_section_cm2(energy), sigma * 1e-22, 1e-3);
         }
         assert_close(compton_cross_section_cm2(energy), compton * 1e-22, 2e-4);
+    }
+}
+
+#[test]
+fn reflection_matches_pexrav() {
+    let energies = [2.0, 5.0, 8.0, 15.0, 30.0, 50.0, 120.0];
+    let pexrav = [0.0053, 0.0548, 0.0854, 0.3216, 0.6355, 0.5907, 0.3233];
+    for (energy, expected) in energies.into_iter().zip(pexrav) {
+        assert_close(reflected_share(Absorber::Phabs, energy), expected, 0.05);
     }
 }
 
