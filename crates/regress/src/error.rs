@@ -48,7 +48,7 @@ pub enum Error {
         parts: usize,
     },
     /// The decomposition failed, as it does when squares of the values overflow.
-    #[error("the values are too large for a least-squares fit; rescale them")]
+    #[error("the values are too large to square; rescale them")]
     Overflow,
 }
 

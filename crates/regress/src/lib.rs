@@ -1,4 +1,4 @@
-//! Linear least squares, scores, two-sample tests and seeded splits.
+//! Linear least squares, principal axes, scores, two-sample tests and seeded splits.
 //!
 //! Rows are row-major `f64` slices. Statistics skip values that are not finite, and are NaN when nothing is left.
 //! Fits refuse such values.
@@ -6,6 +6,7 @@
 mod error;
 mod ks;
 mod linear;
+mod principal;
 mod pseudo_inverse;
 mod rank;
 mod scores;
@@ -15,6 +16,7 @@ mod summary;
 pub use error::Error;
 pub use ks::{KsTest, ks_two_sample};
 pub use linear::{LinearModel, LinearParams};
+pub use principal::{PrincipalAxis, principal_axes};
 pub use rank::{pearson, spearman};
 pub use scores::Scores;
 pub use split::{Folds, Split};

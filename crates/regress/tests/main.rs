@@ -198,3 +198,14 @@ fn cross_validation_tests_every_row_once_without_its_group() {
     });
     assert_eq!(rows.unwrap(), (0..23).collect::<Vec<_>>());
 }
+
+#[test]
+fn principal_axes_of_a_tilted_cross() {
+    let axes = regress::principal_axes(&[6.0, 8.0, -6.0, -8.0, 4.0, -3.0, -4.0, 3.0], 2).unwrap();
+    assert_close(&axes[0].direction, &[0.6, 0.8]);
+    assert_close(&axes[1].direction, &[0.8, -0.6]);
+    assert_close(
+        &[axes[0].std_dev, axes[1].std_dev],
+        &[50f64.sqrt(), 12.5f64.sqrt()],
+    );
+}
