@@ -1,0 +1,177 @@
+//! The corrections that take an observed flux to the quasar's continuum.
+
+use std::f64::consts::LOG10_E;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use quantities::constants::C_ANGSTROM_S;
+
+use crate::igm::{BandTransmission, LYMAN_ALPHA_AA};
+use crate::lines::{self, LineExcess};
+use crate::redshift_grid::Place;
+use crate::{Band, Igm, MEAN_ALPHA_NU, log10};
+
+/// Which corrections to make. Turn one off when the photometry already has it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Corrections {
+    /// Galactic extinction.
+    pub extinction: bool,
+    /// Intergalactic absorption.
+    pub igm: bool,
+    /// Broad emission lines.
+    pub lines: bool,
+    /// Host-galaxy light, which is subtracted from the integral and not band by band.
+    pub host: bool,
+}
+
+impl Default for Corrections {
+    fn default() -> Self {
+        Self {
+            extinction: true,
+            igm: true,
+            lines: true,
+            host: true,
+        }
+    }
+}
+
+/// What the corrections need to know of one source.
+#[derive(Debug, Clone, Copy)]
+pub struct Sightline {
+    stretch: f64,
+    place: Place,
+    ebv: f64,
+    alpha_nu: f64,
+    line_strength: f64,
+}
+
+impl Sightline {
+    /// A mean quasar at `redshift` behind a raw SFD reddening of `ebv`.
+    pub fn new(redshift: f64, ebv: f64) -> Self {
+        Self {
+            stretch: 1.0 + redshift,
+            place: Place::of(redshift),
+            ebv,
+            alpha_nu: MEAN_ALPHA_NU,
+            line_strength: 1.0,
+        }
+    }
+
+    /// Sets the continuum slope, f_nu ~ nu^alpha. NaN, or a slope beyond 5, keeps the mean.
+    pub fn with_slope(mut self, alpha_nu: f64) -> Self {
+        if alpha_nu.abs() <= 5.0 {
+            self.alpha_nu = alpha_nu;
+        }
+        self
+    }
+
+    /// Scales the lines by a rest Mg II equivalent width: see [`lines::strength`].
+    pub fn with_mgii_ew(mut self, mgii_ew_aa: f64) -> Self {
+        self.line_strength = lines::strength(mgii_ew_aa);
+        self
+    }
+}
+
+/// The corrections of one band of one source.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Correction {
+    /// Galactic extinction.
+    pub extinction_mag: f64,
+    /// Mean intergalactic transmission through the filter.
+    pub transmission: f64,
+    /// Spread of the transmission between sight lines.
+    pub transmission_scatter: f64,
+    /// Emission-line flux over the unabsorbed continuum's.
+    pub line_excess: f64,
+    log_frequency: f64,
+}
+
+impl Correction {
+    /// The corrected log nu L_nu for an observed flux, given log10(4 pi D_L^2) in cm^2.
+    ///
+    /// The lines' widths were measured after absorption, so they add to the transmitted continuum.
+    #[inline]
+    pub fn log_luminosity(&self, flux_jy: f64, log_sphere_cm2: f64) -> f64 {
+        let continuum_jy = flux_jy / (self.transmission + self.line_excess);
+        log10(continuum_jy) - 23.0 + self.log_frequency + log_sphere_cm2 + 0.4 * self.extinction_mag
+    }
+
+    /// The error that one sight line's departure from the mean adds to the luminosity.
+    #[inline]
+    pub fn sightline_error_dex(&self) -> f64 {
+        LOG10_E * self.transmission_scatter / (self.transmission + self.line_excess)
+    }
+
+    /// No correction at all in the same band.
+    pub fn none(&self) -> Self {
+        Self::none_at(self.log_frequency)
+    }
+
+    #[inline]
+    fn none_at(log_frequency: f64) -> Self {
+        Self {
+            extinction_mag: 0.0,
+            transmission: 1.0,
+            transmission_scatter: 0.0,
+            line_excess: 0.0,
+            log_frequency,
+        }
+    }
+}
+
+/// Corrects one band. Its tables are made when a source first needs them.
+#[derive(Debug)]
+pub struct Corrector {
+    band: Band,
+    corrections: Corrections,
+    igm: Igm,
+    log_frequency: f64,
+    /// The 1 + z at which Ly-alpha enters the filter.
+    absorbed_from: f64,
+    custom_igm: OnceLock<BandTransmission>,
+}
+
+impl Corrector {
+    /// A corrector for `band`.
+    pub fn new(band: Band, corrections: Corrections, igm: Igm) -> Self {
+        Self {
+            log_frequency: log10(C_ANGSTROM_S / band.wavelength_aa()),
+            absorbed_from: band.filter.curve.span_aa().0 / LYMAN_ALPHA_AA,
+            custom_igm: OnceLock::new(),
+            band,
+            corrections,
+            igm,
+        }
+    }
+
+    /// The band that is corrected.
+    pub fn band(&self) -> &Band {
+        &self.band
+    }
+
+    /// The corrections towards one source.
+    #[inline]
+    pub fn correction(&self, sightline: &Sightline) -> Correction {
+        let mut correction = Correction::none_at(self.log_frequency);
+        let filter = &*self.band.filter;
+        if self.corrections.extinction {
+            correction.extinction_mag = self.band.extinction() * sightline.ebv;
+        }
+        if self.corrections.igm && sightline.stretch > self.absorbed_from {
+            let table = match self.igm {
+                Igm::HaardtMadau2012 => &filter.haardt_madau,
+                Igm::Inoue2014 => &filter.inoue,
+                Igm::Custom(_) => &self.custom_igm,
+            };
+            (correction.transmission, correction.transmission_scatter) = table
+                .get_or_init(|| BandTransmission::new(&filter.curve, &self.igm))
+                .at(sightline.place, sightline.alpha_nu);
+        }
+        if self.corrections.lines {
+            let table = filter.lines.get_or_init(|| LineExcess::new(&filter.curve));
+            correction.line_excess = sightline.line_strength * table.at(sightline.place);
+        }
+        correction
+    }
+}

@@ -1,0 +1,56 @@
+//! From broad-band photometry of a quasar to its rest-frame spectral energy distribution (SED).
+//!
+//! 1. A [`Band`] and a [`FluxUnit`] turn catalogue values into [`Photometry`] in janskys.
+//! 2. A [`Corrector`] removes Galactic extinction, intergalactic absorption ([`Igm`]) and emission
+//!    lines, and gives each band's rest-frame luminosity.
+//! 3. A [`Sed`] joins those points by power laws and integrates them over a [`Range`]; [`host`]
+//!    gives the starlight to subtract.
+//!
+//! Wavelengths are in angstroms (`_aa`), luminosities are log10 of nu L_nu in erg/s, and a missing
+//! number is NaN.
+
+mod band;
+mod builtin;
+mod correct;
+mod curve;
+mod error;
+pub mod extinction;
+mod flux;
+pub mod host;
+pub mod igm;
+pub mod lines;
+mod range;
+mod redshift_grid;
+mod spectrum;
+
+pub use band::{Band, MagnitudeSystem};
+pub use correct::{Correction, Corrections, Corrector, Sightline};
+pub use error::Error;
+pub use flux::{Calibration, FluxUnit, Photometry};
+pub use igm::Igm;
+pub use range::Range;
+pub use redshift_grid::MAX_REDSHIFT;
+pub use spectrum::{GRID_STEP_DEX, Point, Sed};
+
+/// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).
+pub const MEAN_ALPHA_NU: f64 = -0.44;
+
+/// 10 to the power `x`, faster than `powf`.
+#[inline]
+pub fn exp10(x: f64) -> f64 {
+    (x * std::f64::consts::LN_10).exp()
+}
+
+/// The base-10 logarithm, faster than `f64::log10`.
+#[inline]
+pub fn log10(x: f64) -> f64 {
+    x.ln() * std::f64::consts::LOG10_E
+}
+
+/// The cells of each row of an embedded CSV table, without its header. Text and blanks are NaN.
+fn embedded_rows(csv: &'static str) -> impl Iterator<Item = Vec<f64>> {
+    let number = |cell: &str| cell.parse().unwrap_or(f64::NAN);
+    csv.lines()
+        .skip(1)
+        .map(move |line| line.split(',').map(number).collect())
+}

@@ -1,0 +1,42 @@
+//! The grid of source redshifts on which each band's corrections are tabulated.
+
+use crate::{exp10, log10};
+
+/// The highest redshift at which corrections are known.
+pub const MAX_REDSHIFT: f64 = 9.0;
+
+/// Step in log10(1 + z).
+const STEP_DEX: f64 = 0.002;
+
+/// Number of nodes, the last at [`MAX_REDSHIFT`].
+const NODES: usize = 501;
+
+/// 1 + z at each node.
+pub(crate) fn stretches() -> Vec<f64> {
+    (0..NODES).map(|i| exp10(i as f64 * STEP_DEX)).collect()
+}
+
+/// A redshift's place between two nodes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Place {
+    below: usize,
+    fraction: f64,
+}
+
+impl Place {
+    pub(crate) fn of(redshift: f64) -> Self {
+        let steps = log10(1.0 + redshift.clamp(0.0, MAX_REDSHIFT)) / STEP_DEX;
+        let below = (steps as usize).min(NODES - 2);
+        Self {
+            below,
+            fraction: steps - below as f64,
+        }
+    }
+
+    /// The value here of a quantity known at every node.
+    #[inline]
+    pub(crate) fn read(self, table: &[f64]) -> f64 {
+        let (low, high) = (table[self.below], table[self.below + 1]);
+        low + self.fraction * (high - low)
+    }
+}
