@@ -1,0 +1,26 @@
+//! Bolometric luminosities of type 1 quasars from broad-band photometry.
+//!
+//! An [`Estimator`] joins a [`Model`], the bands of a catalogue and the [`Settings`]. It turns each
+//! [`Source`] into an [`Estimate`] by any [`Method`]. Luminosities are log10 of erg/s, wavelengths
+//! are in angstroms, and a missing number is NaN.
+
+mod error;
+mod estimate;
+mod estimator;
+mod integral;
+mod model;
+mod observation;
+mod plot;
+mod settings;
+mod source;
+mod status;
+
+pub use error::Error;
+pub use estimate::{Estimate, MONOCHROMATIC_AA};
+pub use estimator::Estimator;
+pub use model::Model;
+pub use observation::{Observation, Observer};
+pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};
+pub use settings::{Method, Settings};
+pub use source::Source;
+pub use status::Status;

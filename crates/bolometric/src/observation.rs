@@ -1,0 +1,220 @@
+//! A source's photometry, checked, corrected and moved to the rest frame.
+
+use std::f64::consts::LOG10_E;
+use std::ops::RangeInclusive;
+
+use quantities::Cosmology;
+use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10};
+
+use crate::{Settings, Source, Status};
+
+/// Below this the redshift says nothing of the distance.
+const MIN_REDSHIFT: f64 = 0.001;
+
+/// log10 of the rest wavelengths at which bands are used: 450 A to 30 um.
+const USABLE_LOG_AA: RangeInclusive<f64> = 2.653..=5.477;
+
+/// A band that keeps less of its light than this through the IGM is left out. The paper goes down
+/// to 0.26, for the FUV at z = 2.
+const MIN_TRANSMISSION: f64 = 0.25;
+
+/// The error of a band that states none: 0.05 mag.
+const ASSUMED_ERROR_DEX: f64 = 0.02;
+
+/// Extinction laws differ by some 15 %, which matters above this E(B-V).
+const DOUBTFUL_EBV: f64 = 0.5;
+
+/// The SFD map dips a little below zero; above this nothing extragalactic is seen in the optical.
+const POSSIBLE_EBV: RangeInclusive<f64> = -0.02..=5.0;
+
+/// Any luminosity outside this is a sentinel or is in another unit.
+pub(crate) const POSSIBLE_LOG_L: RangeInclusive<f64> = 36.0..=50.5;
+
+/// A detection or an upper limit in the rest frame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Datum {
+    pub(crate) point: Point,
+    /// The photometric error.
+    pub(crate) error_dex: f64,
+    /// The error of having corrected one sight line by the mean of all.
+    pub(crate) sightline_dex: f64,
+    /// Index among the estimator's bands.
+    pub(crate) band: usize,
+}
+
+/// One source, ready for any method or for training. Made by an [`Observer`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Observation {
+    pub(crate) redshift: f64,
+    /// At least two, from blue to red.
+    pub(crate) detections: Vec<Datum>,
+    pub(crate) limits: Vec<Datum>,
+    /// NaN unless measured.
+    pub(crate) log_l2kev: f64,
+    /// NaN unless given; 0 when the photometry is free of host light.
+    pub(crate) host_fraction: f64,
+    /// What is already in doubt.
+    pub(crate) status: Status,
+}
+
+impl Observation {
+    /// The corrected detections, joined by straight lines.
+    pub fn sed(&self) -> Sed {
+        Sed::new(self.detections.iter().map(|datum| datum.point).collect())
+    }
+
+    /// The source's redshift.
+    pub fn redshift(&self) -> f64 {
+        self.redshift
+    }
+
+    /// log10 of the bluest and the reddest rest wavelength detected.
+    pub fn log_coverage_aa(&self) -> (f64, f64) {
+        let at = |index: usize| self.detections[index].point.log_wavelength_aa;
+        (at(0), at(self.detections.len() - 1))
+    }
+}
+
+/// Turns the sources of one catalogue into [`Observation`]s.
+#[derive(Debug)]
+pub struct Observer {
+    /// From blue to red.
+    channels: Vec<Channel>,
+    cosmology: Cosmology,
+    needs_ebv: bool,
+    has_host: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Channel {
+    pub(crate) band: usize,
+    pub(crate) corrector: Corrector,
+    log_wavelength_aa: f64,
+}
+
+/// What all bands of one source share.
+pub(crate) struct Frame {
+    sightline: Sightline,
+    log_stretch: f64,
+    pub(crate) log_sphere_cm2: f64,
+}
+
+impl Channel {
+    /// The band's rest wavelength as a logarithm, and its corrections.
+    #[inline]
+    pub(crate) fn seen_in(&self, frame: &Frame) -> (f64, Correction) {
+        let correction = self.corrector.correction(&frame.sightline);
+        (self.log_wavelength_aa - frame.log_stretch, correction)
+    }
+}
+
+impl Observer {
+    /// An observer for sources whose photometry follows the order of `bands`.
+    pub fn new(bands: &[Band], settings: &Settings) -> Self {
+        let channel = |(index, band): (usize, &Band)| Channel {
+            band: index,
+            corrector: Corrector::new(band.clone(), settings.corrections, settings.igm.clone()),
+            log_wavelength_aa: band.wavelength_aa().log10(),
+        };
+        let mut channels: Vec<_> = bands.iter().enumerate().map(channel).collect();
+        channels.sort_by(|a, b| a.log_wavelength_aa.total_cmp(&b.log_wavelength_aa));
+        Self {
+            channels,
+            cosmology: settings.cosmology,
+            needs_ebv: settings.corrections.extinction,
+            has_host: settings.corrections.host,
+        }
+    }
+
+    /// Checks and corrects one source, or says why it can have no luminosity.
+    ///
+    /// # Panics
+    /// If the source has fewer entries of photometry than there are bands.
+    pub fn observe(&self, source: &Source) -> Result<Observation, Status> {
+        let status = self.check(source)?;
+        let frame = self.frame(source);
+        let mut detections = Vec::with_capacity(self.channels.len());
+        let mut limits = Vec::new();
+        for channel in &self.channels {
+            let photometry = &source.photometry[channel.band];
+            let (list, flux_jy, error_jy) = match photometry.upper_limit_jy() {
+                Some((limit_jy, edge_jy)) => (&mut limits, limit_jy, edge_jy),
+                None if photometry.is_detection() => {
+                    (&mut detections, photometry.flux_jy, photometry.error_jy)
+                }
+                None => continue,
+            };
+            let (log_wavelength_aa, correction) = channel.seen_in(&frame);
+            if !USABLE_LOG_AA.contains(&log_wavelength_aa)
+                || correction.transmission < MIN_TRANSMISSION
+            {
+                continue;
+            }
+            let error_dex = LOG10_E * error_jy / flux_jy;
+            list.push(Datum {
+                point: Point {
+                    log_wavelength_aa,
+                    log_luminosity: correction.log_luminosity(flux_jy, frame.log_sphere_cm2),
+                },
+                error_dex: if error_dex > 0.0 {
+                    error_dex
+                } else {
+                    ASSUMED_ERROR_DEX
+                },
+                sightline_dex: correction.sightline_error_dex(),
+                band: channel.band,
+            });
+        }
+        if detections.len() < 2 {
+            return Err(Status::TooFewBands);
+        }
+        Ok(Observation {
+            redshift: source.redshift,
+            detections,
+            limits,
+            log_l2kev: source.log_l2kev,
+            host_fraction: if self.has_host {
+                source.host_fraction
+            } else {
+                0.0
+            },
+            status,
+        })
+    }
+
+    fn check(&self, source: &Source) -> Result<Status, Status> {
+        let impossible = |value: f64, possible: RangeInclusive<f64>| {
+            !value.is_nan() && !possible.contains(&value)
+        };
+        if source.redshift.is_nan() {
+            Err(Status::NoRedshift)
+        } else if impossible(source.redshift, MIN_REDSHIFT..=sed::MAX_REDSHIFT) {
+            Err(Status::BadRedshift)
+        } else if impossible(source.log_l2kev, POSSIBLE_LOG_L)
+            || (self.has_host && impossible(source.host_fraction, 0.0..=1.0))
+            || (self.needs_ebv && impossible(source.ebv, POSSIBLE_EBV))
+        {
+            Err(Status::BadValue)
+        } else if self.needs_ebv && source.ebv.is_nan() {
+            Ok(Status::NoExtinction)
+        } else if self.needs_ebv && (source.ebv_doubtful || source.ebv > DOUBTFUL_EBV) {
+            Ok(Status::DoubtfulExtinction)
+        } else {
+            Ok(Status::Ok)
+        }
+    }
+
+    pub(crate) fn frame(&self, source: &Source) -> Frame {
+        Frame {
+            sightline: Sightline::new(source.redshift, source.ebv.max(0.0))
+                .with_slope(source.alpha_nu)
+                .with_mgii_ew(source.mgii_ew),
+            log_stretch: log10(1.0 + source.redshift),
+            log_sphere_cm2: self.cosmology.log_luminosity_area_cm2(source.redshift),
+        }
+    }
+
+    pub(crate) fn channels(&self) -> &[Channel] {
+        &self.channels
+    }
+}

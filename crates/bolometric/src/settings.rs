@@ -1,0 +1,71 @@
+//! What a run asks for.
+
+use std::fmt;
+use std::str::FromStr;
+
+use quantities::Cosmology;
+use sed::{Corrections, Igm, Range};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// Settings that hold for every source of a run. Each field is valid by construction.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The range of integration; 4 um to 10 keV by default.
+    pub range: Range,
+    /// Whether to multiply by 0.75 for a disc seen near its axis (Nemmen & Brotherton 2010).
+    pub anisotropy: bool,
+    /// The corrections that the photometry still needs; all by default.
+    pub corrections: Corrections,
+    /// The model of intergalactic absorption.
+    pub igm: Igm,
+    /// The cosmology of the luminosity distance.
+    pub cosmology: Cosmology,
+}
+
+/// A way to estimate the bolometric luminosity.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Integrates what was observed, and predicts the rest from the SEDs of other quasars.
+    #[default]
+    Posterior,
+    /// The integral of Chen et al. 2025: straight lines through the bands, and on to the X-rays.
+    Integrate,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: &[Self] = &[Self::Posterior, Self::Integrate];
+
+    /// The method's name in options and column names.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Posterior => "posterior",
+            Self::Integrate => "integrate",
+        }
+    }
+
+    pub(crate) fn names() -> String {
+        let names: Vec<_> = Self::ALL.iter().map(|method| method.name()).collect();
+        names.join(", ")
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = (Self::ALL.iter()).find(|method| method.name().eq_ignore_ascii_case(name));
+        known
+            .copied()
+            .ok_or_else(|| Error::UnknownMethod(name.into()))
+    }
+}
