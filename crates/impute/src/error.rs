@@ -3,6 +3,31 @@
 /// Why an imputer could not be fitted or applied.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
+    /// No neighbours were asked for.
+    #[error("the number of neighbours must be at least 1")]
+    NoNeighbours,
+    /// A feature is missing from every donor.
+    #[error("no donor has a value for the feature at index {feature}")]
+    NoDonor {
+        /// Index of the feature, from 0.
+        feature: usize,
+    },
+    /// The table of donors is beyond the limits of the search.
+    #[error("{rows} donors of {features} features are too many: the limits are 4e9 and 128")]
+    TooManyDonors {
+        /// Donors given.
+        rows: usize,
+        /// Features in a row.
+        features: usize,
+    },
+    /// A value is infinite.
+    #[error("the row at index {row} is infinite at index {feature}; mark a gap with NaN")]
+    InfiniteValue {
+        /// Index of the row, from 0.
+        row: usize,
+        /// Index of the feature, from 0.
+        feature: usize,
+    },
     /// The values do not make whole rows.
     #[error("{values} values do not make whole rows of {features} features")]
     Shape {
