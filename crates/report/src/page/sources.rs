@@ -1,0 +1,52 @@
+//! The searchable list of sources.
+
+use maud::{Markup, html};
+
+use super::figure_markup;
+use super::table::column_classes;
+use crate::{Figure, Text};
+
+/// One entry of a page's list of sources.
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// Its row in the list, the name first. The search looks through all of it.
+    pub cells: Vec<Text>,
+    /// Its plot, if it has anything to draw.
+    pub figure: Option<Figure>,
+    /// Names and values to show under the plot.
+    pub facts: Vec<(Text, Text)>,
+}
+
+pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
+    let classes = column_classes(
+        columns.len(),
+        sources.iter().map(|source| source.cells.as_slice()),
+    );
+    html! {
+        div.sources {
+            div {
+                input type="search" placeholder="Search by name, status or reason" aria-label="Search the sources";
+                " " output {}
+                div.list {
+                    table {
+                        thead { tr { @for (cell, class) in columns.iter().zip(&classes) { th class=[class] { (cell) } } } }
+                        tbody {
+                            @for source in sources {
+                                tr tabindex="0" {
+                                    @for (cell, class) in source.cells.iter().zip(&classes) { td class=[class] { (cell) } }
+                                    // A template is not drawn until it is chosen, so long lists open fast.
+                                    template {
+                                        @if let Some(figure) = &source.figure { (figure_markup(figure, None)) }
+                                        dl { @for (name, value) in &source.facts { dt { (name) } dd { (value) } } }
+                                    }
+                                }
+                                "\n"
+                            }
+                        }
+                    }
+                }
+            }
+            div.chosen aria-live="polite" {}
+        }
+    }
+}
