@@ -4,9 +4,13 @@
 //! until the distance along that axis alone rules out the rest. The answer is that of a full search. No fused
 //! multiply-add is used, so it is the same with every set of vector instructions.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 
 const LANES: usize = 32;
+/// Blocks either side of the row's place that give the first bound.
+const NEAR: usize = 2;
 const NO_CELL: u32 = u32::MAX;
 /// Widens the search to allow for single-precision rounding.
 const SLACK: f32 = 1e-4;
@@ -60,20 +64,44 @@ impl Search {
 
     /// The nearest cell other than `except`, the lowest number winning a tie. Features that are NaN are left out.
     pub(crate) fn nearest(&self, row: &[f32], except: Option<usize>) -> Option<usize> {
-        let cell = sweep(self, row, except.map_or(NO_CELL, |cell| cell as u32));
-        (cell != NO_CELL).then_some(cell as usize)
+        if row.iter().all(|value| value.is_nan()) {
+            return None;
+        }
+        let except = except.map_or(NO_CELL, |cell| cell as u32);
+        let best_of = |blocks| best_of(self, blocks, row, except);
+        let (place, blocks) = (dot(row, &self.axis), self.spans.len());
+        let best = if place.is_finite() {
+            let rounding = SLACK * row.iter().map(|value| value.abs()).sum::<f32>();
+            let reach =
+                |(distance, _): Match| f32::from_bits(distance).sqrt() * (1.0 + SLACK) + rounding;
+            let first_to_reach = |place: f32| self.spans.partition_point(|span| span[1] < place);
+            let home = first_to_reach(place);
+            let near = home.saturating_sub(NEAR)..blocks.min(home + NEAR + 1);
+            let mut best = best_of(near.clone());
+            let (bottom, top) = (place - reach(best), place + reach(best));
+            let last = self.spans.partition_point(|span| span[0] <= top);
+            for further in [first_to_reach(bottom)..near.start, near.end..last] {
+                if !further.is_empty() {
+                    best = best.min(best_of(further));
+                }
+            }
+            best
+        } else {
+            // A row with gaps has no place on the axis.
+            best_of(0..blocks)
+        };
+        (best.1 != NO_CELL).then_some(best.1 as usize)
     }
 }
 
-/// The best cell so far in each lane. Squared distances are kept as their bits, which sort in the same order.
-struct Best {
-    distance: [u32; LANES],
-    cell: [u32; LANES],
-}
+/// The bits of a squared distance, which sort as the distances do, and the cell.
+type Match = (u32, u32);
 
-impl Best {
-    #[inline(always)]
-    fn visit(&mut self, search: &Search, block: usize, row: &[f32], except: u32) {
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+fn best_of(search: &Search, blocks: Range<usize>, row: &[f32], except: u32) -> Match {
+    let mut best_distance = [f32::MAX.to_bits(); LANES];
+    let mut best_cell = [NO_CELL; LANES];
+    for block in blocks {
         let mut squares = [0f32; LANES];
         for (weights, &value) in search.weights[block * row.len()..].iter().zip(row) {
             if !value.is_nan() {
@@ -85,74 +113,28 @@ impl Best {
         let cells = &search.cells[block].0;
         for lane in 0..LANES {
             let (distance, cell) = (squares[lane].to_bits(), cells[lane]);
-            let tie_won = (distance == self.distance[lane]) & (cell < self.cell[lane]);
-            let better = ((distance < self.distance[lane]) | tie_won) & (cell != except);
-            self.distance[lane] = if better {
+            let tie_won = (distance == best_distance[lane]) & (cell < best_cell[lane]);
+            let better = ((distance < best_distance[lane]) | tie_won) & (cell != except);
+            best_distance[lane] = if better {
                 distance
             } else {
-                self.distance[lane]
+                best_distance[lane]
             };
-            self.cell[lane] = if better { cell } else { self.cell[lane] };
+            best_cell[lane] = if better { cell } else { best_cell[lane] };
         }
     }
-
-    #[inline(always)]
-    fn least(&self) -> u32 {
-        self.distance.iter().fold(u32::MAX, |a, &b| a.min(b))
-    }
-}
-
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
-fn sweep(search: &Search, row: &[f32], except: u32) -> u32 {
-    if row.iter().all(|value| value.is_nan()) {
-        return NO_CELL;
-    }
-    // A row with gaps has no place on the axis: every comparison with NaN fails, so no block is ruled out.
-    let place = dot(row, &search.axis);
-    let rounding = SLACK * row.iter().map(|value| value.abs()).sum::<f32>();
-    let blocks = search.spans.len();
-    let home = search
-        .spans
-        .partition_point(|span| span[1] < place)
-        .min(blocks - 1);
-    let mut best = Best {
-        distance: [f32::MAX.to_bits(); LANES],
-        cell: [NO_CELL; LANES],
-    };
-    let reach = |best: &Best| f32::from_bits(best.least()).sqrt() * (1.0 + SLACK) + rounding;
-
-    let near = home.saturating_sub(1)..blocks.min(home + 2);
-    for block in near.clone() {
-        best.visit(search, block, row, except);
-    }
-    let top = place + reach(&best);
-    for block in near.end..blocks {
-        if search.spans[block][0] > top {
-            break;
-        }
-        best.visit(search, block, row, except);
-    }
-    let bottom = place - reach(&best);
-    for block in (0..near.start).rev() {
-        if search.spans[block][1] < bottom {
-            break;
-        }
-        best.visit(search, block, row, except);
-    }
-
-    let least = best.least();
+    let least = best_distance.iter().fold(u32::MAX, |a, &b| a.min(b));
     let mut cell = NO_CELL;
     for lane in 0..LANES {
-        cell = cell.min(if best.distance[lane] == least {
-            best.cell[lane]
+        cell = cell.min(if best_distance[lane] == least {
+            best_cell[lane]
         } else {
             NO_CELL
         });
     }
-    cell
+    (least, cell)
 }
 
-#[inline(always)]
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
