@@ -38,6 +38,44 @@ impl Table {
     ) -> Self {
         rows.into_iter().fold(self, Self::row)
     }
+
+    /// The table as Markdown, padded so that it also reads well in a terminal.
+    pub fn to_markdown(&self) -> String {
+        let lines: Vec<Vec<String>> = (std::iter::once(&self.headings).chain(&self.rows))
+            .map(|row| {
+                row.iter()
+                    .map(|cell| cell.to_string().replace('|', "\\|"))
+                    .collect()
+            })
+            .collect();
+        let width = |i: usize| {
+            lines
+                .iter()
+                .filter_map(|row| row.get(i))
+                .map(|cell| cell.chars().count())
+                .max()
+        };
+        let widths: Vec<usize> = (0..self.headings.len()).filter_map(width).collect();
+        let rule: Vec<String> = widths
+            .iter()
+            .map(|&width| "-".repeat(width.max(1)))
+            .collect();
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("| {cell:width$} "))
+                .collect::<String>()
+                + "|"
+        };
+        let body: Vec<String> = [&lines[0], &rule]
+            .into_iter()
+            .chain(&lines[1..])
+            .map(line)
+            .collect();
+        format!("{}\n\n{}", self.caption, body.join("\n"))
+            .trim_start()
+            .to_owned()
+    }
 }
 
 /// For each column, the class that aligns it: `number` if none of its cells holds a letter.

@@ -112,7 +112,8 @@ impl Setting {
         let before = |i: usize| i.checked_sub(1).map_or(0.0, |i| drop(text.0[i].face));
         html! {
             @if !text.is_empty() {
-                text x=(Px(x)) y=(Px(y)) font-size=(Px(self.size)) text-anchor=(self.anchor) transform=[turn] {
+                text x=(Px(x)) y=(Px(y)) font-size=(Px(self.size)) text-anchor=(self.anchor) transform=[turn]
+                    xml:space="preserve" {
                     @for (i, run) in text.0.iter().enumerate() {
                         @let shift = drop(run.face) - before(i);
                         @if run.face == Face::Plain && shift == 0.0 {
