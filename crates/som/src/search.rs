@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-const LANES: usize = 32;
+const LANES: usize = 64;
 /// Blocks either side of the row's place that give the first bound.
 const NEAR: usize = 2;
 const NO_CELL: u32 = u32::MAX;
