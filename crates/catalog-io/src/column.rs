@@ -1,0 +1,184 @@
+//! What all formats share about a column: its name, notes and shape.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, FixedSizeListArray, ListArray};
+use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_schema::{DataType, Field, FieldRef, Schema};
+
+/// The keys of a field's metadata.
+pub mod keys {
+    /// The unit, as the file spells it.
+    pub const UNIT: &str = "unit";
+    /// What the column holds.
+    pub const DESCRIPTION: &str = "description";
+    /// The IVOA unified content descriptor.
+    pub const UCD: &str = "ucd";
+    /// The name that this column shares with another in the file: `ra` on `ra_1` and `ra_2`.
+    pub const REPEATED_NAME: &str = "repeated";
+    /// The heading of a text column that gave both name and unit, such as `flux [mJy]`.
+    pub const HEADING: &str = "heading";
+    /// The axes of an array cell, fastest first, such as `5,3`. The cell itself is flat.
+    pub const SHAPE: &str = "shape";
+}
+
+/// Runs `$body` with `$T` set to the Arrow type of an integer column, or else `$other`.
+macro_rules! with_integer {
+    ($data_type:expr, $T:ident => $body:expr, _ => $other:expr) => {
+        $crate::column::with_integer!(@each $data_type, $T, $body, $other,
+            Int8 Int8Type Int16 Int16Type Int32 Int32Type Int64 Int64Type
+            UInt8 UInt8Type UInt16 UInt16Type UInt32 UInt32Type UInt64 UInt64Type)
+    };
+    (@each $data_type:expr, $T:ident, $body:expr, $other:expr, $($name:ident $type:ident)*) => {
+        match $data_type {
+            $(arrow_schema::DataType::$name => {
+                type $T = arrow_array::types::$type;
+                $body
+            })*
+            _ => $other,
+        }
+    };
+}
+pub(crate) use with_integer;
+
+/// Notes on a field.
+pub(crate) trait Notes {
+    /// Adds a note, unless it is blank.
+    fn noting(self, key: &str, value: &str) -> Self;
+    fn note(&self, key: &str) -> Option<&str>;
+}
+
+impl Notes for Field {
+    fn noting(mut self, key: &str, value: &str) -> Self {
+        if !value.trim().is_empty() {
+            self.metadata_mut()
+                .insert(key.to_owned(), value.trim().to_owned());
+        }
+        self
+    }
+
+    fn note(&self, key: &str) -> Option<&str> {
+        self.metadata().get(key).map(String::as_str)
+    }
+}
+
+/// A table's header entries, sorted so that output does not depend on hashing.
+pub(crate) fn sorted_header(schema: &Schema) -> Vec<(&str, &str)> {
+    let entries = schema.metadata().iter();
+    let mut entries: Vec<_> = entries
+        .map(|(key, value)| (key.as_str(), value.as_str()))
+        .collect();
+    entries.sort_unstable();
+    entries
+}
+
+/// Names the unnamed columns `col1`, `col2`, ... and numbers every bearer of a repeated name, so
+/// that none of them answers to it by accident.
+pub(crate) fn with_distinct_names(fields: Vec<Field>) -> Vec<Field> {
+    let mut bearers = HashMap::<String, usize>::new();
+    for field in &fields {
+        *bearers.entry(field.name().clone()).or_default() += 1;
+    }
+    let mut taken: HashSet<String> = bearers.keys().map(|name| name.to_lowercase()).collect();
+    let mut last_number = HashMap::<String, usize>::new();
+    let rename = |(index, field): (usize, Field)| {
+        let old = field.name().clone();
+        if !old.is_empty() && bearers[&old] == 1 {
+            return field;
+        }
+        let stem = if old.is_empty() {
+            format!("col{}", index + 1)
+        } else {
+            old.clone()
+        };
+        let number = last_number.entry(stem.clone()).or_default();
+        let mut name = stem.clone();
+        while !taken.insert(name.to_lowercase()) {
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        field.with_name(name).noting(keys::REPEATED_NAME, &old)
+    };
+    fields.into_iter().enumerate().map(rename).collect()
+}
+
+/// How many elements each cell of a column has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Scalar,
+    Fixed(usize),
+    Variable,
+}
+
+impl Shape {
+    /// A column type's shape, and the type of its elements.
+    pub(crate) fn of(data_type: &DataType) -> (Self, &DataType) {
+        match data_type {
+            DataType::FixedSizeList(item, count) => {
+                (Self::Fixed(*count as usize), item.data_type())
+            }
+            DataType::List(item) => (Self::Variable, item.data_type()),
+            scalar => (Self::Scalar, scalar),
+        }
+    }
+
+    /// The type of a column of this shape.
+    pub(crate) fn holding(self, element: DataType) -> DataType {
+        match self {
+            Self::Scalar => element,
+            Self::Fixed(count) => DataType::FixedSizeList(item(element), count as i32),
+            Self::Variable => DataType::List(item(element)),
+        }
+    }
+
+    /// Groups `elements` into `rows` cells. Only a variable shape looks at `lengths`.
+    pub(crate) fn group(
+        self,
+        elements: ArrayRef,
+        rows: usize,
+        lengths: &[usize],
+        nulls: Option<NullBuffer>,
+    ) -> std::io::Result<ArrayRef> {
+        let item = item(elements.data_type().clone());
+        let grouped: Result<ArrayRef, _> = match self {
+            Self::Scalar => Ok(elements),
+            Self::Fixed(count) => {
+                FixedSizeListArray::try_new_with_length(item, count as i32, elements, nulls, rows)
+                    .map(|list| Arc::new(list) as _)
+            }
+            Self::Variable => {
+                let offsets = OffsetBuffer::from_lengths(lengths.iter().copied());
+                ListArray::try_new(item, offsets, elements, nulls).map(|list| Arc::new(list) as _)
+            }
+        };
+        grouped.map_err(std::io::Error::other)
+    }
+}
+
+fn item(element: DataType) -> FieldRef {
+    Arc::new(Field::new_list_field(element, true))
+}
+
+/// The axes in a field's [`keys::SHAPE`] note, if they multiply to `count`.
+pub(crate) fn axes(field: &Field, count: usize) -> Option<Vec<usize>> {
+    let (axes, product) = parse_axes(field.note(keys::SHAPE)?, ',')?;
+    (product == count).then_some(axes)
+}
+
+/// A list of axis lengths, and their product.
+pub(crate) fn parse_axes(text: &str, separator: char) -> Option<(Vec<usize>, usize)> {
+    let axes = text.split(separator).map(|axis| axis.trim().parse().ok());
+    let axes: Vec<usize> = axes.collect::<Option<_>>()?;
+    let product = axes
+        .iter()
+        .try_fold(1usize, |product, &axis| product.checked_mul(axis))?;
+    (axes.len() <= crate::limits::NESTING).then_some((axes, product))
+}
+
+pub(crate) fn join_axes(axes: &[usize], separator: &str) -> String {
+    axes.iter()
+        .map(usize::to_string)
+        .collect::<Vec<_>>()
+        .join(separator)
+}

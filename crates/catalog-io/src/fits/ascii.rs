@@ -1,0 +1,107 @@
+//! ASCII tables (FITS Standard 4.0, section 7.2), whose cells take the path of all text.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_schema::{DataType, Field};
+
+use super::Header;
+use super::columns::{self, RowArea, Scaling};
+use crate::big_endian;
+use crate::error::invalid;
+use crate::table::{Chunk, Chunks, Rows, in_parallel};
+use crate::text::parse::{Cell, CellParser};
+
+struct Column {
+    name: String,
+    bytes: Range<usize>,
+    parser: CellParser,
+    scaling: Option<Scaling>,
+}
+
+struct AsciiTable {
+    area: RowArea,
+    columns: Vec<Column>,
+}
+
+pub(super) fn open(header: &Header, area: RowArea) -> io::Result<(Vec<Field>, Arc<dyn Rows>)> {
+    let (mut fields, mut columns) = (Vec::new(), Vec::new());
+    for number in 1..=columns::count(header)? {
+        let form = header.of_column("TFORM", number);
+        let bad_form = || invalid!("TFORM{number} = {form:?} is not an ASCII table format");
+        let (code, size) = form.split_at_checked(1).ok_or_else(bad_form)?;
+        let width = size
+            .split('.')
+            .next()
+            .and_then(|width| width.parse::<usize>().ok());
+        let width = width.ok_or_else(bad_form)?;
+        let stored = match code {
+            "A" => DataType::Utf8,
+            "I" if width < 10 => DataType::Int32,
+            "I" => DataType::Int64,
+            "F" | "E" | "D" => DataType::Float64,
+            _ => return Err(bad_form()),
+        };
+        let start = (header.size(&format!("TBCOL{number}"))? as usize).wrapping_sub(1);
+        if start.saturating_add(width) > area.row_bytes {
+            return Err(invalid!("column {number} lies outside the row"));
+        }
+        let scaling = Scaling::of(header, number)?.filter(|_| code != "A");
+        let physical = if scaling.is_some() {
+            DataType::Float64
+        } else {
+            stored.clone()
+        };
+        let field = columns::field(header, number, physical);
+        let parser = CellParser::new(stored).with_null(header.of_column("TNULL", number));
+        columns.push(Column {
+            name: field.name().clone(),
+            bytes: start..start + width,
+            parser,
+            scaling,
+        });
+        fields.push(field);
+    }
+    let described: usize = columns.iter().map(|column| column.bytes.len()).sum();
+    if described > 4 * area.row_bytes {
+        return Err(invalid!("the columns overlap many times over"));
+    }
+    Ok((fields, Arc::new(AsciiTable { area, columns })))
+}
+
+impl Rows for AsciiTable {
+    fn read(self: Arc<Self>, columns: Vec<usize>) -> Chunks {
+        in_parallel(self.area.batch_count(), move |batch| {
+            let (rows, mut bytes) = (self.area.batch(batch), Vec::new());
+            self.area.read(rows.clone(), &mut bytes)?;
+            let decode = |&index: &usize| {
+                let column: &Column = &self.columns[index];
+                let cells = bytes
+                    .chunks_exact(self.area.row_bytes)
+                    .map(|row| &row[column.bytes.clone()]);
+                if column.parser.data_type == DataType::Utf8 && column.parser.null.is_empty() {
+                    let widths = cells.clone().map(<[u8]>::len);
+                    return Ok(big_endian::strings(
+                        &cells.collect::<Vec<_>>().concat(),
+                        widths,
+                    ));
+                }
+                let stored = column.parser.parse(cells.map(Cell::bare)).map_err(|bad| {
+                    bad.located(
+                        format_args!("row {}", rows.start + bad.row as u64 + 1),
+                        &column.name,
+                    )
+                })?;
+                Ok(column
+                    .scaling
+                    .map_or(stored.clone(), |scaling| scaling.apply(&stored)))
+            };
+            let columns = columns.iter().map(decode).collect::<io::Result<_>>()?;
+            Ok(Chunk {
+                rows: (rows.end - rows.start) as usize,
+                columns,
+            })
+        })
+    }
+}

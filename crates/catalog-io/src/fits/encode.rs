@@ -1,0 +1,253 @@
+//! Record batches as the big-endian rows of a binary table.
+
+use std::ops::Range;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_buffer::NullBuffer;
+use arrow_schema::DataType;
+use rayon::prelude::*;
+
+use super::layout::{Slot, Storage};
+use crate::column::{Shape, with_integer};
+use crate::text::render::{Brackets, Renderer};
+
+/// Rows are filled this many bytes at a time, so that every column finds them in the cache.
+const CACHED_BYTES: usize = 128 << 10;
+
+/// The elements of all cells of a column, in order.
+pub(super) struct Elements {
+    pub(super) values: ArrayRef,
+    /// Covers the elements of null cells too.
+    pub(super) nulls: Option<NullBuffer>,
+    /// The length of each cell of a variable-length column.
+    pub(super) lengths: Vec<usize>,
+}
+
+impl Elements {
+    pub(super) fn of(column: &ArrayRef) -> Self {
+        let (values, of_cells, lengths) = if let Some(list) = column.as_fixed_size_list_opt() {
+            let nulls = list
+                .nulls()
+                .map(|nulls| nulls.expand(list.value_length() as usize));
+            (list.values().clone(), nulls, Vec::new())
+        } else if let Some(list) = column.as_list_opt::<i32>() {
+            let lengths: Vec<_> = list.offsets().lengths().collect();
+            let nulls = list.nulls().map(|nulls| {
+                nulls
+                    .iter()
+                    .zip(&lengths)
+                    .flat_map(|(valid, &n)| std::iter::repeat_n(valid, n))
+                    .collect()
+            });
+            let values = list
+                .values()
+                .slice(list.offsets()[0] as usize, lengths.iter().sum());
+            (values, nulls, lengths)
+        } else {
+            (column.clone(), None, Vec::new())
+        };
+        Self {
+            nulls: NullBuffer::union(of_cells.as_ref(), values.nulls()),
+            values,
+            lengths,
+        }
+    }
+
+    fn is_null(&self, index: usize) -> bool {
+        self.nulls
+            .as_ref()
+            .is_some_and(|nulls| nulls.is_null(index))
+    }
+
+    /// Writes elements, from `first` on, into every place of `target`.
+    fn store(&self, first: usize, storage: Storage, target: Target<'_>) {
+        match (storage, self.values.data_type()) {
+            (Storage::Logical, _) => {
+                let flags = self.values.as_boolean();
+                self.scatter(first, target, [0], |i| {
+                    [if flags.value(i) { b'T' } else { b'F' }]
+                });
+            }
+            (Storage::Float { .. }, DataType::Float32) => {
+                let values: &[f32] = self.values.as_primitive::<Float32Type>().values();
+                self.scatter(first, target, f32::NAN.to_be_bytes(), |i| {
+                    values[i].to_be_bytes()
+                });
+            }
+            (Storage::Float { .. }, _) => {
+                let values: &[f64] = self.values.as_primitive::<Float64Type>().values();
+                self.scatter(first, target, f64::NAN.to_be_bytes(), |i| {
+                    values[i].to_be_bytes()
+                });
+            }
+            (Storage::Integer { bytes, zero, null }, element) => with_integer!(element, T => {
+                let values: &[_] = self.values.as_primitive::<T>().values();
+                let stored = |i: usize| (i128::from(values[i]) - zero) as i64;
+                let null = null.unwrap_or_default();
+                match bytes {
+                    1 => self.scatter(first, target, low::<1>(null), |i| low(stored(i))),
+                    2 => self.scatter(first, target, low::<2>(null), |i| low(stored(i))),
+                    4 => self.scatter(first, target, low::<4>(null), |i| low(stored(i))),
+                    _ => self.scatter(first, target, low::<8>(null), |i| low(stored(i))),
+                }
+            }, _ => ()),
+            (Storage::Text { bytes }, _) => self.store_text(first, bytes, target),
+        }
+    }
+
+    fn scatter<const N: usize>(
+        &self,
+        first: usize,
+        target: Target<'_>,
+        null: [u8; N],
+        value: impl Fn(usize) -> [u8; N],
+    ) {
+        let rows = target.rows.chunks_exact_mut(target.row_bytes);
+        if target.cell.len() == N && self.nulls.is_none() {
+            for (index, row) in (first..).zip(rows) {
+                row[target.cell.start..][..N].copy_from_slice(&value(index));
+            }
+            return;
+        }
+        let mut index = first;
+        for row in rows {
+            for place in row[target.cell.clone()].as_chunks_mut::<N>().0 {
+                *place = if self.is_null(index) {
+                    null
+                } else {
+                    value(index)
+                };
+                index += 1;
+            }
+        }
+    }
+
+    fn store_text(&self, first: usize, width: usize, target: Target<'_>) {
+        let rows = target.rows.chunks_exact_mut(target.row_bytes);
+        let places = rows.flat_map(|row| row[target.cell.clone()].chunks_exact_mut(width));
+        let (strings, renderer) = (
+            self.values.as_string_opt::<i32>(),
+            Renderer::new(&self.values, Brackets::Json),
+        );
+        let mut rendered = Vec::new();
+        for (index, place) in (first..).zip(places) {
+            let text = match strings {
+                _ if self.is_null(index) => &[],
+                Some(strings) => strings.value(index).as_bytes(),
+                None => {
+                    rendered.clear();
+                    renderer.render(index, &mut rendered);
+                    &rendered[..]
+                }
+            };
+            let (used, padding) = place.split_at_mut(text.len());
+            used.copy_from_slice(text);
+            padding.fill(0);
+        }
+    }
+}
+
+fn low<const N: usize>(value: i64) -> [u8; N] {
+    let bytes = value.to_be_bytes();
+    std::array::from_fn(|i| bytes[8 - N + i])
+}
+
+/// One column's bytes in a run of rows.
+struct Target<'a> {
+    rows: &'a mut [u8],
+    row_bytes: usize,
+    cell: Range<usize>,
+}
+
+/// Encodes batches in a fixed layout, reusing its buffers.
+pub(super) struct RowEncoder {
+    pub(super) slots: Vec<Slot>,
+    heap_bytes: u64,
+    rows: Vec<u8>,
+    heap: Vec<u8>,
+}
+
+impl RowEncoder {
+    pub(super) fn new(slots: Vec<Slot>) -> Self {
+        Self {
+            slots,
+            heap_bytes: 0,
+            rows: Vec::new(),
+            heap: Vec::new(),
+        }
+    }
+
+    pub(super) fn row_bytes(&self) -> usize {
+        self.slots.iter().map(|slot| slot.bytes()).sum()
+    }
+
+    /// The rows of a batch, and what they add to the heap.
+    pub(super) fn encode(&mut self, batch: &RecordBatch) -> (&[u8], &[u8]) {
+        let row_bytes = self.row_bytes();
+        self.rows.resize(batch.num_rows() * row_bytes, 0);
+        self.heap.clear();
+        if self.rows.is_empty() {
+            return (&[], &[]);
+        }
+        let (mut in_rows, mut offset) = (Vec::new(), 0);
+        for (slot, column) in self.slots.clone().into_iter().zip(batch.columns()) {
+            let cell = offset..offset + slot.bytes();
+            offset = cell.end;
+            match (slot.shape, column.data_type()) {
+                (Shape::Variable, _) => {
+                    self.fill_heap(&Elements::of(column), slot.storage, cell.start)
+                }
+                (Shape::Scalar, DataType::List(_)) => {
+                    let whole = Elements {
+                        values: column.clone(),
+                        nulls: column.nulls().cloned(),
+                        lengths: Vec::new(),
+                    };
+                    in_rows.push((whole, slot.storage, cell));
+                }
+                _ => in_rows.push((Elements::of(column), slot.storage, cell)),
+            }
+        }
+        let step = (CACHED_BYTES / row_bytes).max(1);
+        self.rows
+            .par_chunks_mut(step * row_bytes)
+            .enumerate()
+            .for_each(|(part, rows)| {
+                for (elements, storage, cell) in &in_rows {
+                    let first = part * step * (cell.len() / storage.bytes());
+                    elements.store(
+                        first,
+                        *storage,
+                        Target {
+                            rows,
+                            row_bytes,
+                            cell: cell.clone(),
+                        },
+                    );
+                }
+            });
+        (&self.rows, &self.heap)
+    }
+
+    fn fill_heap(&mut self, elements: &Elements, storage: Storage, offset: usize) {
+        let row_bytes = self.row_bytes();
+        for (row, &length) in self.rows.chunks_exact_mut(row_bytes).zip(&elements.lengths) {
+            let pointer = [length as u64, self.heap_bytes].map(u64::to_be_bytes);
+            row[offset..][..16].copy_from_slice(pointer.as_flattened());
+            self.heap_bytes += (length * storage.bytes()) as u64;
+        }
+        let (start, width) = (self.heap.len(), storage.bytes());
+        self.heap.resize(start + elements.values.len() * width, 0);
+        elements.store(
+            0,
+            storage,
+            Target {
+                rows: &mut self.heap[start..],
+                row_bytes: width,
+                cell: 0..width,
+            },
+        );
+    }
+}

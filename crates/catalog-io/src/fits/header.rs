@@ -1,0 +1,275 @@
+//! Header keywords, read and written.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::io;
+
+use super::BLOCK_BYTES;
+use super::cfitsio::{self, CARD_BYTES};
+use crate::error::invalid;
+use crate::input::Input;
+use crate::{limits, parse_number};
+
+/// The keywords of one HDU. Keys match in any letter case, and the first of a repeated key counts.
+#[derive(Debug, Clone, Default)]
+pub struct Header {
+    entries: Vec<Entry>,
+    by_key: HashMap<String, usize>,
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    key: String,
+    value: String,
+    comment: String,
+}
+
+impl Header {
+    /// A keyword's value, unquoted and joined across `CONTINUE` cards. Logicals are `T` and `F`;
+    /// `COMMENT` and `HISTORY` give all their lines.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.entry(key).map(|entry| entry.value.as_str())
+    }
+
+    /// A keyword's value, if it is a number.
+    pub fn number(&self, key: &str) -> Option<f64> {
+        parse_number(&self.text(key)?.replace(['D', 'd'], "E"))
+    }
+
+    /// A keyword's value, if it is an integer.
+    pub fn integer(&self, key: &str) -> Option<i64> {
+        self.text(key)?.trim().parse().ok()
+    }
+
+    /// Every key and value, in file order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries
+            .iter()
+            .map(|entry| (entry.key.as_str(), entry.value.as_str()))
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        Some(&self.entries[*self.by_key.get(&key.to_ascii_uppercase())?])
+    }
+
+    pub(super) fn comment(&self, key: &str) -> &str {
+        self.entry(key).map_or("", |entry| &entry.comment)
+    }
+
+    /// A required count.
+    pub(super) fn size(&self, key: &str) -> io::Result<u64> {
+        let text = self
+            .text(key)
+            .ok_or_else(|| invalid!("the keyword {key} is missing"))?;
+        text.parse()
+            .map_err(|_| invalid!("{key} = {text} is not a possible size"))
+    }
+
+    /// The value of a keyword such as `TUNIT3`, or an empty string.
+    pub(super) fn of_column(&self, stem: &str, number: usize) -> &str {
+        self.text(&format!("{stem}{number}"))
+            .unwrap_or_default()
+            .trim()
+    }
+
+    /// The keywords that still hold when the table is laid out anew.
+    pub(super) fn descriptive_entries(&self) -> Vec<(String, String)> {
+        let entries = self.iter().filter(|(key, _)| !is_structural(key));
+        entries
+            .map(|(key, value)| (key.to_owned(), value.to_owned()))
+            .collect()
+    }
+
+    /// Reads the header at `offset`, and gives its length in bytes.
+    pub(super) fn read(input: &Input, offset: u64) -> io::Result<(Self, usize)> {
+        let (mut header, mut length) = (Self::default(), 0);
+        let mut block = [0; BLOCK_BYTES];
+        loop {
+            input.read_at(offset + length as u64, &mut block)?;
+            length += BLOCK_BYTES;
+            limits::check(length, limits::HEADER_BYTES, "bytes of header")?;
+            for card in block.chunks_exact(CARD_BYTES) {
+                if card.starts_with(b"END     ") {
+                    for entry in &mut header.entries {
+                        entry.value = unescape(&entry.value);
+                    }
+                    return Ok((header, length));
+                }
+                header.add(card);
+            }
+        }
+    }
+
+    fn add(&mut self, card: &[u8]) {
+        if let Some(rest) = card.strip_prefix(b"CONTINUE") {
+            let piece = cfitsio::parse_card(&[b"PIECE   =", rest.trim_ascii()].concat());
+            if let (Some(last), Some(piece)) = (self.entries.last_mut(), piece)
+                && last.value.ends_with('&')
+            {
+                last.value.pop();
+                last.value.push_str(&unquote(&piece.value));
+            }
+            return;
+        }
+        let Some(card) = cfitsio::parse_card(card) else {
+            return;
+        };
+        let is_commentary = is_commentary(&card.key);
+        let known = self.by_key.get(&card.key.to_ascii_uppercase());
+        if let (true, Some(&index)) = (is_commentary, known) {
+            self.entries[index].value.extend(["\n", &card.comment]);
+        } else if is_commentary || !(card.value.is_empty() || card.key.is_empty()) {
+            let value = if is_commentary {
+                card.comment.clone()
+            } else {
+                unquote(&card.value)
+            };
+            self.by_key
+                .entry(card.key.to_ascii_uppercase())
+                .or_insert(self.entries.len());
+            self.entries.push(Entry {
+                key: card.key,
+                value,
+                comment: card.comment,
+            });
+        }
+    }
+}
+
+fn is_commentary(key: &str) -> bool {
+    matches!(key, "COMMENT" | "HISTORY")
+}
+
+/// Whether a keyword describes the bytes of one particular table, or a column by its number.
+pub(super) fn is_structural(key: &str) -> bool {
+    const WHOLE: [&str; 16] = [
+        "SIMPLE", "XTENSION", "BITPIX", "NAXIS", "PCOUNT", "GCOUNT", "TFIELDS", "THEAP", "EXTEND",
+        "CHECKSUM", "DATASUM", "LONGSTRN", "CONTINUE", "END", "ZIMAGE", "ZTABLE",
+    ];
+    let key = key.trim().to_ascii_uppercase();
+    let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
+    let numbered = stem.len() < key.len() && stem.len() == 5;
+    WHOLE.contains(&stem) || key == "GROUPS" || (numbered && stem.starts_with('T'))
+}
+
+fn unquote(value: &str) -> String {
+    match value
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''))
+    {
+        Some(text) => text.trim_end().replace("''", "'"),
+        None => value.to_owned(),
+    }
+}
+
+/// Headers hold printable ASCII only; anything else is spelled `\u{e9}`.
+fn escape(text: &str) -> String {
+    let mut ascii = String::new();
+    for (at, c) in text.char_indices() {
+        if (' '..='~').contains(&c) && !text[at..].starts_with("\\u{") {
+            ascii.push(c);
+        } else {
+            let _ = write!(ascii, "{}", c.escape_unicode());
+        }
+    }
+    ascii
+}
+
+fn unescape(ascii: &str) -> String {
+    let mut pieces = ascii.split("\\u{");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let decoded = piece.split_once('}').and_then(|(digits, rest)| {
+            Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest))
+        });
+        let _ = match decoded {
+            Some((c, rest)) => write!(text, "{c}{rest}"),
+            None => write!(text, "\\u{{{piece}"),
+        };
+    }
+    text
+}
+
+/// A header being written.
+#[derive(Default)]
+pub(super) struct Cards(Vec<u8>);
+
+impl Cards {
+    /// The longest key that leaves room for a value on a `HIERARCH` card.
+    const KEY_BYTES: usize = 60;
+
+    fn push(&mut self, card: &str) {
+        self.0.extend(format!("{card:<CARD_BYTES$}").bytes());
+    }
+
+    /// Adds a number or a logical.
+    pub(super) fn literal(&mut self, key: &str, value: impl ToString) {
+        if let Some(card) = cfitsio::format_card(key, &value.to_string()) {
+            self.push(&card);
+        }
+    }
+
+    /// Adds a string of any length, on `CONTINUE` cards where it needs them.
+    pub(super) fn text(&mut self, key: &str, value: &str) {
+        let is_plain = |c| matches!(c, 'A'..='Z' | '0'..='9' | '_' | '-');
+        let mut room = if key.len() <= 8 && key.chars().all(is_plain) {
+            68
+        } else {
+            66 - key.len()
+        };
+        let mut rest = escape(value).replace('\'', "''");
+        let mut pieces = Vec::new();
+        while rest.len() > room {
+            let quotes = rest[..room - 1]
+                .bytes()
+                .filter(|&byte| byte == b'\'')
+                .count();
+            let tail = rest.split_off(room - 1 - quotes % 2);
+            pieces.push(format!("'{rest}&'"));
+            (rest, room) = (tail, 68);
+        }
+        pieces.push(format!("'{rest:<width$}'", width = room.min(8)));
+        self.literal(key, &pieces[0]);
+        for piece in &pieces[1..] {
+            self.push(&format!("CONTINUE  {piece}"));
+        }
+    }
+
+    /// Adds an entry of a table's metadata as the kind of value that it looks like.
+    pub(super) fn entry(&mut self, key: &str, value: &str) {
+        let mut key = escape(key.trim()).replace(['=', '\'', '/'], "_");
+        key.truncate(Self::KEY_BYTES);
+        let digits = value.strip_prefix('-').unwrap_or(value);
+        let is_number = value.len() <= 25
+            && key.len() <= 40
+            && matches!(
+                digits.as_bytes(),
+                [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]
+            )
+            && !value.contains('e')
+            && value.parse::<f64>().is_ok();
+        if is_commentary(&key.to_ascii_uppercase()) {
+            for line in value.lines().map(escape) {
+                for part in line.as_bytes().chunks(CARD_BYTES - 8) {
+                    let part = String::from_utf8_lossy(part);
+                    self.push(&format!("{} {part}", key.to_ascii_uppercase()));
+                }
+            }
+        } else if key.is_empty() || is_structural(&key) {
+            tracing::debug!("header entry {key:?} has no place in a new FITS table");
+        } else if (is_number || value == "T" || value == "F") && key != "EXTNAME" {
+            self.literal(&key, value);
+        } else {
+            self.text(&key, value);
+        }
+    }
+
+    /// Ends the header after `spare` blank cards, and pads it to whole blocks.
+    pub(super) fn finish(mut self, spare: usize) -> Vec<u8> {
+        self.0.resize(self.0.len() + spare * CARD_BYTES, b' ');
+        self.push("END");
+        self.0
+            .resize(self.0.len().next_multiple_of(BLOCK_BYTES), b' ');
+        self.0
+    }
+}

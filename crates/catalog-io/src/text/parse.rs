@@ -1,0 +1,288 @@
+//! Cells of text to Arrow arrays, for every format that spells its values out.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
+use arrow_buffer::{NullBuffer, NullBufferBuilder};
+use arrow_schema::DataType;
+
+use super::{number, spreadsheet};
+use crate::column::{Shape, with_integer};
+use crate::error::{excerpt, invalid};
+
+/// How a cell was written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    /// Blanks around it are padding.
+    Bare,
+    /// It stood in double quotes, and its own are doubled.
+    Doubled,
+    /// It is a JSON string, with its quotes.
+    Json,
+}
+
+/// One cell of a text table.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) quoting: Quoting,
+}
+
+impl<'a> Cell<'a> {
+    pub(crate) fn bare(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            quoting: Quoting::Bare,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn trimmed(self) -> &'a [u8] {
+        self.bytes.trim_ascii()
+    }
+
+    /// Its text, or `None` if that is not UTF-8.
+    pub(crate) fn text(self) -> Option<Cow<'a, str>> {
+        let text = std::str::from_utf8(self.bytes).ok()?;
+        Some(match self.quoting {
+            Quoting::Bare => text.trim().into(),
+            Quoting::Doubled if text.contains('"') => text.replace("\"\"", "\"").into(),
+            Quoting::Doubled => text.into(),
+            Quoting::Json => serde_json::from_str::<String>(text).ok()?.into(),
+        })
+    }
+}
+
+/// A cell that does not hold what its column should.
+pub(crate) struct BadCell {
+    pub(crate) row: usize,
+    problem: String,
+}
+
+impl BadCell {
+    fn new(row: usize, cell: Cell<'_>, expected: &DataType) -> Self {
+        let expected = match expected {
+            DataType::Utf8 => "UTF-8 text; save the file as UTF-8".into(),
+            DataType::FixedSizeList(_, count) => format!("an array of {count} values"),
+            other => format!("a value of the column's type, {other}"),
+        };
+        Self {
+            row,
+            problem: format!("{} is not {expected}", excerpt(cell.trimmed())),
+        }
+    }
+
+    pub(crate) fn located(&self, place: impl Display, column: &str) -> io::Error {
+        invalid!("{place}, column {column}: {}", self.problem)
+    }
+}
+
+/// How to read the cells of one column.
+#[derive(Debug, Clone)]
+pub(crate) struct CellParser {
+    pub(crate) data_type: DataType,
+    /// What the file says a missing value looks like; empty if it does not say.
+    pub(crate) null: Vec<u8>,
+    pub(crate) decimal_comma: bool,
+    /// Whether to remove the apostrophe that keeps a spreadsheet from running a cell.
+    pub(crate) unguard: bool,
+}
+
+impl CellParser {
+    pub(crate) fn new(data_type: DataType) -> Self {
+        Self {
+            data_type,
+            null: Vec::new(),
+            decimal_comma: false,
+            unguard: false,
+        }
+    }
+
+    pub(crate) fn with_null(self, null: &str) -> Self {
+        Self {
+            null: null.trim().into(),
+            ..self
+        }
+    }
+
+    pub(crate) fn parse<'a>(
+        &self,
+        cells: impl Iterator<Item = Cell<'a>>,
+    ) -> Result<ArrayRef, BadCell> {
+        match Shape::of(&self.data_type) {
+            (Shape::Scalar, element) => self.scalars(element, cells),
+            (shape, element) => self.arrays(shape, element, &cells.collect::<Vec<_>>()),
+        }
+    }
+
+    fn scalars<'a>(
+        &self,
+        element: &DataType,
+        cells: impl Iterator<Item = Cell<'a>>,
+    ) -> Result<ArrayRef, BadCell> {
+        let comma = self.decimal_comma;
+        match element {
+            DataType::Float64 => {
+                self.primitives::<Float64Type>(cells, f64::NAN, |cell| number::float(cell, comma))
+            }
+            DataType::Float32 => {
+                self.primitives::<Float32Type>(cells, f32::NAN, |cell| number::float(cell, comma))
+            }
+            DataType::Boolean => {
+                let (flags, nulls) = self.values(element, cells, false, number::boolean)?;
+                Ok(Arc::new(BooleanArray::new(flags.into(), nulls)))
+            }
+            _ => with_integer!(element,
+                T => self.primitives::<T>(cells, 0, |cell| number::integer(cell)?.try_into().ok()),
+                _ => self.strings(cells)),
+        }
+    }
+
+    fn primitives<'a, T: ArrowPrimitiveType>(
+        &self,
+        cells: impl Iterator<Item = Cell<'a>>,
+        filler: T::Native,
+        parse: impl Fn(&[u8]) -> Option<T::Native>,
+    ) -> Result<ArrayRef, BadCell> {
+        let (values, nulls) = self.values(&T::DATA_TYPE, cells, filler, parse)?;
+        Ok(Arc::new(PrimitiveArray::<T>::new(values.into(), nulls)))
+    }
+
+    fn values<'a, T: Copy + PartialEq>(
+        &self,
+        element: &DataType,
+        cells: impl Iterator<Item = Cell<'a>>,
+        filler: T,
+        parse: impl Fn(&[u8]) -> Option<T>,
+    ) -> Result<(Vec<T>, Option<NullBuffer>), BadCell> {
+        // Compared as a value, so that a declared -99 also covers -99.00.
+        let null = parse(&self.null);
+        let mut values = Vec::with_capacity(cells.size_hint().0);
+        let mut nulls = NullBufferBuilder::new(values.capacity());
+        for cell in cells {
+            let text = cell.trimmed();
+            let value = match if text.is_empty() { None } else { parse(text) } {
+                Some(value) => Some(value).filter(|_| Some(value) != null),
+                None if number::missing(text) || text == self.null => None,
+                None => return Err(BadCell::new(values.len(), cell, element)),
+            };
+            values.push(value.unwrap_or(filler));
+            nulls.append(value.is_some());
+        }
+        Ok((values, nulls.finish()))
+    }
+
+    /// In a column of text only a blank cell or the declared null is missing: `NA` may be a name.
+    fn strings<'a>(&self, cells: impl Iterator<Item = Cell<'a>>) -> Result<ArrayRef, BadCell> {
+        let count = cells.size_hint().0;
+        let mut builder = StringBuilder::with_capacity(count, 8 * count);
+        for (row, cell) in cells.enumerate() {
+            let text = cell
+                .text()
+                .ok_or_else(|| BadCell::new(row, cell, &DataType::Utf8))?;
+            if text.is_empty() || text.as_bytes() == self.null {
+                builder.append_null();
+            } else if self.decimal_comma && number::float::<f64>(text.as_bytes(), true).is_some() {
+                builder.append_value(text.replace(',', "."));
+            } else {
+                builder.append_value(if self.unguard {
+                    spreadsheet::unguard(&text)
+                } else {
+                    &text
+                });
+            }
+        }
+        Ok(Arc::new(builder.finish()))
+    }
+
+    fn arrays(
+        &self,
+        shape: Shape,
+        element: &DataType,
+        cells: &[Cell<'_>],
+    ) -> Result<ArrayRef, BadCell> {
+        let texts: Vec<_> = cells.iter().map(|cell| cell.text()).collect();
+        let (mut elements, mut lengths) = (Vec::new(), Vec::new());
+        let mut nulls = NullBufferBuilder::new(cells.len());
+        for (row, text) in texts.iter().enumerate() {
+            let bad = || BadCell::new(row, cells[row], &self.data_type);
+            let (text, before) = (text.as_ref().ok_or_else(bad)?.as_bytes(), elements.len());
+            let is_null = number::missing(text.trim_ascii());
+            nulls.append(!is_null);
+            match shape {
+                Shape::Fixed(count) if is_null => {
+                    // Empty cells cost nothing in the file, so a declared size must be bounded here.
+                    if before + count > MOST_FILLED_ELEMENTS {
+                        return Err(bad());
+                    }
+                    elements.resize(before + count, Cell::bare(b""));
+                }
+                _ if is_null => {}
+                _ => elements.extend(array_elements(text)),
+            }
+            lengths.push(elements.len() - before);
+            if matches!(shape, Shape::Fixed(count) if count != lengths[row]) {
+                return Err(bad());
+            }
+        }
+        let elements = self.scalars(element, elements.into_iter()).map_err(|bad| {
+            let mut seen = 0;
+            let row = lengths.iter().position(|length| {
+                seen += length;
+                seen > bad.row
+            });
+            BadCell {
+                row: row.unwrap_or_default(),
+                ..bad
+            }
+        })?;
+        (shape.group(elements, cells.len(), &lengths, nulls.finish())).map_err(|cause| BadCell {
+            row: 0,
+            problem: cause.to_string(),
+        })
+    }
+}
+
+/// The elements that the array cells of one column of a batch may be padded to.
+const MOST_FILLED_ELEMENTS: usize = 1 << 23;
+
+/// The elements of `(1, 2)`, `[[1, 2], [3, 4]]`, `["a", null]` or `1 2`, flattened.
+pub(crate) fn array_elements(mut text: &[u8]) -> impl Iterator<Item = Cell<'_>> {
+    let is_gap = |byte: &u8| b"()[], \t\r\n".contains(byte);
+    std::iter::from_fn(move || {
+        text = &text[text.iter().position(|byte| !is_gap(byte))?..];
+        let is_string = text[0] == b'"';
+        let mut end = 1;
+        while end < text.len()
+            && if is_string {
+                text[end] != b'"'
+            } else {
+                !is_gap(&text[end])
+            }
+        {
+            end += if is_string && text[end] == b'\\' {
+                2
+            } else {
+                1
+            };
+        }
+        let (bytes, rest) = text.split_at(text.len().min(end + usize::from(is_string)));
+        text = rest;
+        Some(match bytes {
+            b"null" => Cell::bare(b""),
+            _ => Cell {
+                bytes,
+                quoting: if is_string {
+                    Quoting::Json
+                } else {
+                    Quoting::Bare
+                },
+            },
+        })
+    })
+}

@@ -1,0 +1,149 @@
+//! Values as text, for every format that spells them out.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{Array, StringArray};
+use arrow_buffer::NullBuffer;
+use arrow_schema::DataType;
+
+use crate::column::with_integer;
+
+/// How the elements of an array cell are set off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Brackets {
+    /// `(1.5, NaN)`, as TOPCAT writes them.
+    Round,
+    /// `[1.5,null]`, with `true` and `Infinity` as Python's JSON has them.
+    Json,
+}
+
+type Spell<'a> = Box<dyn Fn(usize, &mut Vec<u8>) -> bool + Send + Sync + 'a>;
+
+/// Spells the cells of one column. Floats get the fewest digits that read back exactly.
+pub(crate) struct Renderer<'a> {
+    nulls: Option<&'a NullBuffer>,
+    spell: Spell<'a>,
+}
+
+impl<'a> Renderer<'a> {
+    pub(crate) fn new(column: &'a dyn Array, brackets: Brackets) -> Self {
+        Self {
+            nulls: column.nulls(),
+            spell: speller(column, brackets),
+        }
+    }
+
+    /// Appends a cell, or appends nothing and returns false if it is missing.
+    #[inline]
+    pub(crate) fn render(&self, row: usize, out: &mut Vec<u8>) -> bool {
+        self.nulls.is_none_or(|nulls| nulls.is_valid(row)) && (self.spell)(row, out)
+    }
+}
+
+fn put(out: &mut Vec<u8>, text: &str) -> bool {
+    out.extend_from_slice(text.as_bytes());
+    true
+}
+
+fn speller(column: &dyn Array, brackets: Brackets) -> Spell<'_> {
+    match column.data_type() {
+        DataType::Float32 => floats(column.as_primitive::<Float32Type>().values()),
+        DataType::Float64 => floats(column.as_primitive::<Float64Type>().values()),
+        DataType::Boolean => {
+            let flags = column.as_boolean();
+            Box::new(|row, out| put(out, if flags.value(row) { "True" } else { "False" }))
+        }
+        DataType::Utf8 => {
+            let strings = column.as_string::<i32>();
+            Box::new(|row, out| put(out, strings.value(row)))
+        }
+        DataType::FixedSizeList(_, count) => {
+            let count = *count as usize;
+            arrays(column.as_fixed_size_list().values(), brackets, move |row| {
+                row * count..(row + 1) * count
+            })
+        }
+        DataType::List(_) => {
+            let list = column.as_list::<i32>();
+            let offsets = list.value_offsets();
+            arrays(list.values(), brackets, |row| {
+                offsets[row] as usize..offsets[row + 1] as usize
+            })
+        }
+        other => with_integer!(other, T => {
+            let values = column.as_primitive::<T>().values();
+            Box::new(|row, out| put(out, itoa::Buffer::new().format(values[row])))
+        }, _ => Box::new(|_, _| false)),
+    }
+}
+
+fn floats<T: ryu::Float + Into<f64> + Sync>(values: &[T]) -> Spell<'_> {
+    Box::new(|row, out| match values[row].into() {
+        value if value.is_finite() => put(out, ryu::Buffer::new().format_finite(values[row])),
+        value if value.is_nan() => false,
+        value => put(out, if value > 0.0 { "Infinity" } else { "-Infinity" }),
+    })
+}
+
+fn arrays<'a>(
+    elements: &'a dyn Array,
+    brackets: Brackets,
+    range: impl Fn(usize) -> std::ops::Range<usize> + Send + Sync + 'a,
+) -> Spell<'a> {
+    let [open, between, close, missing] = match brackets {
+        Brackets::Round if elements.data_type().is_floating() => ["(", ", ", ")", "NaN"],
+        Brackets::Round => ["(", ", ", ")", "null"],
+        Brackets::Json => ["[", ",", "]", "null"],
+    };
+    let spell: Spell<'a> = match elements.data_type() {
+        DataType::Utf8 => {
+            let strings: &StringArray = elements.as_string();
+            Box::new(|index, out| serde_json::to_writer(out, strings.value(index)).is_ok())
+        }
+        DataType::Boolean => {
+            let flags = elements.as_boolean();
+            Box::new(|index, out| put(out, if flags.value(index) { "true" } else { "false" }))
+        }
+        _ => speller(elements, brackets),
+    };
+    let element = Renderer {
+        nulls: elements.nulls(),
+        spell,
+    };
+    Box::new(move |row, out| {
+        put(out, open);
+        for (position, index) in range(row).enumerate() {
+            put(out, if position > 0 { between } else { "" });
+            if !element.render(index, out) {
+                put(out, missing);
+            }
+        }
+        put(out, close)
+    })
+}
+
+/// Renders `rows` rows on all threads, and writes them in order.
+pub(crate) fn write_rows(
+    sink: &mut impl std::io::Write,
+    rows: usize,
+    render_row: impl Fn(usize, &mut Vec<u8>) + Sync,
+) -> std::io::Result<()> {
+    use rayon::prelude::*;
+    const PART_ROWS: usize = 512;
+    const WAVE_ROWS: usize = 32 * PART_ROWS;
+    for wave in (0..rows).step_by(WAVE_ROWS) {
+        let end = rows.min(wave + WAVE_ROWS);
+        let render_part = |first: usize| {
+            let mut text = Vec::with_capacity(64 << 10);
+            (first..end.min(first + PART_ROWS)).for_each(|row| render_row(row, &mut text));
+            text
+        };
+        let parts: Vec<_> = (wave..end)
+            .into_par_iter()
+            .step_by(PART_ROWS)
+            .map(render_part)
+            .collect();
+        parts.iter().try_for_each(|part| sink.write_all(part))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! Choosing the type of a text column from all of its cells, so that no value is changed.
+
+use arrow_schema::DataType;
+
+use super::number;
+use super::parse::array_elements;
+use crate::column::Shape;
+
+// The kinds of cell, one bit each.
+const INTEGER: u16 = 1;
+const NEGATIVE: u16 = 1 << 1;
+/// An integer that a float would round.
+const LONG: u16 = 1 << 2;
+/// An integer above the signed range.
+const UNSIGNED: u16 = 1 << 3;
+/// An integer with leading zeros.
+const PADDED: u16 = 1 << 4;
+const FLOAT: u16 = 1 << 5;
+const POINT: u16 = 1 << 6;
+const COMMA: u16 = 1 << 7;
+/// A comma that cannot be separating thousands.
+const SURE_COMMA: u16 = 1 << 8;
+const BOOLEAN: u16 = 1 << 9;
+/// A word for "missing" other than NaN.
+const WORD: u16 = 1 << 10;
+const TEXT: u16 = 1 << 11;
+/// A number with more digits or a larger exponent than any type holds.
+const OVERSIZED: u16 = 1 << 12;
+
+/// The kinds of cell seen in a column. Merging is commutative, so threads can share the rows.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Evidence {
+    scalars: u16,
+    elements: u16,
+    array_lengths: Option<(usize, usize)>,
+}
+
+impl Evidence {
+    #[inline]
+    pub(super) fn see(&mut self, cell: &[u8]) {
+        match cell {
+            [] => {}
+            [b'(', .., b')'] | [b'[', .., b']'] => self.see_array(cell),
+            _ => self.scalars |= kind(cell),
+        }
+    }
+
+    fn see_array(&mut self, cell: &[u8]) {
+        let inside = &cell[1..cell.len() - 1];
+        let (mut elements, mut count) = (0, 0);
+        for element in array_elements(inside) {
+            elements |= if element.bytes.is_empty() {
+                0
+            } else {
+                kind(element.bytes)
+            };
+            count += 1;
+        }
+        // Only a flat list with a comma between each two elements is surely an array.
+        let commas = inside.iter().filter(|&&byte| byte == b',').count();
+        let is_flat =
+            commas + 1 == count.max(1) && !inside.iter().any(|byte| b"()[]".contains(byte));
+        let scalars = if is_flat { 0 } else { TEXT };
+        self.merge(Self {
+            scalars,
+            elements,
+            array_lengths: Some((count, count)),
+        });
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.scalars |= other.scalars;
+        self.elements |= other.elements;
+        let lengths = self.array_lengths.into_iter().chain(other.array_lengths);
+        self.array_lengths = lengths.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    pub(super) fn has_commas(&self) -> bool {
+        self.scalars & COMMA != 0
+    }
+
+    /// The column's type. A `declared` numeric type stands if every cell agrees with it.
+    pub(super) fn data_type(&self, declared: &DataType, decimal_comma: bool) -> DataType {
+        let mut kinds = self.scalars;
+        if kinds & COMMA != 0 && (!decimal_comma || kinds & POINT != 0) {
+            kinds |= TEXT;
+        }
+        if declared.is_numeric() {
+            return match kinds {
+                _ if kinds & (TEXT | BOOLEAN) != 0 || self.array_lengths.is_some() => {
+                    DataType::Utf8
+                }
+                _ if declared.is_floating() && kinds & (LONG | FLOAT) != LONG => declared.clone(),
+                _ if kinds & (FLOAT | UNSIGNED | OVERSIZED) == 0 && declared.is_integer() => {
+                    declared.clone()
+                }
+                _ if declared == &DataType::UInt64
+                    && kinds & (FLOAT | NEGATIVE | OVERSIZED) == 0 =>
+                {
+                    DataType::UInt64
+                }
+                _ => scalar_type(kinds & !PADDED),
+            };
+        }
+        match (declared, self.array_lengths) {
+            (DataType::Null, None) => scalar_type(kinds),
+            // A lone "(1)" is a note mark rather than an array.
+            (DataType::Null, Some((shortest, longest @ 2..))) if kinds & !WORD == 0 => {
+                let shape = if shortest == longest {
+                    Shape::Fixed(longest)
+                } else {
+                    Shape::Variable
+                };
+                match scalar_type(self.elements) {
+                    DataType::Utf8 => DataType::Utf8,
+                    element => shape.holding(element),
+                }
+            }
+            (DataType::Null, _) => DataType::Utf8,
+            _ => declared.clone(),
+        }
+    }
+}
+
+/// Whether commas in numbers are decimal marks: more columns use them than use points, and either
+/// cells are divided by semicolons or some comma cannot be separating thousands.
+pub(super) fn uses_decimal_commas(columns: &[Evidence], has_semicolons: bool) -> bool {
+    let count = |kind| {
+        columns
+            .iter()
+            .filter(|column| column.scalars & kind != 0)
+            .count()
+    };
+    count(COMMA) > count(POINT) && (has_semicolons || count(SURE_COMMA) > 0)
+}
+
+fn scalar_type(kinds: u16) -> DataType {
+    let has = |kind| kinds & kind != 0;
+    match kinds {
+        _ if has(TEXT | PADDED | OVERSIZED) || kinds == WORD => DataType::Utf8,
+        _ if has(BOOLEAN) && has(INTEGER | FLOAT) => DataType::Utf8,
+        _ if has(BOOLEAN) => DataType::Boolean,
+        _ if (has(FLOAT) && has(LONG)) || (has(UNSIGNED) && has(NEGATIVE)) => DataType::Utf8,
+        _ if has(FLOAT) || !has(INTEGER) => DataType::Float64,
+        _ if has(UNSIGNED) => DataType::UInt64,
+        _ => DataType::Int64,
+    }
+}
+
+#[inline]
+fn kind(cell: &[u8]) -> u16 {
+    let digits = number::without_sign(cell);
+    let whole = digits
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    match &digits[whole..] {
+        [] if whole > 0 => integer_kind(cell, digits),
+        [b'.', fraction @ ..]
+            if (1..16).contains(&whole) && fraction.iter().all(u8::is_ascii_digit) =>
+        {
+            FLOAT | POINT
+        }
+        _ => unusual_kind(cell, whole),
+    }
+}
+
+fn integer_kind(cell: &[u8], digits: &[u8]) -> u16 {
+    let is_negative = matches!(cell[0], b'-' | 0xe2);
+    let mut kinds = INTEGER | if is_negative { NEGATIVE } else { 0 };
+    match digits {
+        // The sign of "-0" degrees matters, and only a float keeps it.
+        b"0" if is_negative => return FLOAT,
+        [b'0', _, ..] => kinds |= PADDED,
+        _ => {}
+    }
+    if digits.len() < 16 {
+        return kinds;
+    }
+    kinds
+        | match number::integer(cell) {
+            Some(value) if value.abs() <= 1 << 53 => 0,
+            Some(value) if i64::try_from(value).is_ok() => LONG,
+            Some(0..) => LONG | UNSIGNED,
+            _ => OVERSIZED,
+        }
+}
+
+fn unusual_kind(cell: &[u8], whole_digits: usize) -> u16 {
+    let has_digits = || cell.iter().any(u8::is_ascii_digit);
+    match number::float::<f64>(cell, true) {
+        Some(value) if value.is_nan() => 0,
+        Some(value) if (value.is_infinite() && has_digits()) || whole_digits > 16 => {
+            FLOAT | OVERSIZED
+        }
+        Some(_) if cell.contains(&b'.') => FLOAT | POINT,
+        Some(_) if number::is_grouped(cell, b',') => FLOAT | COMMA,
+        Some(_) if cell.contains(&b',') => FLOAT | COMMA | SURE_COMMA,
+        Some(_) => FLOAT,
+        None if number::missing(cell) => WORD,
+        None if cell.len() > 1 && number::boolean(cell).is_some() => BOOLEAN,
+        None => TEXT,
+    }
+}
