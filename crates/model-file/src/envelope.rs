@@ -101,7 +101,7 @@ mod tests {
     struct Toy {
         slope: f64,
         #[serde(with = "crate::packed")]
-        weights: Vec<f32>,
+        weights: Vec<i16>,
     }
 
     fn toy() -> (Header, Toy) {
@@ -115,7 +115,7 @@ mod tests {
             .with_score("rmse", 0.1 + 0.2);
         let toy = Toy {
             slope: 1.0 / 3.0,
-            weights: vec![0.1, -2.5, f32::MAX],
+            weights: vec![1, -25, i16::MAX],
         };
         (header, toy)
     }
@@ -168,7 +168,7 @@ mod tests {
             offset: f64,
             slope: f64,
             #[serde(with = "crate::packed")]
-            weights: Vec<f32>,
+            weights: Vec<i16>,
         }
         let (header, model) = toy();
         let (_, later) = decode::<Later>(&encode(&header, &model), TOY).unwrap();
