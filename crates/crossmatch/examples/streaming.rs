@@ -16,6 +16,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         matcher.push(Positions::new(&ra, &dec))?;
     }
 
-    writeln!(std::io::stdout(), "{}", matcher.finish().summary)?;
+    writeln!(std::io::stdout(), "{}", matcher.finish()?.summary)?;
     Ok(())
 }

@@ -5,103 +5,141 @@
 //! hashed, not enumerated, so they can be that small and a clustered catalogue filters as well as a
 //! uniform one.
 
+use multiversion::multiversion;
+
 use crate::sky::{ARCSEC_PER_DEG, Source};
 
 /// Cell size in search radii. Smaller cells pass fewer positions, but each circle touches more.
 const CELL_RADII: f64 = 6.0;
+/// With this least size, a zone has fewer than `ZONE_STRIDE` cells.
+const LEAST_CELL_ARCSEC: f64 = 0.1;
+const ZONE_STRIDE: f64 = (1 << 24) as f64;
 
 pub(crate) struct CellFilter {
     radius_deg: f64,
-    zones_per_deg: f64,
+    grid: Grid,
     words: Vec<u64>,
+}
+
+/// Zones and cells are numbered in floating point, which vectorises better than integers.
+#[derive(Clone, Copy)]
+struct Grid {
+    zones_per_deg: f64,
 }
 
 impl CellFilter {
     /// An empty filter with room for `sources` circles of the given radius.
     pub(crate) fn new(sources: usize, radius_arcsec: f64) -> Self {
         // The margin covers rounding in the cell arithmetic.
-        let radius_deg = (radius_arcsec + 1e-6) / ARCSEC_PER_DEG;
-        let cell_deg = (CELL_RADII * radius_deg).max(0.1 / ARCSEC_PER_DEG);
+        let radius_arcsec = radius_arcsec + 1e-6;
+        let cell_arcsec = (CELL_RADII * radius_arcsec).max(LEAST_CELL_ARCSEC);
         Self {
-            radius_deg,
-            zones_per_deg: 1.0 / cell_deg,
+            radius_deg: radius_arcsec / ARCSEC_PER_DEG,
+            grid: Grid {
+                zones_per_deg: ARCSEC_PER_DEG / cell_arcsec,
+            },
             words: vec![0; sources / 2 + 1],
         }
     }
 
-    pub(crate) fn insert(&mut self, source: &Source) {
-        let Source {
-            ra_deg, dec_deg, ..
-        } = *source;
-        // No path inside the circle gains right ascension faster than at its poleward edge.
-        let least_cosine = 0.78 * parabolic_cosine(dec_deg.abs() + self.radius_deg);
-        let half_width_deg = (self.radius_deg / least_cosine).min(180.0);
-        let south = self.zone((dec_deg - self.radius_deg).max(-90.0));
-        let north = self.zone((dec_deg + self.radius_deg).min(90.0));
-        for zone in south..=north {
-            let count = self.cell_count(zone);
-            let west = cell(ra_deg - half_width_deg, count);
-            let east = cell(ra_deg + half_width_deg, count);
-            for cell in west..=east.min(west + count - 1) {
-                let (word, bits) = self.slot(zone, wrapped(cell, count));
+    pub(crate) fn insert(&mut self, sources: impl Iterator<Item = Source>) {
+        let mut sources = sources.peekable();
+        let (mut run, mut hashes) = (Vec::new(), Vec::new());
+        while sources.peek().is_some() {
+            run.extend(sources.by_ref().take(1024));
+            hash_circles(self.grid, self.radius_deg, &run, &mut hashes);
+            run.clear();
+            for hash in hashes.drain(..) {
+                let (word, bits) = self.slot(hash);
                 self.words[word] |= bits;
             }
         }
     }
 
-    /// False only if no inserted source lies within the radius of this one.
-    #[inline]
-    pub(crate) fn may_reach(&self, source: &Source) -> bool {
-        let zone = self.zone(source.dec_deg);
-        let count = self.cell_count(zone);
-        let (word, bits) = self.slot(zone, wrapped(cell(source.ra_deg, count), count));
-        self.words[word] & bits == bits
-    }
-
-    #[inline]
-    fn zone(&self, dec_deg: f64) -> i64 {
-        ((dec_deg + 90.0) * self.zones_per_deg) as i64
-    }
-
-    /// The number of cells in a zone, which keeps them roughly square.
-    #[inline]
-    fn cell_count(&self, zone: i64) -> i64 {
-        let from_pole = zone as f64 + 0.5;
-        let zones = 180.0 * self.zones_per_deg;
-        let count = 8.0 * from_pole * (zones - from_pole) * (1.0 / zones);
-        (count as i64).max(1)
+    /// Sets `reached` for every position within the radius of an inserted source, and a few more.
+    pub(crate) fn mark(&self, ra_deg: &[f64], dec_deg: &[f64], reached: &mut [bool]) {
+        // With the arithmetic out of the way, this loop's cache misses overlap.
+        for (hash, reached) in hash_positions(self.grid, ra_deg, dec_deg)
+            .into_iter()
+            .zip(reached)
+        {
+            let (word, bits) = self.slot(hash);
+            *reached |= self.words[word] & bits == bits;
+        }
     }
 
     /// A cell's word in the filter, and three bits of that word.
     #[inline]
-    fn slot(&self, zone: i64, cell: i64) -> (usize, u64) {
-        let key = ((zone as u64) << 32 | cell as u64) ^ 0xd6e8_feb8_6659_fd93;
-        let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
-        let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    fn slot(&self, hash: u64) -> (usize, u64) {
         let word = ((hash >> 32) * self.words.len() as u64) >> 32;
         let bit = |shift: u32| 1u64 << (hash >> shift & 63);
         (word as usize, bit(14) | bit(20) | bit(26))
     }
 }
 
-/// `1 - (dec / 90)^2`, which lies between `cos(dec)` and `cos(dec) / 0.785`.
-fn parabolic_cosine(dec_deg: f64) -> f64 {
-    (1.0 - (dec_deg / 90.0).powi(2)).max(0.0)
-}
-
-/// The cell of a right ascension above -720 degrees, counted from there.
-#[inline]
-fn cell(ra_deg: f64, count: i64) -> i64 {
-    ((ra_deg + 720.0) * (1.0 / 360.0) * count as f64) as i64
-}
-
-/// `cell % count`, without a division for right ascensions from 0 to 360.
-#[inline]
-fn wrapped(cell: i64, count: i64) -> i64 {
-    let usual = cell - 2 * count;
-    if (0..count).contains(&usual) {
-        usual
-    } else {
-        cell % count
+impl Grid {
+    #[inline(always)]
+    fn zone(self, dec_deg: f64) -> f64 {
+        ((dec_deg + 90.0) * self.zones_per_deg).floor()
     }
+
+    /// The number of cells in a zone, which keeps them roughly square.
+    #[inline(always)]
+    fn cell_count(self, zone: f64) -> f64 {
+        let from_pole = zone + 0.5;
+        (8.0 * from_pole * (1.0 - from_pole * (1.0 / (180.0 * self.zones_per_deg))))
+            .floor()
+            .max(1.0)
+    }
+}
+
+/// The hash of the cell that each position lies in.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn hash_positions(grid: Grid, ra_deg: &[f64], dec_deg: &[f64]) -> Vec<u64> {
+    let mut hashes = vec![0; ra_deg.len()];
+    for ((hash, &ra_deg), &dec_deg) in hashes.iter_mut().zip(ra_deg).zip(dec_deg) {
+        let zone = grid.zone(dec_deg);
+        let count = grid.cell_count(zone);
+        *hash = cell_hash(zone, cell(ra_deg, count), count);
+    }
+    hashes
+}
+
+/// Appends the hash of every cell that the circle around one of `sources` touches.
+#[multiversion(targets("x86_64+avx2"))]
+fn hash_circles(grid: Grid, radius_deg: f64, sources: &[Source], hashes: &mut Vec<u64>) {
+    for &Source {
+        ra_deg, dec_deg, ..
+    } in sources
+    {
+        // No path inside the circle gains right ascension faster than at its poleward edge, and
+        // the cosine there is at least this.
+        let cosine = 0.78 * (1.0 - ((dec_deg.abs() + radius_deg) / 90.0).powi(2)).max(0.0);
+        let half_width_deg = (radius_deg / cosine).min(180.0);
+        let south = grid.zone((dec_deg - radius_deg).max(-90.0)) as i64;
+        let north = grid.zone((dec_deg + radius_deg).min(90.0)) as i64;
+        for zone in (south..north + 1).map(|zone| zone as f64) {
+            let count = grid.cell_count(zone);
+            let west = cell(ra_deg - half_width_deg, count) as i64;
+            let east = cell(ra_deg + half_width_deg, count) as i64;
+            for cell in west..east + 1 {
+                hashes.push(cell_hash(zone, cell as f64, count));
+            }
+        }
+    }
+}
+
+/// The cell of a right ascension, not yet wrapped into the zone's `count`.
+#[inline(always)]
+fn cell(ra_deg: f64, count: f64) -> f64 {
+    (ra_deg * (1.0 / 360.0) * count).floor()
+}
+
+#[inline(always)]
+fn cell_hash(zone: f64, cell: f64, count: f64) -> u64 {
+    let wrapped = cell - count * (cell / count).floor();
+    // Adding 2^52 puts the whole number in the low bits.
+    let key = (zone * ZONE_STRIDE + wrapped + (1u64 << 52) as f64).to_bits();
+    let mixed = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }

@@ -1,17 +1,20 @@
 //! The indexed catalogue: kd-trees on unit vectors behind a cell filter.
 
-use kiddo::{ImmutableKdTree, SquaredEuclidean};
+use kiddo::{Eytzinger, KdTree, SquaredEuclidean, VecOfArenas};
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::cells::CellFilter;
 use crate::params::Tolerance;
-use crate::sky::{Source, angle_arcsec, chord};
+use crate::sky::{Positions, Source, angle_arcsec, chord};
 
 /// Sources in one tree. Small trees build in cache, and in parallel.
 const BAND_SOURCES: usize = 1 << 14;
 /// What single precision can add to a chord. The trees only propose; `f64` decides.
 const SINGLE_PRECISION_MARGIN: f64 = 3e-7;
+
+/// kiddo's immutable tree with smaller leaves, since a search reads little more than one of them.
+type Tree = KdTree<f32, u32, Eytzinger, VecOfArenas<f32, u32, 3, 16>, 3, 16>;
 
 /// An indexed source, under the number its owner gave it.
 pub(crate) type Item = (u32, Source);
@@ -51,7 +54,7 @@ struct Band {
     z_min: f64,
     z_max: f64,
     first_entry: usize,
-    tree: ImmutableKdTree<f32, 3>,
+    tree: Tree,
 }
 
 impl Index {
@@ -70,15 +73,26 @@ impl Index {
         Ok(Self { tolerance, tiers })
     }
 
-    /// A cheap test that is false only if `visit` would find nothing.
-    #[inline]
-    pub(crate) fn may_reach(&self, source: &Source) -> bool {
-        self.tiers.iter().fold(false, |reached, tier| {
-            let radius = self
-                .tolerance
-                .search_arcsec(source.error_arcsec, tier.largest_error_arcsec);
-            reached | (radius > tier.reach_arcsec) | tier.filter.may_reach(source)
-        })
+    /// The rows for which `visit` may find something, by a cheap test that most others fail.
+    pub(crate) fn reachable(&self, positions: Positions) -> impl Iterator<Item = (usize, Source)> {
+        let mut reached = vec![false; positions.len()];
+        for tier in &self.tiers {
+            tier.filter
+                .mark(positions.ra_deg, positions.dec_deg, &mut reached);
+            if let Some(errors) = positions.error_arcsec.filter(|_| self.tolerance.varies()) {
+                for (reached, &error) in reached.iter_mut().zip(errors) {
+                    let radius = self
+                        .tolerance
+                        .search_arcsec(error, tier.largest_error_arcsec);
+                    *reached |= radius > tier.reach_arcsec;
+                }
+            }
+        }
+        let rows = reached
+            .into_iter()
+            .enumerate()
+            .filter(|(_, reached)| *reached);
+        rows.filter_map(move |(row, _)| Some((row, positions.get(row)?)))
     }
 
     /// Visits every source within the search radius, and perhaps a few beyond, in no set order.
@@ -122,7 +136,7 @@ impl Tier {
         let reach_arcsec = tolerance.search_arcsec(covered_error_arcsec, largest_error_arcsec);
         let build_filter = || {
             let mut filter = CellFilter::new(items.len(), reach_arcsec);
-            items.iter().for_each(|(_, source)| filter.insert(source));
+            filter.insert(items.iter().map(|(_, source)| *source));
             filter
         };
         let build_trees = || {
@@ -169,6 +183,6 @@ fn bands(entries: &mut [Entry], first_entry: usize) -> Result<Vec<Band>, Error> 
         z_min: heights().fold(1.0, f64::min),
         z_max: heights().fold(-1.0, f64::max),
         first_entry,
-        tree: ImmutableKdTree::new_from_slice(&points).map_err(|e| Error::Index(e.to_string()))?,
+        tree: Tree::new_from_slice(&points).map_err(|e| Error::Index(e.to_string()))?,
     }])
 }

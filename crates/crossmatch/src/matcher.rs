@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use crate::pairs::{Candidate, Pair, keep_best, sort_by_row};
 use crate::probability::Evidence;
-use crate::search::{Batch, MAX_PAIRS, Search};
+use crate::search::{Query, Search};
 use crate::{Counts, Error, Find, Params, Positions, Side, Summary};
 
-/// Rows that one thread searches at a time.
+/// Rows or queries that one thread takes at a time.
 const RUN_ROWS: usize = 2048;
-/// Rows searched between two chances to drop beaten candidates.
+/// Queries that are gathered before the trees are searched, and rows filtered in one go.
 const WAVE_ROWS: usize = 128 * RUN_ROWS;
 
 /// The result of a match.
@@ -33,7 +33,7 @@ pub fn crossmatch(left: Positions, right: Positions, params: &Params) -> Result<
     };
     let mut matcher = Matcher::new(indexed, side, params)?;
     matcher.push(streamed)?;
-    Ok(matcher.finish())
+    matcher.finish()
 }
 
 /// Holds one catalogue's index while the other's rows are pushed through it.
@@ -43,6 +43,7 @@ pub struct Matcher {
     indexed: Counts,
     streamed: Counts,
     streamed_chance: u64,
+    pending: Vec<Query>,
     candidates: Vec<Candidate>,
     /// The number of candidates at which beaten ones are next dropped.
     prune_at: usize,
@@ -71,6 +72,7 @@ impl Matcher {
             },
             streamed: Counts::default(),
             streamed_chance: 0,
+            pending: Vec::new(),
             candidates: Vec::new(),
             prune_at: positions.len() + WAVE_ROWS,
             evidence,
@@ -84,25 +86,21 @@ impl Matcher {
             evidence.add_errors(&positions, self.search.indexed.other());
         }
         for start in (0..positions.len()).step_by(WAVE_ROWS) {
-            self.search_wave(positions, start, positions.len().min(start + WAVE_ROWS))?;
-            if self.candidates.len() > self.prune_at && self.can_prune() {
-                self.keep_wanted();
-                self.prune_at = self.prune_at.max(2 * self.candidates.len());
-            }
-            if self.candidates.len() > MAX_PAIRS {
-                return Err(Error::TooManyPairs(MAX_PAIRS));
+            self.filter(positions.slice(start..positions.len().min(start + WAVE_ROWS)));
+            if self.pending.len() >= WAVE_ROWS {
+                self.answer_pending()?;
             }
         }
-        self.streamed.rows += positions.len() as u64;
         Ok(())
     }
 
     /// Chooses the pairs once every row has been pushed.
-    pub fn finish(mut self) -> Matches {
+    pub fn finish(mut self) -> Result<Matches, Error> {
+        self.answer_pending()?;
         let counterpart_share = self.evidence.take().map(|mut evidence| {
-            evidence
-                .density_counts
-                .extend(self.search.density_counts.iter().map(|n| n.load(Relaxed)));
+            for (row, count) in (0..).zip(&self.search.density_counts) {
+                evidence.set_density_count(row, count.load(Relaxed));
+            }
             sort_by_row(&mut self.candidates, Side::Left);
             evidence.weigh(&mut self.candidates, &self.search.tolerance)
         });
@@ -132,29 +130,56 @@ impl Matcher {
             chance: chance.min(left.usable),
             counterpart_share,
         };
-        Matches {
+        Ok(Matches {
             pairs,
             probabilities,
             summary,
-        }
+        })
     }
 
-    fn search_wave(&mut self, positions: Positions, start: usize, end: usize) -> Result<(), Error> {
-        let batch = Batch {
-            positions,
-            first_row: self.streamed.rows,
-            best_only: self.can_prune() && self.chooser() == Some(self.search.indexed.other()),
-            held: AtomicUsize::new(self.candidates.len()),
-        };
-        let runs = (start..end).into_par_iter().step_by(RUN_ROWS);
-        let runs = runs.map(|first| self.search.run(&batch, first..end.min(first + RUN_ROWS)));
+    fn filter(&mut self, positions: Positions) {
+        let runs = (0..positions.len())
+            .into_par_iter()
+            .step_by(RUN_ROWS)
+            .map(|start| {
+                let run = positions.slice(start..positions.len().min(start + RUN_ROWS));
+                let usable = (0..run.len()).filter(|&row| run.get(row).is_some()).count();
+                (
+                    usable,
+                    self.search.filter(run, self.streamed.rows + start as u64),
+                )
+            });
+        for (usable, queries) in runs.collect::<Vec<_>>() {
+            self.streamed.usable += usable as u64;
+            self.pending.extend(queries);
+        }
+        self.streamed.rows += positions.len() as u64;
+    }
+
+    fn answer_pending(&mut self) -> Result<(), Error> {
+        // In order of half-degree zones, neighbouring queries find their tree in the cache.
+        self.pending
+            .par_sort_unstable_by_key(|query| (2.0 * query.source.dec_deg) as i32);
+        let best_only = self.can_prune() && self.chooser() == Some(self.search.indexed.other());
+        let held = AtomicUsize::new(self.candidates.len());
+        let runs = self
+            .pending
+            .par_chunks(RUN_ROWS)
+            .map(|run| self.search.answer(run, best_only, &held));
         for found in runs.collect::<Result<Vec<_>, _>>()? {
             self.candidates.extend(found.candidates);
-            self.streamed.usable += found.usable_rows;
             self.streamed_chance += found.chance;
             if let Some(evidence) = &mut self.evidence {
-                evidence.density_counts.extend(found.density_counts);
+                found
+                    .density_counts
+                    .iter()
+                    .for_each(|&(row, count)| evidence.set_density_count(row, count));
             }
+        }
+        self.pending.clear();
+        if self.candidates.len() > self.prune_at && self.can_prune() {
+            self.keep_wanted();
+            self.prune_at = self.prune_at.max(2 * self.candidates.len());
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ pub(crate) struct Evidence {
     /// For each left row; NaN where it is not usable.
     left_errors: Vec<f64>,
     /// For each left row, the right sources within the density radius.
-    pub density_counts: Vec<u32>,
+    density_counts: Vec<u32>,
     right_error_sum: f64,
     right_rows: u64,
 }
@@ -72,6 +72,11 @@ impl Evidence {
                 (Side::Right, None) => {}
             }
         }
+        self.density_counts.resize(self.left_errors.len(), 0);
+    }
+
+    pub(crate) fn set_density_count(&mut self, left_row: u64, count: u32) {
+        self.density_counts[left_row as usize] = count;
     }
 
     /// Turns each cost from `-f` into `-p`, and returns `Q`. The candidates are in left-row order.

@@ -1,6 +1,5 @@
-//! The search of the index for one run of streamed rows.
+//! The two stages of a search: the cell filter, then the trees.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use crate::index::{Index, Item, Neighbour};
@@ -12,7 +11,7 @@ use crate::{Error, Side, chance, probability};
 /// The most rows that can be indexed, which leaves `u32` room for their shifted copies.
 const MAX_INDEXED_ROWS: usize = 4_000_000_000;
 /// The most pairs that are held at once: 3.2 GB.
-pub(crate) const MAX_PAIRS: usize = 100_000_000;
+const MAX_PAIRS: usize = 100_000_000;
 
 /// The index and the tallies that all threads add to.
 pub(crate) struct Search {
@@ -27,25 +26,22 @@ pub(crate) struct Search {
     pub density_counts: Vec<AtomicU32>,
 }
 
-/// What one run of streamed rows found.
+/// A streamed row that has passed the filter.
+pub(crate) struct Query {
+    pub source: Source,
+    row: u64,
+    /// Whether it is the shifted copy of a left row.
+    shifted: bool,
+}
+
+/// What a run of queries found.
 #[derive(Default)]
 pub(crate) struct Found {
     pub candidates: Vec<Candidate>,
-    pub usable_rows: u64,
     /// Streamed left rows that match after the shift.
     pub chance: u64,
-    /// For probabilities: right sources within the density radius of each streamed left row.
-    pub density_counts: Vec<u32>,
-}
-
-/// A batch of streamed rows.
-pub(crate) struct Batch<'a> {
-    pub positions: Positions<'a>,
-    pub first_row: u64,
-    /// Whether each row needs only its best candidate.
-    pub best_only: bool,
-    /// Candidates held so far, this batch's included.
-    pub held: AtomicUsize,
+    /// For probabilities: streamed left rows, and the right sources within their density radius.
+    pub density_counts: Vec<(u64, u32)>,
 }
 
 impl Search {
@@ -96,52 +92,82 @@ impl Search {
         matched.map(|(row, _)| chance::weight(*row)).sum()
     }
 
-    pub(crate) fn run(&self, batch: &Batch, rows: Range<usize>) -> Result<Found, Error> {
+    /// The queries that streamed rows give rise to.
+    pub(crate) fn filter(&self, positions: Positions, first_row: u64) -> Vec<Query> {
+        let passed = self.index.reachable(positions);
+        let query = |(row, source)| Query {
+            source,
+            row: first_row + row as u64,
+            shifted: false,
+        };
+        let mut queries: Vec<Query> = passed.map(query).collect();
+        if self.indexed == Side::Left {
+            return queries;
+        }
+        let (mut rows, mut ra, mut dec, mut errors) = (vec![], vec![], vec![], vec![]);
+        for row in chance::sampled(first_row..first_row + positions.len() as u64) {
+            if let Some(source) = positions.get((row - first_row) as usize) {
+                let source = chance::shifted(source, row, &self.tolerance);
+                rows.push(row);
+                ra.push(source.ra_deg);
+                dec.push(source.dec_deg);
+                errors.push(source.error_arcsec);
+            }
+        }
+        let passed = self
+            .index
+            .reachable(Positions::new(&ra, &dec).with_errors(&errors));
+        queries.extend(passed.map(|(copy, source)| Query {
+            source,
+            row: rows[copy],
+            shifted: true,
+        }));
+        queries
+    }
+
+    /// Answers queries, each with only its best candidate if `best_only`. `held` counts the
+    /// candidates of all threads.
+    pub(crate) fn answer(
+        &self,
+        queries: &[Query],
+        best_only: bool,
+        held: &AtomicUsize,
+    ) -> Result<Found, Error> {
         let mut found = Found::default();
-        let streams_left = self.indexed == Side::Right;
-        if streams_left {
-            found.chance = self.streamed_chance(batch, rows.clone());
-            if self.tolerance.density_radius_arcsec.is_some() {
-                found.density_counts = vec![0; rows.len()];
+        for &Query {
+            source,
+            row,
+            shifted,
+        } in queries
+        {
+            if shifted {
+                let mut matched = false;
+                self.index.visit(&source, |neighbour| {
+                    matched |= self.matches(&source, &neighbour)
+                });
+                found.chance += if matched { chance::weight(row) } else { 0 };
+                continue;
             }
-        }
-
-        // The filter's loop has no branch on its answer, so its cache misses overlap.
-        let mut passed = vec![0; rows.len()];
-        let mut passes = 0;
-        for row in rows.clone() {
-            if let Some(source) = batch.positions.get(row) {
-                found.usable_rows += 1;
-                passed[passes] = row;
-                passes += usize::from(self.index.may_reach(&source));
+            let nearby = self.search_row(row, source, best_only, &mut found.candidates);
+            if nearby > 0 && self.indexed == Side::Right {
+                found.density_counts.push((row, nearby));
             }
-        }
-
-        let mut unreported = 0;
-        for &row in &passed[..passes] {
-            let before = found.candidates.len();
-            let nearby = self.search_row(batch, row, &mut found.candidates);
-            if let Some(count) = found.density_counts.get_mut(row - rows.start) {
-                *count = nearby;
-            }
-            unreported += found.candidates.len() - before;
-            if unreported >= rows.len()
-                && batch
-                    .held
-                    .fetch_add(std::mem::take(&mut unreported), Relaxed)
-                    > MAX_PAIRS
-            {
+            if held.load(Relaxed) + found.candidates.len() > MAX_PAIRS {
                 return Err(Error::TooManyPairs(MAX_PAIRS));
             }
         }
+        held.fetch_add(found.candidates.len(), Relaxed);
         Ok(found)
     }
 
     /// Appends a row's candidates, and returns its neighbours within the density radius.
-    fn search_row(&self, batch: &Batch, row: usize, candidates: &mut Vec<Candidate>) -> u32 {
-        let Some(source) = batch.positions.get(row) else {
-            return 0;
-        };
+    fn search_row(
+        &self,
+        row: u64,
+        source: Source,
+        best_only: bool,
+        candidates: &mut Vec<Candidate>,
+    ) -> u32 {
         let before = candidates.len();
         let mut nearby = 0;
         self.index.visit(&source, |neighbour| {
@@ -160,8 +186,8 @@ impl Search {
                 }
             }
             if matches {
-                let candidate = self.candidate(batch.first_row + row as u64, &source, &neighbour);
-                match candidates.get_mut(before).filter(|_| batch.best_only) {
+                let candidate = self.candidate(row, &source, &neighbour);
+                match candidates.get_mut(before).filter(|_| best_only) {
                     Some(best) => *best = std::cmp::min_by(*best, candidate, Candidate::rank),
                     None => candidates.push(candidate),
                 }
@@ -199,25 +225,5 @@ impl Search {
             },
             cost,
         }
-    }
-
-    fn streamed_chance(&self, batch: &Batch, rows: Range<usize>) -> u64 {
-        let matches_after_shift = |&row: &u64| {
-            let Some(source) = batch.positions.get((row - batch.first_row) as usize) else {
-                return false;
-            };
-            let source = chance::shifted(source, row, &self.tolerance);
-            let mut matched = false;
-            if self.index.may_reach(&source) {
-                self.index.visit(&source, |neighbour| {
-                    matched |= self.matches(&source, &neighbour)
-                });
-            }
-            matched
-        };
-        chance::sampled(batch.first_row + rows.start as u64..batch.first_row + rows.end as u64)
-            .filter(matches_after_shift)
-            .map(chance::weight)
-            .sum()
     }
 }

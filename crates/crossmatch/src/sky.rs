@@ -1,5 +1,7 @@
 //! Positions and angles on the sphere.
 
+use std::ops::Range;
+
 use crate::Error;
 
 pub(crate) const ARCSEC_PER_DEG: f64 = 3600.0;
@@ -35,6 +37,14 @@ impl<'a> Positions<'a> {
 
     pub(crate) fn len(&self) -> usize {
         self.ra_deg.len()
+    }
+
+    pub(crate) fn slice(&self, rows: Range<usize>) -> Self {
+        Self {
+            ra_deg: &self.ra_deg[rows.clone()],
+            dec_deg: &self.dec_deg[rows.clone()],
+            error_arcsec: self.error_arcsec.map(|errors| &errors[rows]),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

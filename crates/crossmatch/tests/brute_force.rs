@@ -90,7 +90,7 @@ fn streamed(
             .push(other.rows(start..other.len().min(start + batch)))
             .unwrap();
     }
-    matcher.finish()
+    matcher.finish().unwrap()
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn repeated_points_are_all_found_and_ties_go_to_the_first() {
         let params = Params::within_arcsec(1.0).find(find);
         let mut matcher = Matcher::new(many.positions(), Side::Right, &params).unwrap();
         matcher.push(one.positions()).unwrap();
-        let matches = matcher.finish();
+        let matches = matcher.finish().unwrap();
         assert_eq!(
             (matches.pairs.len(), matches.pairs[0].right),
             (expected, 1000)

@@ -65,5 +65,5 @@ fn probabilities_are_calibrated_where_the_density_changes_tenfold() {
 
     let mut matcher = Matcher::new(optical.positions(), Side::Right, &params).unwrap();
     matcher.push(xray.positions()).unwrap();
-    assert_eq!(matcher.finish(), matches);
+    assert_eq!(matcher.finish().unwrap(), matches);
 }
