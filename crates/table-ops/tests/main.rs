@@ -1,0 +1,4 @@
+//! Tests of the table operations through their public interface.
+
+mod expressions;
+mod joins;
