@@ -1,0 +1,307 @@
+//! Spectra: PHA files of type I and II.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    Error,
+    fits::{File, Table},
+    response::same_telescope,
+};
+
+/// Counts in consecutive detector channels. Every list has one entry per channel.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Spectrum {
+    /// The file, for messages.
+    pub path: PathBuf,
+    /// The `TELESCOP` keyword, or nothing.
+    pub telescope: String,
+    /// The `INSTRUME` keyword, or nothing.
+    pub instrument: String,
+    /// Right ascension and declination in degrees of the object, or else of the pointing.
+    pub position_deg: Option<[f64; 2]>,
+    /// Exposure time.
+    pub exposure_s: f64,
+    /// The number of the first channel.
+    pub first_channel: i64,
+    /// How many channels the detector has; the spectrum may list fewer.
+    pub detector_channels: usize,
+    /// Counts; a file's rates are multiplied by the exposure.
+    pub counts: Vec<f64>,
+    /// One-sigma errors in counts, or `None` if the counts are Poisson.
+    pub errors: Option<Vec<f64>>,
+    /// Systematic error as a share of the counts.
+    pub systematic: Vec<f64>,
+    /// Whether the channel's `QUALITY` is good and its values are usable.
+    pub good: Vec<bool>,
+    /// Whether the channel opens a group; all do in a file without `GROUPING`.
+    pub opens_group: Vec<bool>,
+    /// `BACKSCAL`: the size of the extraction region.
+    pub region_scale: Vec<f64>,
+    /// `AREASCAL`: a factor on the effective area.
+    pub area_scale: Vec<f64>,
+    /// Whether a background has already been subtracted.
+    pub is_net: bool,
+    /// The background that the file names, found from the file's own folder.
+    pub background_file: Option<PathBuf>,
+    /// The RMF or RSP that the file names.
+    pub matrix_file: Option<PathBuf>,
+    /// The ARF that the file names.
+    pub area_file: Option<PathBuf>,
+}
+
+impl Spectrum {
+    /// Ungrouped Poisson counts in channels numbered from 1, all good and unscaled.
+    pub fn new(counts: Vec<f64>, exposure_s: f64) -> Self {
+        let channels = counts.len();
+        Self {
+            path: PathBuf::new(),
+            telescope: String::new(),
+            instrument: String::new(),
+            position_deg: None,
+            exposure_s,
+            first_channel: 1,
+            detector_channels: channels,
+            counts,
+            errors: None,
+            systematic: vec![0.0; channels],
+            good: vec![true; channels],
+            opens_group: vec![true; channels],
+            region_scale: vec![1.0; channels],
+            area_scale: vec![1.0; channels],
+            is_net: false,
+            background_file: None,
+            matrix_file: None,
+            area_file: None,
+        }
+    }
+
+    /// Reads a PHA file. As in XSPEC, `name.pha{3}` is the third spectrum of a type II file.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let (name, row) = split_row(path);
+        let file = File::open(name)?;
+        let table = file.first(&["SPECTRUM"], "a spectrum")?;
+        let source = Source::new(&table, row)?;
+        let exposure_s = source
+            .number("EXPOSURE")?
+            .filter(|&time| time > 0.0 && time.is_finite());
+        let exposure_s =
+            exposure_s.ok_or_else(|| file.invalid("EXPOSURE is missing or not positive"))?;
+
+        let to_counts = if source.column == "RATE" {
+            exposure_s
+        } else {
+            1.0
+        };
+        let scaled = |values: Vec<f64>| {
+            values
+                .iter()
+                .map(|value| value * to_counts)
+                .collect::<Vec<_>>()
+        };
+        let mut spectrum = Self::new(scaled(source.channels(source.column, 0.0)?), exposure_s);
+        spectrum.path = path.to_owned();
+        spectrum.telescope = table.keywords.text("TELESCOP").unwrap_or_default();
+        spectrum.instrument = table.keywords.text("INSTRUME").unwrap_or_default();
+        spectrum.position_deg = ["OBJ", "TARG", "PNT", "NOM"].into_iter().find_map(|kind| {
+            let position = [
+                table.keywords.number(&format!("RA_{kind}"))?,
+                table.keywords.number(&format!("DEC_{kind}"))?,
+            ];
+            (position != [0.0; 2]).then_some(position)
+        });
+        if table.has("CHANNEL") {
+            let numbers = source.channels("CHANNEL", 0.0)?;
+            if numbers.array_windows().any(|[a, b]| b - a != 1.0) {
+                return Err(file.invalid("the channels are not consecutive"));
+            }
+            spectrum.first_channel = numbers[0] as i64;
+        }
+        if let Some(channels) = table.keywords.number("DETCHANS") {
+            spectrum.detector_channels = channels as usize;
+        }
+        spectrum.systematic = source.channels("SYS_ERR", 0.0)?;
+        spectrum.good = source
+            .channels("QUALITY", 0.0)?
+            .iter()
+            .map(|&flag| flag == 0.0)
+            .collect();
+        spectrum.opens_group = source
+            .channels("GROUPING", 0.0)?
+            .iter()
+            .map(|&flag| flag != -1.0)
+            .collect();
+        spectrum.region_scale = source.channels("BACKSCAL", 1.0)?;
+        spectrum.area_scale = source.channels("AREASCAL", 1.0)?;
+        spectrum.is_net = table
+            .keywords
+            .text("HDUCLAS2")
+            .is_some_and(|class| class.eq_ignore_ascii_case("NET"));
+        spectrum.background_file = source.file("BACKFILE", name)?;
+        spectrum.matrix_file = source.file("RESPFILE", name)?;
+        spectrum.area_file = source.file("ANCRFILE", name)?;
+
+        let has_errors = table.has("STAT_ERR") && table.keywords.flag("POISSERR") != Some(true);
+        let errors = has_errors
+            .then(|| source.channels("STAT_ERR", 0.0))
+            .transpose()?;
+        spectrum.set_errors(errors.map(scaled))?;
+        Ok(spectrum)
+    }
+
+    /// Decides whether the counts are Poisson, and marks channels without usable values as bad.
+    ///
+    /// Some pipelines clear `POISSERR` only because they wrote errors that follow from the counts.
+    fn set_errors(&mut self, errors: Option<Vec<f64>>) -> Result<(), Error> {
+        for (index, counts) in self.counts.iter_mut().enumerate() {
+            let scale = self.region_scale[index] * self.area_scale[index];
+            if !(counts.is_finite() && scale.is_finite() && scale > 0.0) {
+                (self.good[index], *counts) = (false, 0.0);
+            }
+        }
+        let whole =
+            |counts: f64| counts >= 0.0 && (counts - counts.round()).abs() <= 1e-3 + 1e-6 * counts;
+        let all_whole = self.counts.iter().all(|&counts| whole(counts));
+        let follows_counts = |(&counts, &error): (&f64, &f64)| {
+            let near = |expected: f64| (error - expected).abs() <= 0.01 * expected;
+            counts < 0.5 || near(counts.sqrt()) || near(1.0 + (counts + 0.75).sqrt())
+        };
+        let poisson = |errors: &Vec<f64>| {
+            all_whole && !self.is_net && self.counts.iter().zip(errors).all(follows_counts)
+        };
+        self.errors = errors.filter(|errors| !poisson(errors));
+        match &self.errors {
+            Some(errors) => {
+                for (good, error) in self.good.iter_mut().zip(errors) {
+                    *good &= error.is_finite() && *error >= 0.0;
+                }
+            }
+            None if all_whole => self
+                .counts
+                .iter_mut()
+                .for_each(|counts| *counts = counts.round()),
+            None if self.counts.iter().any(|&counts| counts < 0.0) => {
+                return Err(Error::invalid(
+                    &self.path,
+                    "there are negative counts but no STAT_ERR column",
+                ));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// For each channel, the factor that turns a background's counts into those expected here:
+    /// the ratio of the two files' EXPOSURE × BACKSCAL × AREASCAL.
+    pub fn background_scale(&self, background: &Self) -> Result<Vec<f64>, Error> {
+        let mismatch = |problem: String| Error::mismatch(&background.path, &self.path, problem);
+        same_telescope(&background.telescope, &self.telescope).map_err(mismatch)?;
+        let (own, other) = (self.counts.len(), background.counts.len());
+        if own != other {
+            return Err(mismatch(format!(
+                "the background has {other} channels and the spectrum {own}"
+            )));
+        }
+        if self.is_net {
+            return Err(mismatch(
+                "the spectrum already has its background subtracted".into(),
+            ));
+        }
+        let size =
+            |of: &Self, index: usize| of.exposure_s * of.region_scale[index] * of.area_scale[index];
+        Ok((0..own)
+            .map(|index| size(self, index) / size(background, index))
+            .collect())
+    }
+
+    /// The file that [`open`](Self::open) reads for this name: the name without any `{row}`.
+    pub fn file_of(path: &Path) -> &Path {
+        split_row(path).0
+    }
+}
+
+fn split_row(path: &Path) -> (&Path, Option<usize>) {
+    let split = || {
+        let (name, row) = path.to_str()?.strip_suffix('}')?.rsplit_once('{')?;
+        Some((Path::new(name), Some(row.parse().ok()?)))
+    };
+    split().unwrap_or((path, None))
+}
+
+/// One spectrum of a table, any of whose values may be a keyword, a column or a cell.
+struct Source<'a> {
+    table: &'a Table<'a>,
+    /// `COUNTS` or `RATE`.
+    column: &'static str,
+    /// The index of the spectrum's row in a type II table.
+    row: Option<usize>,
+    length: usize,
+}
+
+impl<'a> Source<'a> {
+    fn new(table: &'a Table<'a>, number: Option<usize>) -> Result<Self, Error> {
+        let column = ["COUNTS", "RATE"].into_iter().find(|name| table.has(name));
+        let column =
+            column.ok_or_else(|| table.invalid("the spectrum has neither COUNTS nor RATE"))?;
+        let cells = table.doubles(column)?;
+        let spectra = if cells.row(0).len() > 1 {
+            table.rows
+        } else {
+            1
+        };
+        let row = match number {
+            None if spectra == 1 => 0,
+            Some(number) if (1..=spectra).contains(&number) => number - 1,
+            _ => {
+                let advice = format!("add {{1}} to {{{spectra}}} to the file's name to choose one");
+                return Err(table.invalid(format!("the file holds {spectra} spectra; {advice}")));
+            }
+        };
+        let row = (cells.row(0).len() > 1).then_some(row);
+        let length = row.map_or(table.rows, |row| cells.row(row).len());
+        if length == 0 {
+            return Err(table.invalid("the spectrum has no channels"));
+        }
+        Ok(Self {
+            table,
+            column,
+            row,
+            length,
+        })
+    }
+
+    /// One value per channel. A column outranks a keyword of the same name.
+    fn channels(&self, name: &str, default: f64) -> Result<Vec<f64>, Error> {
+        if !self.table.has(name) {
+            return Ok(vec![
+                self.table.keywords.number(name).unwrap_or(default);
+                self.length
+            ]);
+        }
+        let cells = self.table.doubles(name)?;
+        match self.row.map_or(&cells.values[..], |row| cells.row(row)) {
+            values if values.len() == self.length => Ok(values.to_vec()),
+            &[value] => Ok(vec![value; self.length]),
+            _ => Err(self
+                .table
+                .invalid(format!("{name} does not have one value per channel"))),
+        }
+    }
+
+    fn number(&self, name: &str) -> Result<Option<f64>, Error> {
+        Ok(match self.row {
+            Some(row) if self.table.has(name) => {
+                self.table.doubles(name)?.row(row).first().copied()
+            }
+            _ => self.table.keywords.number(name),
+        })
+    }
+
+    fn file(&self, name: &str, beside: &Path) -> Result<Option<PathBuf>, Error> {
+        let text = match self.row {
+            Some(row) if self.table.has(name) => self.table.strings(name)?.into_iter().nth(row),
+            _ => self.table.keywords.text(name),
+        };
+        let named = text.filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"));
+        Ok(named.map(|text| beside.parent().unwrap_or(Path::new("")).join(text)))
+    }
+}
