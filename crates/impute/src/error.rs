@@ -36,4 +36,18 @@ pub enum Error {
         /// Features in a row.
         features: usize,
     },
+    /// A mixture cannot have this many components.
+    #[error("a mixture of {components} components cannot be fitted to {rows} rows")]
+    Components {
+        /// Components asked for.
+        components: usize,
+        /// Rows given.
+        rows: usize,
+    },
+    /// A mixture's shrinkage is not positive.
+    #[error("the shrinkage must be a positive number, not {0}")]
+    Shrinkage(f64),
+    /// A mixture's numbers do not describe a distribution.
+    #[error("a mixture needs components of one size, with positive weights and proper covariances")]
+    ImproperMixture,
 }

@@ -30,7 +30,7 @@ pub use flux::{Calibration, FluxUnit, Photometry};
 pub use igm::Igm;
 pub use range::Range;
 pub use redshift_grid::MAX_REDSHIFT;
-pub use spectrum::{GRID_STEP_DEX, Point, Sed};
+pub use spectrum::{GRID_STEP_DEX, Point, Sed, Segment};
 
 /// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).
 pub const MEAN_ALPHA_NU: f64 = -0.44;

@@ -27,7 +27,9 @@ pub struct Sed {
 impl Sed {
     /// An SED through finite points given in any order.
     pub fn new(mut points: Vec<Point>) -> Self {
-        points.sort_by(|a, b| a.log_wavelength_aa.total_cmp(&b.log_wavelength_aa));
+        if !points.is_sorted_by_key(|point| point.log_wavelength_aa) {
+            points.sort_by(|a, b| a.log_wavelength_aa.total_cmp(&b.log_wavelength_aa));
+        }
         Self { points }
     }
 
@@ -38,7 +40,7 @@ impl Sed {
             log_wavelength_aa: (HC_KEV_ANGSTROM / energy_kev).log10(),
             log_luminosity: log_l2kev,
         };
-        self.points.extend([at(10.0), at(0.2)]);
+        self.points.splice(..0, [at(10.0), at(0.2)]);
         Self::new(self.points)
     }
 
@@ -82,23 +84,57 @@ impl Sed {
     /// assert!((decade / 1e45 - 10f64.ln()).abs() < 1e-12);
     /// ```
     pub fn integrate(&self, range: &Range) -> f64 {
-        let segment = |pair: &[Point]| {
-            let from = pair[0].log_wavelength_aa.max(range.log_blue_aa());
-            let to = pair[1].log_wavelength_aa.min(range.log_red_aa());
-            if to <= from {
-                return 0.0;
-            }
-            let [start, end] = [from, to].map(|x| pair[0].towards(&pair[1], x));
-            let rise = LN_10 * (end - start);
-            let mean = if rise == 0.0 {
-                1.0
-            } else {
-                rise.exp_m1() / rise
-            };
-            exp10(start) * mean * LN_10 * (to - from)
-        };
-        self.points.windows(2).map(segment).sum()
+        self.segments(range).map(|segment| segment.luminosity).sum()
     }
+
+    /// The part of [`Self::integrate`] between each point and the next.
+    pub fn segments(&self, range: &Range) -> impl Iterator<Item = Segment> {
+        let mut previous_end = (f64::NAN, 0.0);
+        self.points.windows(2).map(move |pair| {
+            let [blue, red] = [pair[0].log_wavelength_aa, pair[1].log_wavelength_aa];
+            let (from, to) = (blue.max(range.log_blue_aa()), red.min(range.log_red_aa()));
+            if to <= from {
+                return Segment::default();
+            }
+            let along = |x: f64| (x - blue) / (red - blue);
+            let (t0, t1) = if (from, to) == (blue, red) {
+                (0.0, 1.0)
+            } else {
+                (along(from), along(to))
+            };
+            let [y0, y1] =
+                [t0, t1].map(|t| (1.0 - t) * pair[0].log_luminosity + t * pair[1].log_luminosity);
+            let start = if y0 == previous_end.0 {
+                previous_end.1
+            } else {
+                exp10(y0)
+            };
+            let end = exp10(y1);
+            previous_end = (y1, end);
+            let (width, rise) = (LN_10 * (to - from), LN_10 * (y1 - y0));
+            // The mean of nu L_nu, and its first moment along the segment.
+            let (mean, moment) = if rise.abs() < 1e-5 {
+                (0.5 * (start + end), 0.25 * (start + end))
+            } else {
+                let inverse = 1.0 / rise;
+                let mean = (end - start) * inverse;
+                (mean, (end - mean) * inverse)
+            };
+            Segment {
+                luminosity: width * mean,
+                red_part: width * (t0 * mean + (t1 - t0) * moment),
+            }
+        })
+    }
+}
+
+/// The integral between two neighbouring points of a [`Sed`].
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Segment {
+    /// In erg/s.
+    pub luminosity: f64,
+    /// Its derivative by ln(nu L_nu) at the redder point. The rest is that by the bluer.
+    pub red_part: f64,
 }
 
 impl Point {

@@ -62,3 +62,17 @@ fn the_host_integrates_to_the_templates_value_and_its_share_is_capped() {
     assert_eq!(host::fraction(42.0), 0.4201);
     assert_eq!(host::fraction(46.23), 0.0);
 }
+
+#[test]
+fn a_segments_derivative_matches_a_finite_difference() {
+    let range = Range::new(1500.0, 2500.0).unwrap();
+    let mut points = power_law().points().to_vec();
+    let segment = power_law().segments(&range).next().unwrap();
+    points[1].log_luminosity += 1e-6;
+    let change = Sed::new(points).integrate(&range) - segment.luminosity;
+    assert_relative_eq!(
+        change / 1e-6 / 10f64.ln(),
+        segment.red_part,
+        max_relative = 1e-4
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::Error;
+use crate::{Error, require_rows};
 
 /// A set of features, one bit each.
 pub(super) type Mask = u128;
@@ -21,23 +21,6 @@ pub(super) fn features_of(mut mask: Mask) -> impl Iterator<Item = usize> {
         mask &= mask - 1;
         Some(feature)
     })
-}
-
-/// Fails unless the values make whole rows without an infinity.
-pub(super) fn require_rows(values: &[f64], features: usize) -> Result<(), Error> {
-    if features == 0 || !values.len().is_multiple_of(features) {
-        return Err(Error::Shape {
-            values: values.len(),
-            features,
-        });
-    }
-    match values.iter().position(|value| value.is_infinite()) {
-        Some(at) => Err(Error::InfiniteValue {
-            row: at / features,
-            feature: at % features,
-        }),
-        None => Ok(()),
-    }
 }
 
 #[derive(Debug)]

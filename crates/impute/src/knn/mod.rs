@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use crate::Error;
-use donors::{Donors, Mask, features_of, mask_of, require_rows};
+use crate::{Error, require_rows};
+use donors::{Donors, Mask, features_of, mask_of};
 use index::Index;
 use search::Workspace;
 
