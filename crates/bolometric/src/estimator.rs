@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use sed::{Band, Point, Sed};
+use sed::Band;
 
+use crate::completion::Fill;
 use crate::integral::Integral;
-use crate::{Estimate, MONOCHROMATIC_AA, Method, Model, Observer, Settings, Source, SourceSed};
+use crate::{Estimate, Method, Model, Observer, Settings, Source, SourceSed, Status};
 
 /// Estimates the luminosities of one catalogue's sources. It is cheap to make, and threads can
 /// share it.
@@ -29,41 +30,38 @@ impl Estimator {
     }
 
     /// One source's luminosities. A source that has none gets a status that says why.
-    pub fn estimate(&self, source: &Source, _method: Method) -> Estimate {
-        let observation = match self.observer.observe(source) {
-            Ok(observation) => observation,
-            Err(status) => return Estimate::missing(status),
-        };
-        let mut points = observation.sed().points().to_vec();
-        for (end, log_wavelength_aa) in [(points[0], 3.39), (points[points.len() - 1], 4.61)] {
-            if observation.sed().at(log_wavelength_aa).is_nan() {
-                points.push(Point {
-                    log_wavelength_aa,
-                    ..end
-                });
-            }
+    pub fn estimate(&self, source: &Source, method: Method) -> Estimate {
+        match self.observer.observe(source) {
+            Ok(observation) => (self.model.prior.screen(observation))
+                .estimate(fill(method), &self.integral)
+                .finished(source, self.anisotropy),
+            Err(status) => Estimate::missing(status),
         }
-        let sed = Sed::new(points);
-        let estimate = Estimate {
-            log_monochromatic: MONOCHROMATIC_AA.map(|wavelength| sed.at(wavelength.log10())),
-            bands_used: observation.detections.len() as u16,
-            ..Estimate::missing(observation.status)
-        };
-        let log_lbol =
-            self.integral
-                .log_lbol(sed, observation.log_l2kev, observation.host_fraction);
-        estimate
-            .with_luminosity(log_lbol, f64::NAN)
-            .finished(source, self.anisotropy)
     }
 
     /// The SED behind one source's estimate.
     pub fn sed(&self, source: &Source, method: Method) -> SourceSed {
+        let estimate = self.estimate(source, method);
+        let observation = self.observer.observe(source).ok();
+        let fit = observation.map(|observation| self.model.prior.screen(observation));
+        let bands = match estimate.status {
+            Status::NoRedshift | Status::BadRedshift => Vec::new(),
+            _ => self.observer.band_points(source, fit.as_ref()),
+        };
+        let integrated = fit.filter(|_| estimate.status.has_value());
         SourceSed {
-            estimate: self.estimate(source, method),
-            bands: Vec::new(),
-            curve: Vec::new(),
+            estimate,
+            bands,
+            curve: integrated.map_or_else(Vec::new, |fit| fit.curve(fill(method))),
             measured_log_l2kev: source.log_l2kev,
         }
+    }
+}
+
+fn fill(method: Method) -> Fill {
+    if method == Method::Integrate {
+        Fill::RedEnd
+    } else {
+        Fill::Everywhere
     }
 }

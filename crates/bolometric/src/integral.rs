@@ -33,12 +33,16 @@ impl Integral {
 
     /// The host's luminosity within the range, in erg/s.
     pub(crate) fn host(&self, log_l5100: f64, given_fraction: f64) -> f64 {
-        let fraction = if given_fraction.is_nan() {
-            host::fraction(log_l5100)
-        } else {
-            given_fraction
-        };
-        fraction * self.host_per_l5100 * exp10(log_l5100)
+        host_fraction(given_fraction, log_l5100) * self.host_per_l5100 * exp10(log_l5100)
+    }
+}
+
+/// The given share of the host at 5100 A, or else that of Jalan et al. 2023.
+pub(crate) fn host_fraction(given: f64, log_l5100: f64) -> f64 {
+    if given.is_nan() {
+        host::fraction(log_l5100)
+    } else {
+        given
     }
 }
 

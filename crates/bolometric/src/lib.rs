@@ -4,6 +4,7 @@
 //! [`Source`] into an [`Estimate`] by any [`Method`]. Luminosities are log10 of erg/s, wavelengths
 //! are in angstroms, and a missing number is NaN.
 
+mod completion;
 mod error;
 mod estimate;
 mod estimator;
@@ -11,6 +12,9 @@ mod integral;
 mod model;
 mod observation;
 mod plot;
+mod posterior;
+mod prior;
+mod screen;
 mod settings;
 mod source;
 mod status;
@@ -21,6 +25,7 @@ pub use estimator::Estimator;
 pub use model::Model;
 pub use observation::{Observation, Observer};
 pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};
+pub use prior::Prior;
 pub use settings::{Method, Settings};
 pub use source::Source;
 pub use status::Status;

@@ -1,5 +1,6 @@
 //! A source's photometry, checked, corrected and moved to the rest frame.
 
+use std::collections::HashMap;
 use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
@@ -40,6 +41,8 @@ pub(crate) struct Datum {
     pub(crate) sightline_dex: f64,
     /// Index among the estimator's bands.
     pub(crate) band: usize,
+    /// Bands of one survey share this number, and an epoch.
+    pub(crate) survey: usize,
 }
 
 /// One source, ready for any method or for training. Made by an [`Observer`].
@@ -88,6 +91,7 @@ pub struct Observer {
 #[derive(Debug)]
 pub(crate) struct Channel {
     pub(crate) band: usize,
+    survey: usize,
     pub(crate) corrector: Corrector,
     log_wavelength_aa: f64,
 }
@@ -111,8 +115,10 @@ impl Channel {
 impl Observer {
     /// An observer for sources whose photometry follows the order of `bands`.
     pub fn new(bands: &[Band], settings: &Settings) -> Self {
+        let mut surveys = HashMap::new();
         let channel = |(index, band): (usize, &Band)| Channel {
             band: index,
+            survey: *surveys.entry(survey_of(band)).or_insert(index),
             corrector: Corrector::new(band.clone(), settings.corrections, settings.igm.clone()),
             log_wavelength_aa: band.wavelength_aa().log10(),
         };
@@ -163,6 +169,7 @@ impl Observer {
                 },
                 sightline_dex: correction.sightline_error_dex(),
                 band: channel.band,
+                survey: channel.survey,
             });
         }
         if detections.len() < 2 {
@@ -217,4 +224,9 @@ impl Observer {
     pub(crate) fn channels(&self) -> &[Channel] {
         &self.channels
     }
+}
+
+/// The part of a band's name before its first underscore.
+fn survey_of(band: &Band) -> String {
+    band.name().split('_').next().unwrap_or_default().to_owned()
 }

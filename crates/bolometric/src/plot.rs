@@ -1,8 +1,16 @@
 //! One source's SED, for plots.
 
-use sed::Band;
+use std::f64::consts::LOG10_E;
 
-use crate::Estimate;
+use quantities::constants::C_ANGSTROM_S;
+use sed::{Band, Point, Range, Sed, exp10, host};
+
+use crate::completion::{Completion, Fill, Origin};
+use crate::integral::{LOG_5100_AA, host_fraction};
+use crate::observation::Channel;
+use crate::posterior::own_variance;
+use crate::screen::Fit;
+use crate::{Estimate, Observer, Source};
 
 /// Everything behind one source's estimate. Wavelengths are in the rest frame, and luminosities
 /// are log nu L_nu in erg/s.
@@ -74,4 +82,91 @@ pub struct CurvePoint {
     pub log_host: f64,
     /// Whether it lies among the bands used, and is not a prediction.
     pub observed: bool,
+}
+
+/// Scatter of quasars about the Steffen relation.
+const STEFFEN_SCATTER_DEX: f64 = 0.35;
+
+impl Observer {
+    /// Every band with a detection or a limit, and what `fit` did with it.
+    pub(crate) fn band_points(&self, source: &Source, fit: Option<&Fit>) -> Vec<BandPoint> {
+        let frame = self.frame(source);
+        let point = |channel: &Channel| {
+            let photometry = &source.photometry[channel.band];
+            let limit = photometry.upper_limit_jy();
+            let detected =
+                (photometry.is_detection()).then_some((photometry.flux_jy, photometry.error_jy));
+            let (flux_jy, error_jy) = detected.or(limit)?;
+            let (log_wavelength_aa, correction) = channel.seen_in(&frame);
+            let usage = fit.map_or(BandUse::LeftOut, |fit| fit.usage(channel.band));
+            Some(BandPoint {
+                band: channel.corrector.band().clone(),
+                wavelength_aa: exp10(log_wavelength_aa),
+                log_observed: (correction.none()).log_luminosity(flux_jy, frame.log_sphere_cm2),
+                log_corrected: match usage {
+                    BandUse::LeftOut => f64::NAN,
+                    _ => correction.log_luminosity(flux_jy, frame.log_sphere_cm2),
+                },
+                error_dex: LOG10_E * error_jy / flux_jy,
+                usage,
+            })
+        };
+        self.channels().iter().filter_map(point).collect()
+    }
+}
+
+impl Fit<'_> {
+    fn usage(&self, band: usize) -> BandUse {
+        let lists = [
+            (&self.rejected, BandUse::Rejected),
+            (&self.observation.detections, BandUse::Detection),
+            (&self.observation.limits, BandUse::UpperLimit),
+        ];
+        let found = (lists.iter()).find(|(list, _)| list.iter().any(|datum| datum.band == band));
+        found.map_or(BandUse::LeftOut, |(_, usage)| *usage)
+    }
+
+    /// The completed SED on the grid, from blue to red.
+    pub(crate) fn curve(&self, fill: Fill) -> Vec<CurvePoint> {
+        let Completion { sed, origins } = self.complete(fill);
+        let measured_xrays = !self.observation.log_l2kev.is_nan();
+        let error = |(point, origin): (&Point, &Origin)| Point {
+            log_luminosity: match *origin {
+                Origin::Xrays if measured_xrays => 0.0,
+                Origin::Xrays => STEFFEN_SCATTER_DEX,
+                Origin::Detection(index) => {
+                    own_variance(&self.observation.detections[index]).sqrt()
+                }
+                Origin::Prediction => {
+                    let variance = self.variance_of(&self.prior.probe(point.log_wavelength_aa));
+                    (self.unusualness() * variance + self.untrained_variance()).sqrt()
+                }
+            },
+            ..*point
+        };
+        let errors = Sed::new(sed.points().iter().zip(&origins).map(error).collect());
+        let log_l5100 = self.within_or_predicted(&sed, LOG_5100_AA);
+        let fraction = host_fraction(self.observation.host_fraction, log_l5100);
+        let log_host_5100 = if fraction > 0.0 {
+            log_l5100 + fraction.log10()
+        } else {
+            f64::NAN
+        };
+        let spiral = host::spiral();
+        let at = |(log_frequency, log_luminosity): (f64, f64)| {
+            let x = C_ANGSTROM_S.log10() - log_frequency;
+            let red = sed
+                .points()
+                .partition_point(|point| point.log_wavelength_aa < x)
+                .max(1);
+            (x <= Range::default().log_red_aa()).then(|| CurvePoint {
+                wavelength_aa: exp10(x),
+                log_luminosity,
+                error_dex: errors.at(x),
+                log_host: log_host_5100 + spiral.at(x),
+                observed: self.is_observed(origins[red - 1], origins[red]),
+            })
+        };
+        sed.on_grid().into_iter().rev().filter_map(at).collect()
+    }
 }

@@ -1,0 +1,163 @@
+//! The luminosity of a completed SED, and its interval.
+
+use sed::{Sed, host, log10};
+use xray_model::steffen;
+
+use crate::completion::{Completion, Fill, Origin};
+use crate::integral::{Integral, LOG_2500_AA, LOG_5100_AA};
+use crate::observation::{Datum, POSSIBLE_LOG_L};
+use crate::prior::FEATURES;
+use crate::screen::Fit;
+use crate::{Estimate, MONOCHROMATIC_AA, Status};
+
+/// Error added per dex by which a source is fainter or brighter than any trained at its redshift.
+const ERROR_PER_LUMINOSITY_DEX: f64 = 0.05;
+
+/// Error added per dex by which 1 + z lies beyond the trained range.
+const ERROR_PER_STRETCH_DEX: f64 = 0.15;
+
+/// The far UV is drawn as a straight line from the bluest point. A bluer band, as a quarter of the
+/// published integrals have, moves the result as this error in that point would: the first where the
+/// point is observed, the second where it is predicted. Both were set by the coverage on 750 quasars.
+const FAR_UV_DEX: [f64; 2] = [0.03, 0.085];
+
+/// A source this far beyond the trained L5100, or 1 + z, is flagged.
+const FAR_LUMINOSITY_DEX: f64 = 0.7;
+const FAR_STRETCH_DEX: f64 = 0.32;
+
+/// The paper's straight lines are trusted when the bands reach from 1600 A to 1.4 um (as
+/// logarithms), with no wider gap than this: about the least that its own sample has.
+const LOG_COVERED_AA: [f64; 2] = [3.204, 4.146];
+const WIDEST_GAP_DEX: f64 = 0.6;
+
+/// A posterior wider than this says little.
+const UNINFORMATIVE_DEX: f64 = 0.25;
+
+impl Fit<'_> {
+    /// The estimate of `posterior` or of `integrate`, which differ in what they fill.
+    pub(crate) fn estimate(&self, fill: Fill, integral: &Integral) -> Estimate {
+        let completion = self.complete(fill);
+        let (total, observed, mut parts) = self.integrate(&completion, integral);
+        let log_monochromatic = MONOCHROMATIC_AA
+            .map(|wavelength_aa| self.within_or_predicted(&completion.sed, wavelength_aa.log10()));
+        let log_l5100 = log_monochromatic[3];
+        let host = integral.host(log_l5100, self.observation.host_fraction);
+        if !POSSIBLE_LOG_L.contains(&log_l5100) {
+            return Estimate::missing(Status::BadValue);
+        } else if host >= total {
+            return Estimate::missing(Status::NoAgnLight);
+        }
+        add_at(&completion.sed, LOG_5100_AA, -host, &mut parts);
+        let error = self.variance(&completion, &parts, total - host).sqrt();
+        Estimate {
+            log_monochromatic,
+            observed_fraction: observed / total,
+            bands_used: self
+                .observation
+                .detections
+                .len()
+                .try_into()
+                .unwrap_or(u16::MAX),
+            ..Estimate::missing(self.status(fill, log_l5100, error))
+        }
+        .with_luminosity(log10(total - host), error)
+    }
+
+    /// The integral, its part among the bands, and its derivative by ln(nu L_nu) at each point.
+    fn integrate(&self, completion: &Completion, integral: &Integral) -> (f64, f64, Vec<f64>) {
+        let Completion { sed, origins } = completion;
+        let (mut total, mut observed, mut parts) = (0.0, 0.0, vec![0.0; origins.len()]);
+        for (index, segment) in sed.segments(&integral.range).enumerate() {
+            total += segment.luminosity;
+            parts[index] += segment.luminosity - segment.red_part;
+            parts[index + 1] += segment.red_part;
+            if self.is_observed(origins[index], origins[index + 1]) {
+                observed += segment.luminosity;
+            }
+        }
+        if self.observation.log_l2kev.is_nan() {
+            let through_l2500 = steffen::SLOPE * (parts[0] + parts[1]);
+            add_at(sed, LOG_2500_AA, through_l2500, &mut parts);
+        }
+        (total, observed, parts)
+    }
+
+    /// The variance of log L_bol, to first order in the errors of the points.
+    fn variance(&self, completion: &Completion, parts: &[f64], luminosity: f64) -> f64 {
+        let (mut measured, mut scattered) = (0.0, 0.0);
+        let mut weights = [0.0; FEATURES];
+        let points = completion.sed.points().iter().zip(&completion.origins);
+        for ((point, origin), part) in points.zip(parts) {
+            match *origin {
+                Origin::Xrays => {}
+                Origin::Detection(index) => {
+                    measured += part * part * own_variance(&self.observation.detections[index]);
+                }
+                Origin::Prediction => {
+                    let probe = self.prior.probe(point.log_wavelength_aa);
+                    probe.add_to(&mut weights, *part);
+                    scattered += part * part * (probe.variance + probe.shared_error.powi(2));
+                }
+            }
+        }
+        let predicted = self.unusualness() * (self.conditional.variance_of(&weights) + scattered);
+        // The two X-ray points come first.
+        let is_predicted = completion.origins[2] == Origin::Prediction;
+        let far_uv = (parts[2] * FAR_UV_DEX[usize::from(is_predicted)]).powi(2);
+        (measured + predicted + far_uv) / luminosity.powi(2) + self.untrained_variance()
+    }
+
+    /// The variance that is added beyond the training sample.
+    pub(crate) fn untrained_variance(&self) -> f64 {
+        (ERROR_PER_LUMINOSITY_DEX * self.standing.shift_dex).powi(2)
+            + (ERROR_PER_STRETCH_DEX * self.standing.stretch_excess_dex).powi(2)
+    }
+
+    fn status(&self, fill: Fill, log_l5100: f64, error: f64) -> Status {
+        let [faintest, brightest] = self.prior.log_l5100;
+        let luminosity_excess = (faintest - log_l5100).max(log_l5100 - brightest);
+        let far = luminosity_excess > FAR_LUMINOSITY_DEX
+            || self.standing.stretch_excess_dex > FAR_STRETCH_DEX;
+        let own = if log_l5100 < host::FAINTEST_LOG_L5100 && self.observation.host_fraction.is_nan()
+        {
+            Status::HostDominated
+        } else if fill == Fill::RedEnd && !self.is_covered() {
+            Status::LimitedCoverage
+        } else if far {
+            Status::OutsideTraining
+        } else if error > UNINFORMATIVE_DEX {
+            Status::LimitedCoverage
+        } else {
+            Status::Ok
+        };
+        own.max(self.observation.status)
+    }
+
+    fn is_covered(&self) -> bool {
+        let (bluest, reddest) = self.observation.log_coverage_aa();
+        let near = |pair: &[Datum]| {
+            pair[1].point.log_wavelength_aa - pair[0].point.log_wavelength_aa <= WIDEST_GAP_DEX
+        };
+        bluest <= LOG_COVERED_AA[0]
+            && reddest >= LOG_COVERED_AA[1]
+            && self.observation.detections.windows(2).all(near)
+    }
+}
+
+/// The variance of a detection: its photometry, and what the other bands leave of its sight line's.
+pub(crate) fn own_variance(datum: &Datum) -> f64 {
+    // They predict a far-UV band to about this.
+    const PREDICTED_DEX: f64 = 0.15;
+    let (sightline, predicted) = (datum.sightline_dex.powi(2), PREDICTED_DEX.powi(2));
+    datum.error_dex.powi(2) + sightline * predicted / (sightline + predicted)
+}
+
+/// Shares a derivative by the SED at one wavelength between the two points around it.
+fn add_at(sed: &Sed, log_wavelength_aa: f64, derivative: f64, parts: &mut [f64]) {
+    let points = sed.points();
+    let red = points.partition_point(|point| point.log_wavelength_aa < log_wavelength_aa);
+    let [from, to] = [red - 1, red].map(|index| points[index].log_wavelength_aa);
+    let along = (log_wavelength_aa - from) / (to - from);
+    parts[red - 1] += derivative * (1.0 - along);
+    parts[red] += derivative * along;
+}

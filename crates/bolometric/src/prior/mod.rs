@@ -1,0 +1,159 @@
+//! What quasar SEDs look like: a Gaussian mixture over luminosities at fixed rest wavelengths.
+//!
+//! A band reads the straight line between two of those nodes, plus three errors: its photometric
+//! error, a scatter of its own (lines, absorption), and the quasar's variability at the epoch of
+//! its survey.
+
+mod fit;
+
+use std::sync::LazyLock;
+
+use impute::{Measurement, Mixture};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::observation::Datum;
+
+pub(crate) const NODES: usize = 15;
+
+/// The mixture's features are log nu L_nu at the nodes, then log10(1 + z).
+pub(crate) const FEATURES: usize = NODES + 1;
+
+#[rustfmt::skip]
+const NODES_AA: [f64; NODES] = [
+    550.0, 800.0, 1100.0, 1500.0, 2050.0, 2800.0, 3700.0, 4800.0, 6500.0, 9000.0,
+    13_000.0, 20_000.0, 32_000.0, 60_000.0, 120_000.0,
+];
+
+/// Variability at 3000 A between epochs that are years apart, which grows as wavelength^-0.5.
+const VARIABILITY_DEX: f64 = 0.055;
+
+/// What depends on the nodes alone.
+pub(crate) struct Nodes {
+    pub(crate) log_aa: [f64; NODES],
+    variability_dex: [f64; NODES],
+}
+
+pub(crate) static GRID: LazyLock<Nodes> = LazyLock::new(|| Nodes {
+    log_aa: NODES_AA.map(f64::log10),
+    variability_dex: NODES_AA.map(|aa| VARIABILITY_DEX * (3000.0 / aa.max(1100.0)).sqrt()),
+});
+
+/// The distribution of quasar SEDs, host light included, that the posterior starts from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Prior {
+    pub(crate) mixture: Mixture,
+    /// The scatter of single bands about the smooth SED.
+    scatter_dex: [f64; NODES],
+    /// The lowest and highest log10(1 + z) trained on.
+    log_stretch: [f64; 2],
+    /// The mean SED at those two redshifts.
+    mean_seds: [[f64; NODES]; 2],
+    /// How far below and above the mean SED of their redshift the training sources reach.
+    level_dex: [f64; 2],
+    /// The faintest and brightest log L5100 trained on.
+    pub(crate) log_l5100: [f64; 2],
+    /// log10 of the observed wavelength of the training sources' bluest band.
+    log_bluest_aa: f64,
+}
+
+/// Where a source stands relative to the training sample.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Standing {
+    /// The nearest trained log10(1 + z).
+    pub(crate) log_stretch: f64,
+    /// How far the source's own is from that.
+    pub(crate) stretch_excess_dex: f64,
+    /// What to take from its luminosities to reach the nearest trained ones.
+    pub(crate) shift_dex: f64,
+}
+
+impl Prior {
+    /// Checks a prior that was read from a file.
+    pub fn validate(&self) -> Result<(), Error> {
+        let ranges = [self.log_stretch, self.level_dex, self.log_l5100];
+        let mut numbers = (ranges.iter().flatten()).chain(self.mean_seds.iter().flatten());
+        let sound = self.mixture.features() == FEATURES
+            && numbers.all(|number| number.abs() < 100.0)
+            && ranges.iter().all(|range| range[0] <= range[1])
+            && self.scatter_dex.iter().all(|s| (1e-3..10.0).contains(s))
+            && (2.0..6.0).contains(&self.log_bluest_aa);
+        sound.then_some(()).ok_or(Error::DamagedPrior)
+    }
+
+    /// A noiseless band at a rest wavelength; its value is left at zero.
+    #[inline]
+    pub(crate) fn probe(&self, log_wavelength_aa: f64) -> Measurement {
+        let grid = &*GRID;
+        let inner = &grid.log_aa[1..NODES - 1];
+        let feature = inner.iter().filter(|&&x| x <= log_wavelength_aa).count();
+        let (blue, red) = (grid.log_aa[feature], grid.log_aa[feature + 1]);
+        let mut probe = Measurement {
+            blend: ((log_wavelength_aa - blue) / (red - blue)).clamp(0.0, 1.0),
+            ..Measurement::exact(feature, 0.0)
+        };
+        // Beyond the last node the SED is taken to be flat, and ever less certain.
+        let beyond_dex = (log_wavelength_aa - red).max(0.0);
+        probe.variance = (probe.read(&self.scatter_dex) + 0.5 * beyond_dex).powi(2);
+        probe.shared_error = probe.read(&grid.variability_dex);
+        probe
+    }
+
+    /// A real band.
+    #[inline]
+    pub(crate) fn measurement(&self, datum: &Datum) -> Measurement {
+        let probe = self.probe(datum.point.log_wavelength_aa);
+        // The fitted scatter already holds that of the training sample's sight lines.
+        let scatter = probe.variance.max(1.2 * datum.sightline_dex.powi(2));
+        Measurement {
+            value: datum.point.log_luminosity,
+            variance: datum.error_dex.powi(2) + scatter,
+            group: datum.survey,
+            ..probe
+        }
+    }
+
+    /// The nearest trained redshift and luminosity.
+    pub(crate) fn standing(&self, log_stretch: f64, bands: &[Measurement]) -> Standing {
+        let nearest = log_stretch.clamp(self.log_stretch[0], self.log_stretch[1]);
+        let level = self.level(nearest, bands);
+        Standing {
+            log_stretch: nearest,
+            stretch_excess_dex: (log_stretch - nearest).abs(),
+            shift_dex: level - level.clamp(self.level_dex[0], self.level_dex[1]),
+        }
+    }
+
+    /// How far the bands lie above the mean SED at a trained redshift.
+    fn level(&self, log_stretch: f64, bands: &[Measurement]) -> f64 {
+        let mean_sed = self.mean_sed(log_stretch);
+        let (mut sum, mut total) = (0.0, 0.0);
+        for band in bands {
+            // Shapes differ by about 0.1 dex, however good a band is.
+            let weight = 1.0 / (band.variance + 0.01);
+            sum += weight * (band.value - band.read(&mean_sed));
+            total += weight;
+        }
+        sum / total
+    }
+
+    fn mean_sed(&self, log_stretch: f64) -> [f64; NODES] {
+        let ([low, high], [near, far]) = (self.log_stretch, &self.mean_seds);
+        let along = (log_stretch - low) / (high - low).max(1e-9);
+        std::array::from_fn(|i| near[i] + along * (far[i] - near[i]))
+    }
+
+    /// log10 of the rest wavelength from which the training sources' SEDs run straight to the
+    /// X-rays, at a trained redshift.
+    pub(crate) fn log_anchor_aa(&self, log_stretch: f64) -> f64 {
+        (self.log_bluest_aa - log_stretch).clamp(GRID.log_aa[0], 1600_f64.log10())
+    }
+}
+
+/// A redshift as a measurement. Its small error keeps a sample at one redshift well behaved.
+pub(crate) fn redshift_measurement(log_stretch: f64) -> Measurement {
+    Measurement {
+        variance: 1e-5,
+        ..Measurement::exact(NODES, log_stretch)
+    }
+}
