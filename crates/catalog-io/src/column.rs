@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, FixedSizeListArray, ListArray};
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, FixedSizeListArray, ListArray};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::{DataType, Field, FieldRef, Schema};
+use arrow_schema::{DataType, Field, FieldRef};
 
 /// The keys of a field's metadata.
 pub mod keys {
@@ -61,16 +62,6 @@ impl Notes for Field {
     fn note(&self, key: &str) -> Option<&str> {
         self.metadata().get(key).map(String::as_str)
     }
-}
-
-/// A table's header entries, sorted so that output does not depend on hashing.
-pub(crate) fn sorted_header(schema: &Schema) -> Vec<(&str, &str)> {
-    let entries = schema.metadata().iter();
-    let mut entries: Vec<_> = entries
-        .map(|(key, value)| (key.as_str(), value.as_str()))
-        .collect();
-    entries.sort_unstable();
-    entries
 }
 
 /// Names the unnamed columns `col1`, `col2`, ... and numbers every bearer of a repeated name, so
@@ -153,6 +144,46 @@ impl Shape {
             }
         };
         grouped.map_err(std::io::Error::other)
+    }
+}
+
+/// The elements of all cells of a column, in order.
+pub(crate) struct Elements {
+    pub(crate) values: ArrayRef,
+    /// Covers the elements of null cells too.
+    pub(crate) nulls: Option<NullBuffer>,
+    /// The length of each cell of a variable-length column.
+    pub(crate) lengths: Vec<usize>,
+}
+
+impl Elements {
+    pub(crate) fn of(column: &ArrayRef) -> Self {
+        let (values, of_cells, lengths) = if let Some(list) = column.as_fixed_size_list_opt() {
+            let nulls = list
+                .nulls()
+                .map(|nulls| nulls.expand(list.value_length() as usize));
+            (list.values().clone(), nulls, Vec::new())
+        } else if let Some(list) = column.as_list_opt::<i32>() {
+            let lengths: Vec<_> = list.offsets().lengths().collect();
+            let nulls = list.nulls().map(|nulls| {
+                nulls
+                    .iter()
+                    .zip(&lengths)
+                    .flat_map(|(valid, &n)| std::iter::repeat_n(valid, n))
+                    .collect()
+            });
+            let values = list
+                .values()
+                .slice(list.offsets()[0] as usize, lengths.iter().sum());
+            (values, nulls, lengths)
+        } else {
+            (column.clone(), None, Vec::new())
+        };
+        Self {
+            nulls: NullBuffer::union(of_cells.as_ref(), values.nulls()),
+            values,
+            lengths,
+        }
     }
 }
 

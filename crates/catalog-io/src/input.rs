@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use tempfile::{SpooledData, SpooledTempFile};
 
@@ -70,7 +70,7 @@ impl Input {
             input = input.inflate()?;
         }
         if matches!(input.head(2)?[..], [0xff, 0xfe] | [0xfe, 0xff]) {
-            input = Self::spool(DecodeReaderBytes::new(input.stream(0..input.len())))?;
+            input = input.transcode(None)?;
         }
         Ok(input)
     }
@@ -99,6 +99,18 @@ impl Input {
             SpooledData::InMemory(bytes) => Ok(Self::Memory(bytes.into_inner().into())),
             SpooledData::OnDisk(file) => Self::from_file(file),
         }
+    }
+
+    /// The text in UTF-8, from `encoding` or else from what its byte-order mark says.
+    pub(crate) fn transcode(
+        &self,
+        encoding: Option<&'static encoding_rs::Encoding>,
+    ) -> io::Result<Self> {
+        Self::spool(
+            DecodeReaderBytesBuilder::new()
+                .encoding(encoding)
+                .build(self.stream(0..self.len())),
+        )
     }
 
     fn inflate(&self) -> io::Result<Self> {
@@ -176,6 +188,13 @@ pub(crate) struct Stream {
     range: Range<u64>,
 }
 
+impl Stream {
+    /// The offset of the next byte.
+    pub(crate) fn position(&self) -> u64 {
+        self.range.start
+    }
+}
+
 impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.range.end.saturating_sub(self.range.start);
@@ -197,7 +216,7 @@ impl Read for Inflater {
         let count = (self.decoder.read(buffer))
             .map_err(|cause| invalid!("the gzip stream is damaged or cut short ({cause})"))?;
         self.produced += count as u64;
-        let consumed = self.decoder.get_ref().get_ref().range.start;
+        let consumed = self.decoder.get_ref().get_ref().position();
         if self.produced > limits::GZIP_FREE_BYTES.max(consumed * limits::GZIP_RATIO) {
             return Err(invalid!(
                 "it inflates more than {}-fold, which is the limit for gzip; \

@@ -15,11 +15,15 @@ pub mod fits;
 mod format;
 mod input;
 pub mod limits;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod plain;
 mod reader;
 mod sink;
 mod table;
 mod text;
 mod values;
+mod votable;
 mod writer;
 
 pub use atomic::AtomicFile;

@@ -5,13 +5,13 @@ use std::io;
 use std::sync::Arc;
 
 use arrow_array::{RecordBatch, RecordBatchOptions};
-use arrow_schema::{Schema, SchemaRef};
+use arrow_schema::{Metadata, Schema, SchemaRef};
 
 use crate::column::with_distinct_names;
 use crate::error::invalid;
 use crate::input::Input;
 use crate::table::{Candidate, Chunks, Rows, Table};
-use crate::{Error, Result, Source, fits, limits, text};
+use crate::{Error, Result, Source, fits, limits, text, votable};
 
 /// Which of a file's tables to read.
 #[derive(Debug, Clone, Default)]
@@ -53,7 +53,7 @@ impl TableReader {
     }
 
     pub(crate) fn new(file: String, table: Table) -> Self {
-        let header: std::collections::HashMap<_, _> = table.header.into_iter().collect();
+        let header: Metadata = table.header.into_iter().collect();
         let schema = Arc::new(Schema::new_with_metadata(
             with_distinct_names(table.fields),
             header,
@@ -126,15 +126,52 @@ impl Iterator for TableReader {
     }
 }
 
+/// Files that people may take for tables, by their first bytes.
+const OTHER_FORMATS: [(&[u8], &str); 7] = [
+    (
+        b"PK\x03\x04",
+        "a zip archive or a spreadsheet; unpack it, or save it as CSV",
+    ),
+    (b"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"),
+    (
+        b"\x89HDF",
+        "HDF5, which cannot be read; save it as FITS or Parquet",
+    ),
+    (b"BZh91AY", "compressed with bzip2; unpack it"),
+    (b"\xfd7zXZ", "compressed with xz; unpack it"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it"),
+    (b"\x1f\x8b", "gzipped twice; unpack it"),
+];
+
 fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
+    let path = if let Source::Path(path) = source {
+        Some(path.as_path())
+    } else {
+        None
+    };
+    #[cfg(feature = "parquet")]
+    if let Some(folder) = path.filter(|path| path.is_dir()) {
+        return crate::parquet::folder(folder);
+    }
     let input = Input::open(source)?;
     let head = input.head(4096)?;
+    #[cfg(feature = "parquet")]
+    if head.starts_with(b"PAR1\x15") {
+        return crate::parquet::file(input);
+    }
     let tables = if head.is_empty() {
         return Err(invalid!("the file is empty"));
+    } else if let Some((_, kind)) = OTHER_FORMATS
+        .iter()
+        .find(|(start, _)| head.starts_with(start))
+    {
+        return Err(invalid!("the file is {kind}"));
     } else if head.starts_with(fits::SIGNATURE) {
         fits::tables(&input)?
+    } else if votable::is_xml(&head) {
+        votable::tables(&input)?
     } else {
-        text::tables(&input)?
+        text::tables(&input, path)?
     };
     if tables.is_empty() {
         return Err(invalid!("the file holds no table"));

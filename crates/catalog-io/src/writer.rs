@@ -1,13 +1,15 @@
 //! Writing a table in any format.
 
 use std::io;
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
+use arrow_schema::{Schema, SchemaRef};
 
+use crate::column::with_distinct_names;
 use crate::error::invalid;
 use crate::sink::Sink;
-use crate::{Destination, Error, Format, Result, fits, text};
+use crate::{Destination, Error, Format, Result, fits, plain, text, votable};
 
 /// How to write a table.
 #[derive(Debug, Clone, Default)]
@@ -28,6 +30,7 @@ pub(crate) trait Encoder: Send {
 /// Writes record batches to a file that appears only on [`finish`](Self::finish).
 pub struct TableWriter {
     destination: Destination,
+    /// The schema in the types that every format can hold.
     schema: SchemaRef,
     encoder: Box<dyn Encoder>,
 }
@@ -48,8 +51,10 @@ impl TableWriter {
                 })?
             }
         };
-        let encoder = start(format, destination, options.overwrite, schema.clone())
-            .map_err(|cause| Error::writing(destination, cause))?;
+        let failed = |cause| Error::writing(destination, cause);
+        let schema = plain_schema(&schema).map_err(failed)?;
+        let encoder =
+            start(format, destination, options.overwrite, schema.clone()).map_err(failed)?;
         Ok(Self {
             destination: destination.clone(),
             schema,
@@ -59,16 +64,7 @@ impl TableWriter {
 
     /// Appends rows, whose columns must have the types of the table's schema.
     pub fn write(&mut self, batch: &RecordBatch) -> Result<()> {
-        let expected = self.schema.fields().iter().map(|field| field.data_type());
-        let written = match batch
-            .columns()
-            .iter()
-            .map(|column| column.data_type())
-            .eq(expected)
-        {
-            true => self.encoder.write(batch),
-            false => Err(invalid!("a batch's columns differ from the table's")),
-        };
+        let written = plain_batch(batch, &self.schema).and_then(|batch| self.encoder.write(&batch));
         written.map_err(|cause| Error::writing(&self.destination, cause))
     }
 
@@ -77,6 +73,31 @@ impl TableWriter {
         (self.encoder.finish().and_then(Sink::commit))
             .map_err(|cause| Error::writing(&self.destination, cause))
     }
+}
+
+fn plain_schema(schema: &Schema) -> io::Result<SchemaRef> {
+    let fields = schema.fields().iter().map(|field| plain::fields(field));
+    let fields = with_distinct_names(fields.collect::<io::Result<Vec<_>>>()?.concat());
+    if fields.is_empty() {
+        return Err(invalid!("the table has no columns"));
+    }
+    Ok(Arc::new(Schema::new_with_metadata(
+        fields,
+        schema.metadata().clone(),
+    )))
+}
+
+fn plain_batch(batch: &RecordBatch, schema: &SchemaRef) -> io::Result<RecordBatch> {
+    let mut columns = Vec::new();
+    for column in batch.columns() {
+        columns.extend(
+            plain::columns("", column)?
+                .into_iter()
+                .map(|(_, array)| array),
+        );
+    }
+    RecordBatch::try_new(schema.clone(), columns)
+        .map_err(|cause| invalid!("a batch's columns differ from the table's: {cause}"))
 }
 
 fn start(
@@ -91,6 +112,11 @@ fn start(
         Format::Csv => Box::new(text::Writer::plain(sink, &schema, b',')?),
         Format::Tsv => Box::new(text::Writer::plain(sink, &schema, b'\t')?),
         Format::Text => Box::new(text::Writer::plain(sink, &schema, b' ')?),
-        _ => return Err(invalid!("this format cannot be written yet")),
+        Format::Ecsv => Box::new(text::Writer::ecsv(sink, &schema)?),
+        Format::VoTable => Box::new(votable::Writer::new(sink, &schema)?),
+        #[cfg(feature = "parquet")]
+        Format::Parquet => Box::new(crate::parquet::Writer::new(sink, schema)?),
+        #[cfg(not(feature = "parquet"))]
+        Format::Parquet => return Err(invalid!("this build lacks the feature `parquet`")),
     })
 }

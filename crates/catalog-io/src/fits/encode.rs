@@ -4,57 +4,18 @@ use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch};
-use arrow_buffer::NullBuffer;
+use arrow_array::{Array, RecordBatch};
 use arrow_schema::DataType;
 use rayon::prelude::*;
 
 use super::layout::{Slot, Storage};
-use crate::column::{Shape, with_integer};
+use crate::column::{Elements, Shape, with_integer};
 use crate::text::render::{Brackets, Renderer};
 
 /// Rows are filled this many bytes at a time, so that every column finds them in the cache.
 const CACHED_BYTES: usize = 128 << 10;
 
-/// The elements of all cells of a column, in order.
-pub(super) struct Elements {
-    pub(super) values: ArrayRef,
-    /// Covers the elements of null cells too.
-    pub(super) nulls: Option<NullBuffer>,
-    /// The length of each cell of a variable-length column.
-    pub(super) lengths: Vec<usize>,
-}
-
 impl Elements {
-    pub(super) fn of(column: &ArrayRef) -> Self {
-        let (values, of_cells, lengths) = if let Some(list) = column.as_fixed_size_list_opt() {
-            let nulls = list
-                .nulls()
-                .map(|nulls| nulls.expand(list.value_length() as usize));
-            (list.values().clone(), nulls, Vec::new())
-        } else if let Some(list) = column.as_list_opt::<i32>() {
-            let lengths: Vec<_> = list.offsets().lengths().collect();
-            let nulls = list.nulls().map(|nulls| {
-                nulls
-                    .iter()
-                    .zip(&lengths)
-                    .flat_map(|(valid, &n)| std::iter::repeat_n(valid, n))
-                    .collect()
-            });
-            let values = list
-                .values()
-                .slice(list.offsets()[0] as usize, lengths.iter().sum());
-            (values, nulls, lengths)
-        } else {
-            (column.clone(), None, Vec::new())
-        };
-        Self {
-            nulls: NullBuffer::union(of_cells.as_ref(), values.nulls()),
-            values,
-            lengths,
-        }
-    }
-
     fn is_null(&self, index: usize) -> bool {
         self.nulls
             .as_ref()

@@ -7,9 +7,9 @@ use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_schema::{DataType, FieldRef, SchemaRef};
 
 use super::columns::MOST_COLUMNS;
-use super::encode::Elements;
+
 use super::header::Cards;
-use crate::column::{Notes, Shape, axes, join_axes, keys, sorted_header, with_integer};
+use crate::column::{Elements, Notes, Shape, axes, join_axes, keys, with_integer};
 use crate::error::invalid;
 
 /// How one element is stored.
@@ -321,7 +321,7 @@ impl Layout {
                 usize::from(!has_null_card && Shape::of(column.field.data_type()).1.is_integer());
         }
         cards.text("LONGSTRN", "OGIP 1.0");
-        for (key, value) in sorted_header(&self.schema) {
+        for (key, value) in self.schema.metadata() {
             cards.entry(key, value);
         }
         [primary.finish(0), cards.finish(spare)].concat()

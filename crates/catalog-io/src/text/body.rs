@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::lines::place;
 use super::parse::CellParser;
-use super::split::{Ending, Record, Separator, Span, Splitter};
+use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
 use super::typing::{Evidence, uses_decimal_commas};
 use crate::error::{excerpt, invalid};
 use crate::input::Input;
@@ -42,6 +42,24 @@ struct Survey {
 }
 
 impl Body {
+    /// A table of a format that declares its columns.
+    pub(super) fn new(
+        input: &Input,
+        bytes: Range<u64>,
+        separator: Separator,
+        fields: Vec<Field>,
+    ) -> Self {
+        Self {
+            input: input.clone(),
+            bytes,
+            separator,
+            fields,
+            nulls: Vec::new(),
+            header: Vec::new(),
+            is_plain: false,
+        }
+    }
+
     pub(super) fn candidate(self, name: String) -> Candidate {
         let columns = self
             .fields
@@ -209,10 +227,10 @@ impl Body {
             if is_blank || self.is_comment(line, is_whole) {
                 spans.truncate(before);
             } else if record.ending == Ending::OpenQuote
-                && line.iter().any(|&byte| super::split::is_newline(byte))
+                && line.iter().any(|&byte| is_newline(byte))
             {
                 return Err(invalid!("{}: a quotation mark is never closed", here()));
-            } else if record.ending != Ending::Newline && self.is_cut(&record, cells.len()) {
+            } else if record.ending != Ending::Newline && self.is_cut(text, &record, cells.len()) {
                 if warn {
                     tracing::warn!(
                         "the last line is unterminated and incomplete, so the file was probably cut short; left out: {}",
@@ -253,8 +271,16 @@ impl Body {
     }
 
     /// Whether an unterminated last line is visibly incomplete.
-    fn is_cut(&self, record: &Record, cells: usize) -> bool {
+    fn is_cut(&self, text: &[u8], record: &Record, cells: usize) -> bool {
         match &self.separator {
+            // Where trailing blanks are trimmed, earlier lines show which lengths are natural.
+            Separator::Fixed(_)
+                if text[..record.bytes.start]
+                    .split(|&byte| is_newline(byte))
+                    .any(|line| line.len() == record.bytes.len()) =>
+            {
+                false
+            }
             Separator::Fixed(columns) => columns.iter().zip(&self.fields).any(|(column, field)| {
                 let is_number = field.data_type().is_numeric();
                 record.bytes.len()

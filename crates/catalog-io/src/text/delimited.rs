@@ -56,14 +56,20 @@ fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
         invalid!("{}: {problem}", place(input, bytes.start + offset as u64))
     })?;
     let is_vizier = describe_vizier_columns(&sample, &mut fields);
+    let rule = sample
+        .rows
+        .iter()
+        .find(|row| row.end == first_row)
+        .filter(|row| row.cells.iter().all(|cell| Row::is_rule(cell)));
+    if is_vizier && rule.is_none() {
+        return Err(invalid!(
+            "the VizieR header lacks its row of dashes; was the file cut short?"
+        ));
+    }
+    let rows = bytes.end.min(bytes.start + first_row as u64)..bytes.end;
     Ok(Body {
-        input: input.clone(),
-        bytes: bytes.end.min(bytes.start + first_row as u64)..bytes.end,
-        separator: sample.separator,
-        fields,
-        nulls: Vec::new(),
-        header: Vec::new(),
         is_plain: !is_vizier,
+        ..Body::new(input, rows, sample.separator, fields)
     })
 }
 
@@ -81,7 +87,7 @@ fn header(sample: &Sample) -> Result<(Vec<Field>, usize), (usize, String)> {
             .last()
             .ok_or((0, "there is no header and no row".to_owned()))?;
         return match sample.commented_cells(last) {
-            names if names.len() > 1 => Ok((named(&names), last.end)),
+            names if names.len() > 1 && sample.comments.len() == 1 => Ok((named(&names), last.end)),
             _ => Err((last.start, "there are only comments, and no table".into())),
         };
     };

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 
+use crate::error::invalid;
 use crate::input::{Input, Stream};
 use crate::limits;
 
@@ -16,12 +17,14 @@ pub(super) struct Line {
 
 pub(super) struct Lines {
     stream: BufReader<Stream>,
+    start: u64,
     offset: u64,
 }
 
 impl Lines {
     pub(super) fn new(input: &Input, range: Range<u64>) -> Self {
         Self {
+            start: range.start,
             offset: range.start,
             stream: BufReader::with_capacity(32 << 10, input.stream(range)),
         }
@@ -48,6 +51,17 @@ impl Lines {
                 }));
             }
         }
+    }
+
+    /// The next line of a header that must go on until `awaited`.
+    pub(super) fn header_line(&mut self, awaited: &str) -> io::Result<Line> {
+        limits::check(
+            (self.offset - self.start) as usize,
+            limits::HEADER_BYTES,
+            "bytes of header",
+        )?;
+        self.read()?
+            .ok_or_else(|| invalid!("the file ends before {awaited}"))
     }
 
     fn skip(&mut self, count: usize) {

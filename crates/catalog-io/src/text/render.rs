@@ -15,6 +15,8 @@ pub(crate) enum Brackets {
     Round,
     /// `[1.5,null]`, with `true` and `Infinity` as Python's JSON has them.
     Json,
+    /// `1.5 NaN`, as in VOTable, with the given text for a missing element.
+    None { missing: &'static str },
 }
 
 type Spell<'a> = Box<dyn Fn(usize, &mut Vec<u8>) -> bool + Send + Sync + 'a>;
@@ -47,8 +49,8 @@ fn put(out: &mut Vec<u8>, text: &str) -> bool {
 
 fn speller(column: &dyn Array, brackets: Brackets) -> Spell<'_> {
     match column.data_type() {
-        DataType::Float32 => floats(column.as_primitive::<Float32Type>().values()),
-        DataType::Float64 => floats(column.as_primitive::<Float64Type>().values()),
+        DataType::Float32 => floats(column.as_primitive::<Float32Type>().values(), brackets),
+        DataType::Float64 => floats(column.as_primitive::<Float64Type>().values(), brackets),
         DataType::Boolean => {
             let flags = column.as_boolean();
             Box::new(|row, out| put(out, if flags.value(row) { "True" } else { "False" }))
@@ -77,11 +79,15 @@ fn speller(column: &dyn Array, brackets: Brackets) -> Spell<'_> {
     }
 }
 
-fn floats<T: ryu::Float + Into<f64> + Sync>(values: &[T]) -> Spell<'_> {
-    Box::new(|row, out| match values[row].into() {
+fn floats<T: ryu::Float + Into<f64> + Sync>(values: &[T], brackets: Brackets) -> Spell<'_> {
+    let [above, below] = match brackets {
+        Brackets::None { .. } => ["+Inf", "-Inf"],
+        _ => ["Infinity", "-Infinity"],
+    };
+    Box::new(move |row, out| match values[row].into() {
         value if value.is_finite() => put(out, ryu::Buffer::new().format_finite(values[row])),
         value if value.is_nan() => false,
-        value => put(out, if value > 0.0 { "Infinity" } else { "-Infinity" }),
+        value => put(out, if value > 0.0 { above } else { below }),
     })
 }
 
@@ -94,6 +100,7 @@ fn arrays<'a>(
         Brackets::Round if elements.data_type().is_floating() => ["(", ", ", ")", "NaN"],
         Brackets::Round => ["(", ", ", ")", "null"],
         Brackets::Json => ["[", ",", "]", "null"],
+        Brackets::None { missing } => ["", " ", "", missing],
     };
     let spell: Spell<'a> = match elements.data_type() {
         DataType::Utf8 => {

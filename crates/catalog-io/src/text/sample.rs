@@ -209,7 +209,7 @@ fn each_record(
     }
 }
 
-fn split(text: &[u8], separator: &Separator) -> Vec<Row> {
+pub(super) fn split(text: &[u8], separator: &Separator) -> Vec<Row> {
     let mut rows = Vec::new();
     each_record(text, separator, |spans, bytes| {
         let cells = spans

@@ -6,7 +6,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::{Field, Schema};
 
 use super::render::{Brackets, Renderer, write_rows};
-use super::{headings, spreadsheet};
+use super::{ecsv, headings, spreadsheet};
 use crate::column::{Notes, keys};
 use crate::sink::Sink;
 use crate::writer::Encoder;
@@ -35,6 +35,23 @@ impl Writer {
         Self::start(
             sink,
             schema.fields().iter().map(|field| heading(field)),
+            style,
+        )
+    }
+
+    pub(crate) fn ecsv(mut sink: Sink, schema: &Schema) -> io::Result<Self> {
+        writeln!(sink, "{} 1.0\n# ---", ecsv::SIGNATURE)?;
+        ecsv::describe(schema)
+            .iter()
+            .try_for_each(|line| writeln!(sink, "# {line}"))?;
+        let style = Style {
+            separator: b',',
+            brackets: Brackets::Json,
+            guards: false,
+        };
+        Self::start(
+            sink,
+            schema.fields().iter().map(|field| field.name().as_str()),
             style,
         )
     }

@@ -1,0 +1,169 @@
+//! The YAML header of Enhanced CSV (Astropy Proposal for Enhancement 6).
+
+use std::io;
+use std::ops::Range;
+
+use arrow_schema::{DataType, Field, Schema};
+
+use super::body::Body;
+use super::lines::Lines;
+use super::sample::split;
+use super::split::Separator;
+use super::yaml::{Node, quoted};
+use crate::column::{Notes, Shape, join_axes, keys, parse_axes};
+use crate::error::invalid;
+use crate::input::Input;
+use crate::limits;
+
+pub(super) const SIGNATURE: &str = "# %ECSV";
+
+const TYPES: [(&str, DataType); 13] = [
+    ("bool", DataType::Boolean),
+    ("int8", DataType::Int8),
+    ("int16", DataType::Int16),
+    ("int32", DataType::Int32),
+    ("int64", DataType::Int64),
+    ("uint8", DataType::UInt8),
+    ("uint16", DataType::UInt16),
+    ("uint32", DataType::UInt32),
+    ("uint64", DataType::UInt64),
+    ("float32", DataType::Float32),
+    ("float64", DataType::Float64),
+    ("float16", DataType::Float32),
+    ("float128", DataType::Float64),
+];
+
+/// What a YAML header says.
+pub(crate) struct Description {
+    pub(crate) fields: Vec<Field>,
+    pub(crate) header: Vec<(String, String)>,
+    separator: Separator,
+}
+
+impl Description {
+    pub(crate) fn parse(yaml: &str) -> io::Result<Self> {
+        let root = Node::parse(yaml)?;
+        let columns = root.get("datatype").items();
+        limits::check(columns.len(), limits::COLUMNS, "columns")?;
+        let scalars = root
+            .get("meta")
+            .entries()
+            .filter(|(_, value)| !value.text().is_empty());
+        Ok(Self {
+            fields: columns.iter().map(field).collect(),
+            header: scalars
+                .map(|(key, value)| (key.into(), value.text().into()))
+                .collect(),
+            separator: match root.get("delimiter").text().as_bytes() {
+                [byte @ (b',' | b';' | b'\t' | b'|')] => Separator::Byte(*byte),
+                _ => Separator::Blanks,
+            },
+        })
+    }
+}
+
+fn field(column: &Node) -> Field {
+    let known = |name: &str| {
+        TYPES
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, found)| found.clone())
+    };
+    let subtype = column
+        .get("subtype")
+        .text()
+        .trim_end_matches(']')
+        .split_once('[');
+    let (element, axes) = subtype.unwrap_or((column.get("datatype").text(), ""));
+    let element = known(element).or((element == "string").then_some(DataType::Utf8));
+    let mut notes = String::new();
+    let data_type = match (element, parse_axes(axes, ',')) {
+        (None, _) => DataType::Utf8,
+        (Some(element), _) if subtype.is_none() => element,
+        (Some(element), Some((mut axes, count @ ..=limits::LINE_BYTES))) => {
+            axes.reverse();
+            notes = if axes.len() > 1 {
+                join_axes(&axes, ",")
+            } else {
+                notes
+            };
+            Shape::Fixed(count).holding(element)
+        }
+        (Some(element), _) => Shape::Variable.holding(element),
+    };
+    Field::new(column.get("name").text(), data_type, true)
+        .noting(keys::UNIT, column.get("unit").text())
+        .noting(keys::DESCRIPTION, column.get("description").text())
+        .noting(keys::UCD, column.get("meta").get("ucd").text())
+        .noting(keys::SHAPE, &notes)
+}
+
+pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
+    let (mut lines, mut yaml) = (Lines::new(input, bytes.clone()), String::new());
+    let names = loop {
+        let line = lines.header_line("the line of column names")?;
+        match line.text.strip_prefix('#') {
+            Some(text) if text.starts_with('#') || line.text.starts_with(SIGNATURE) => {}
+            Some(text) => yaml.extend([text.strip_prefix(' ').unwrap_or(text), "\n"]),
+            None if line.text.trim().is_empty() => {}
+            None => break line,
+        }
+    };
+    let Description {
+        fields,
+        header,
+        separator,
+    } = Description::parse(&yaml)?;
+    let count = split(names.text.as_bytes(), &separator)
+        .pop()
+        .map_or(0, |row| row.cells.len());
+    if count != fields.len() || count == 0 {
+        return Err(invalid!(
+            "the ECSV header describes {} columns, but {count} are named below it",
+            fields.len()
+        ));
+    }
+    Ok(Body {
+        header,
+        ..Body::new(input, names.end..bytes.end, separator, fields)
+    })
+}
+
+/// The lines of YAML that describe a table. astropy reads them in Parquet files too.
+pub(crate) fn describe(schema: &Schema) -> Vec<String> {
+    let mut lines = vec!["delimiter: ','".to_owned(), "datatype:".to_owned()];
+    for field in schema.fields() {
+        let (shape, element) = Shape::of(field.data_type());
+        let name = TYPES
+            .iter()
+            .find(|(_, known)| known == element)
+            .map_or("string", |(name, _)| name);
+        let mut parts = vec![format!("name: {}", quoted(field.name()))];
+        parts.push(match shape {
+            Shape::Scalar => format!("datatype: {name}"),
+            Shape::Fixed(count) => format!("datatype: string, subtype: '{name}[{count}]'"),
+            Shape::Variable => format!("datatype: string, subtype: '{name}[null]'"),
+        });
+        for key in [keys::UNIT, keys::DESCRIPTION] {
+            parts.extend(
+                field
+                    .note(key)
+                    .map(|text| format!("{key}: {}", quoted(text))),
+            );
+        }
+        parts.extend(
+            field
+                .note(keys::UCD)
+                .map(|ucd| format!("meta: {{ucd: {}}}", quoted(ucd))),
+        );
+        lines.push(format!("- {{{}}}", parts.join(", ")));
+    }
+    if !schema.metadata().is_empty() {
+        lines.push("meta: !!omap".into());
+        let entries = schema.metadata().iter();
+        lines.extend(
+            entries.map(|(key, value)| format!("- {{{}: {}}}", quoted(key), quoted(value))),
+        );
+    }
+    lines
+}

@@ -1,0 +1,229 @@
+//! VOTable (IVOA Recommendation 1.4): TABLEDATA, BINARY and BINARY2.
+
+mod binary;
+mod column;
+mod tabledata;
+mod writer;
+mod xml;
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use writer::Writer;
+
+use self::column::Column;
+use self::xml::{Piece, Xml};
+use crate::column::{Notes, keys};
+use crate::error::invalid;
+use crate::input::Input;
+use crate::limits;
+use crate::table::{Candidate, Chunk, Chunks, Rows, Table};
+
+/// A batch ends once it has this many bytes or rows.
+const BATCH_BYTES: usize = 2 << 20;
+const BATCH_ROWS: usize = 1 << 14;
+
+pub(crate) fn is_xml(head: &[u8]) -> bool {
+    let head = head
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(head)
+        .trim_ascii_start();
+    let starts = |start: &[u8]| {
+        head.get(..start.len())
+            .is_some_and(|found| found.eq_ignore_ascii_case(start))
+    };
+    [&b"<?"[..], b"<!", b"<VOTABLE", b"<vot:", b"<html"]
+        .into_iter()
+        .any(starts)
+}
+
+#[derive(Default)]
+enum Data {
+    #[default]
+    None,
+    Text(Range<u64>),
+    Binary {
+        bytes: Range<u64>,
+        has_null_flags: bool,
+    },
+}
+
+/// One `TABLE` element.
+#[derive(Default)]
+struct Described {
+    name: String,
+    columns: Vec<Column>,
+    header: Vec<(String, String)>,
+    data: Data,
+}
+
+pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
+    let input = xml::in_utf8(input)?;
+    let candidate = |table: Described| {
+        let fields = table
+            .columns
+            .iter()
+            .map(|column| column.field.clone())
+            .collect();
+        let rows = Arc::new(VoTable {
+            input: input.clone(),
+            columns: table.columns,
+            data: table.data,
+        });
+        Candidate::ready(
+            table.name,
+            Table {
+                fields,
+                header: table.header,
+                row_count: None,
+                rows,
+            },
+        )
+    };
+    Ok(scan(&input)?
+        .into_iter()
+        .filter(|table| !table.columns.is_empty())
+        .map(candidate)
+        .collect())
+}
+
+/// Walks the whole document, stepping over the rows.
+fn scan(input: &Input) -> io::Result<Vec<Described>> {
+    let mut xml = Xml::new(input, 0..input.len());
+    let (mut path, mut tables, mut table) =
+        (Vec::<String>::new(), Vec::new(), Described::default());
+    let (mut description, mut skipped) = (String::new(), 0);
+    loop {
+        limits::check(
+            (xml.offset() - skipped) as usize,
+            limits::HEADER_BYTES,
+            "bytes of header",
+        )?;
+        let tag = match xml.read(&mut description)? {
+            Piece::Start(tag) => tag,
+            Piece::Finished => return Err(invalid!("the VOTable is cut short")),
+            Piece::End => {
+                match (
+                    path.pop().unwrap_or_default().as_str(),
+                    path.last().map(String::as_str),
+                ) {
+                    (_, None) => return Ok(tables),
+                    ("TABLE", _) => tables.push(std::mem::take(&mut table)),
+                    ("DESCRIPTION", Some("FIELD")) => {
+                        let text = description.split_whitespace().collect::<Vec<_>>().join(" ");
+                        if let Some(column) = table.columns.last_mut() {
+                            column.field = column.field.clone().noting(keys::DESCRIPTION, &text);
+                        }
+                    }
+                    _ => {}
+                }
+                limits::check(tables.len(), limits::TABLES, "tables")?;
+                continue;
+            }
+        };
+        description.clear();
+        let mut rows = |xml: &mut Xml| {
+            xml.skip_content(&tag)
+                .inspect(|bytes| skipped += bytes.end - bytes.start)
+        };
+        match (tag.name(), path.last().map(String::as_str)) {
+            ("VOTABLE", None) => {}
+            (other, None) => {
+                return Err(invalid!(
+                    "this is a document of the kind <{other}>, not a VOTable"
+                ));
+            }
+            ("TABLE", _) => {
+                table = Described {
+                    name: tag.get("name").into(),
+                    ..Described::default()
+                }
+            }
+            ("FIELD", Some("TABLE")) => table.columns.push(Column::new(&tag)?),
+            ("VALUES", Some("FIELD")) => table
+                .columns
+                .last_mut()
+                .into_iter()
+                .for_each(|column| column.null = tag.get("null").into()),
+            ("PARAM", Some("TABLE")) => table
+                .header
+                .push((tag.get("name").into(), tag.get("value").into())),
+            ("INFO", _) if tag.get("name") == "QUERY_STATUS" => match tag.get("value") {
+                "ERROR" => {
+                    xml.read(&mut description)?;
+                    return Err(invalid!(
+                        "the archive reports that the query failed: {}",
+                        description.trim()
+                    ));
+                }
+                "OVERFLOW" => tracing::warn!(
+                    "the archive stopped at its row limit, so the table is incomplete"
+                ),
+                _ => {}
+            },
+            ("TABLEDATA", _) => table.data = Data::Text(rows(&mut xml)?),
+            ("STREAM", Some(kind @ ("BINARY" | "BINARY2")))
+                if tag.get("encoding") == "base64" && tag.get("href").is_empty() =>
+            {
+                table.data = Data::Binary {
+                    bytes: rows(&mut xml)?,
+                    has_null_flags: kind == "BINARY2",
+                };
+            }
+            ("STREAM", _) => {
+                return Err(invalid!(
+                    "its rows are in another file or in embedded FITS; only TABLEDATA and base64 BINARY or BINARY2 can be read"
+                ));
+            }
+            _ => {}
+        }
+        path.push(tag.name().into());
+        limits::check(path.len(), limits::NESTING, "levels of nesting")?;
+        limits::check(table.columns.len(), limits::COLUMNS, "columns")?;
+    }
+}
+
+struct VoTable {
+    input: Input,
+    columns: Vec<Column>,
+    data: Data,
+}
+
+impl Rows for VoTable {
+    fn read(self: Arc<Self>, chosen: Vec<usize>) -> Chunks {
+        match &self.data {
+            Data::None => Box::new(std::iter::empty()),
+            Data::Text(bytes) => {
+                let mut xml = Xml::new(&self.input, bytes.clone());
+                batches(move |first_row| {
+                    tabledata::batch(&mut xml, &self.columns, &chosen, first_row)
+                })
+            }
+            &Data::Binary {
+                ref bytes,
+                has_null_flags,
+            } => {
+                let mut stream = binary::decoded(self.input.stream(bytes.clone()));
+                batches(move |first_row| {
+                    binary::batch(
+                        &mut stream,
+                        has_null_flags,
+                        &self.columns,
+                        &chosen,
+                        first_row,
+                    )
+                })
+            }
+        }
+    }
+}
+
+/// Calls `next` with the number of the next row until it finds none.
+fn batches(mut next: impl FnMut(usize) -> io::Result<Chunk> + Send + 'static) -> Chunks {
+    let mut row = 1;
+    Box::new(std::iter::from_fn(move || match next(row) {
+        Ok(chunk) if chunk.rows == 0 => None,
+        chunk => Some(chunk.inspect(|chunk| row += chunk.rows)),
+    }))
+}
