@@ -8,7 +8,7 @@ use crate::screen::Fit;
 use crate::{Observation, Prior};
 
 /// A node is predicted when no band lies within this of it. Nearer bands are joined directly.
-const GAP_DEX: f64 = 0.12;
+pub(crate) const GAP_DEX: f64 = 0.12;
 
 /// Which gaps are filled with predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

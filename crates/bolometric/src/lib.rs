@@ -16,6 +16,7 @@ mod posterior;
 mod prior;
 mod screen;
 mod settings;
+mod simulate;
 mod source;
 mod status;
 
@@ -27,5 +28,6 @@ pub use observation::{Observation, Observer};
 pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};
 pub use prior::Prior;
 pub use settings::{Method, Settings};
+pub use simulate::{SimulatedQuasar, Simulator, SimulatorParams};
 pub use source::Source;
 pub use status::Status;

@@ -17,7 +17,7 @@ const USABLE_LOG_AA: RangeInclusive<f64> = 2.653..=5.477;
 
 /// A band that keeps less of its light than this through the IGM is left out. The paper goes down
 /// to 0.26, for the FUV at z = 2.
-const MIN_TRANSMISSION: f64 = 0.25;
+pub(crate) const MIN_TRANSMISSION: f64 = 0.25;
 
 /// The error of a band that states none: 0.05 mag.
 const ASSUMED_ERROR_DEX: f64 = 0.02;
@@ -91,7 +91,7 @@ pub struct Observer {
 #[derive(Debug)]
 pub(crate) struct Channel {
     pub(crate) band: usize,
-    survey: usize,
+    pub(crate) survey: usize,
     pub(crate) corrector: Corrector,
     log_wavelength_aa: f64,
 }

@@ -84,9 +84,6 @@ pub struct CurvePoint {
     pub observed: bool,
 }
 
-/// Scatter of quasars about the Steffen relation.
-const STEFFEN_SCATTER_DEX: f64 = 0.35;
-
 impl Observer {
     /// Every band with a detection or a limit, and what `fit` did with it.
     pub(crate) fn band_points(&self, source: &Source, fit: Option<&Fit>) -> Vec<BandPoint> {
@@ -129,11 +126,9 @@ impl Fit<'_> {
     /// The completed SED on the grid, from blue to red.
     pub(crate) fn curve(&self, fill: Fill) -> Vec<CurvePoint> {
         let Completion { sed, origins } = self.complete(fill);
-        let measured_xrays = !self.observation.log_l2kev.is_nan();
         let error = |(point, origin): (&Point, &Origin)| Point {
             log_luminosity: match *origin {
-                Origin::Xrays if measured_xrays => 0.0,
-                Origin::Xrays => STEFFEN_SCATTER_DEX,
+                Origin::Xrays => self.xray_error_dex(),
                 Origin::Detection(index) => {
                     own_variance(&self.observation.detections[index]).sqrt()
                 }

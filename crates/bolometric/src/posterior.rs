@@ -4,7 +4,7 @@ use sed::{Sed, host, log10};
 use xray_model::steffen;
 
 use crate::completion::{Completion, Fill, Origin};
-use crate::integral::{Integral, LOG_2500_AA, LOG_5100_AA};
+use crate::integral::{Integral, LOG_2500_AA, LOG_5100_AA, STEFFEN_SCATTER_DEX};
 use crate::observation::{Datum, POSSIBLE_LOG_L};
 use crate::prior::FEATURES;
 use crate::screen::Fit;
@@ -19,7 +19,7 @@ const ERROR_PER_STRETCH_DEX: f64 = 0.15;
 /// The far UV is drawn as a straight line from the bluest point. A bluer band, as a quarter of the
 /// published integrals have, moves the result as this error in that point would: the first where the
 /// point is observed, the second where it is predicted. Both were set by the coverage on 750 quasars.
-const FAR_UV_DEX: [f64; 2] = [0.03, 0.085];
+const FAR_UV_DEX: [f64; 2] = [0.02, 0.11];
 
 /// A source this far beyond the trained L5100, or 1 + z, is flagged.
 const FAR_LUMINOSITY_DEX: f64 = 0.7;
@@ -30,25 +30,49 @@ const FAR_STRETCH_DEX: f64 = 0.32;
 const LOG_COVERED_AA: [f64; 2] = [3.204, 4.146];
 const WIDEST_GAP_DEX: f64 = 0.6;
 
+/// A thousand times the most luminous quasar, in erg/s.
+const MAX_LUMINOSITY: f64 = 1e52;
+
 /// A posterior wider than this says little.
 const UNINFORMATIVE_DEX: f64 = 0.25;
+
+/// The integral of a completed SED, in erg/s.
+struct Sums {
+    total: f64,
+    /// Its part among the bands.
+    observed: f64,
+    /// Its part above 0.2 keV.
+    xrays: f64,
+    /// Its derivative by ln(nu L_nu) at each point.
+    parts: Vec<f64>,
+}
 
 impl Fit<'_> {
     /// The estimate of `posterior` or of `integrate`, which differ in what they fill.
     pub(crate) fn estimate(&self, fill: Fill, integral: &Integral) -> Estimate {
         let completion = self.complete(fill);
-        let (total, observed, mut parts) = self.integrate(&completion, integral);
+        let Sums {
+            total,
+            observed,
+            xrays,
+            mut parts,
+        } = self.integrate(&completion, integral);
         let log_monochromatic = MONOCHROMATIC_AA
             .map(|wavelength_aa| self.within_or_predicted(&completion.sed, wavelength_aa.log10()));
         let log_l5100 = log_monochromatic[3];
         let host = integral.host(log_l5100, self.observation.host_fraction);
-        if !POSSIBLE_LOG_L.contains(&log_l5100) {
+        if !(POSSIBLE_LOG_L.contains(&log_l5100) && total < MAX_LUMINOSITY) {
             return Estimate::missing(Status::BadValue);
         } else if host >= total {
             return Estimate::missing(Status::NoAgnLight);
         }
         add_at(&completion.sed, LOG_5100_AA, -host, &mut parts);
-        let error = self.variance(&completion, &parts, total - host).sqrt();
+        let luminosity = total - host;
+        let host_error = self.host_error_dex(log_l5100) * host / luminosity;
+        let variance = self.variance(&completion, &parts, luminosity) + host_error.powi(2);
+        let error = variance
+            .sqrt()
+            .max(self.xray_error_dex() * xrays / luminosity);
         Estimate {
             log_monochromatic,
             observed_fraction: observed / total,
@@ -60,14 +84,17 @@ impl Fit<'_> {
                 .unwrap_or(u16::MAX),
             ..Estimate::missing(self.status(fill, log_l5100, error))
         }
-        .with_luminosity(log10(total - host), error)
+        .with_luminosity(log10(luminosity), error)
     }
 
-    /// The integral, its part among the bands, and its derivative by ln(nu L_nu) at each point.
-    fn integrate(&self, completion: &Completion, integral: &Integral) -> (f64, f64, Vec<f64>) {
+    fn integrate(&self, completion: &Completion, integral: &Integral) -> Sums {
         let Completion { sed, origins } = completion;
         let (mut total, mut observed, mut parts) = (0.0, 0.0, vec![0.0; origins.len()]);
+        let mut xrays = 0.0;
         for (index, segment) in sed.segments(&integral.range).enumerate() {
+            if index == 0 {
+                xrays = segment.luminosity;
+            }
             total += segment.luminosity;
             parts[index] += segment.luminosity - segment.red_part;
             parts[index + 1] += segment.red_part;
@@ -79,7 +106,12 @@ impl Fit<'_> {
             let through_l2500 = steffen::SLOPE * (parts[0] + parts[1]);
             add_at(sed, LOG_2500_AA, through_l2500, &mut parts);
         }
-        (total, observed, parts)
+        Sums {
+            total,
+            observed,
+            xrays,
+            parts,
+        }
     }
 
     /// The variance of log L_bol, to first order in the errors of the points.
@@ -105,6 +137,25 @@ impl Fit<'_> {
         let is_predicted = completion.origins[2] == Origin::Prediction;
         let far_uv = (parts[2] * FAR_UV_DEX[usize::from(is_predicted)]).powi(2);
         (measured + predicted + far_uv) / luminosity.powi(2) + self.untrained_variance()
+    }
+
+    /// The error of the X-rays. No interval is narrower than their part in the range makes it.
+    pub(crate) fn xray_error_dex(&self) -> f64 {
+        const VARIABILITY_DEX: f64 = 0.15;
+        if self.observation.log_l2kev.is_nan() {
+            STEFFEN_SCATTER_DEX
+        } else {
+            VARIABILITY_DEX
+        }
+    }
+
+    /// The error of the host's light, which grows to a factor of two where its share is capped.
+    fn host_error_dex(&self, log_l5100: f64) -> f64 {
+        if self.observation.host_fraction.is_nan() {
+            (0.5 * (host::FAINTEST_LOG_L5100 + 0.2 - log_l5100)).clamp(0.0, 0.3)
+        } else {
+            0.0
+        }
     }
 
     /// The variance that is added beyond the training sample.

@@ -116,7 +116,7 @@ impl Fit<'_> {
     /// The factor on predicted variances. As under a Student distribution, a source that is unusual
     /// where it was observed is expected to be so elsewhere.
     pub(crate) fn unusualness(&self) -> f64 {
-        const DEGREES_OF_FREEDOM: f64 = 12.0;
+        const DEGREES_OF_FREEDOM: f64 = 20.0;
         let excess = DEGREES_OF_FREEDOM + self.conditional.chi_square();
         (excess / (DEGREES_OF_FREEDOM + self.measurements.len() as f64)).min(16.0)
     }

@@ -47,9 +47,9 @@ impl Prior {
         let start = broad_start();
         let mut params = MixtureParams {
             components: 1,
-            iterations: 30,
+            iterations: 50,
             tolerance: 1e-3,
-            shrinkage: 20.0,
+            shrinkage: 12.0,
             seed,
         };
         let mut prior = Self {
@@ -128,7 +128,8 @@ impl Prior {
             log_l5100.push(fit.predicted(LOG_5100_AA));
             bluest.push(source.log_coverage_aa().0 + log_stretch(source));
         }
-        self.level_dex = reach(levels);
+        // The extremes are partly luck, of variability and noise.
+        self.level_dex = quantiles(&levels, [0.025, 0.975]);
         self.log_l5100 = reach(log_l5100);
         self.log_bluest_aa = median(&bluest);
     }

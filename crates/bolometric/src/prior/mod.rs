@@ -113,9 +113,14 @@ impl Prior {
         }
     }
 
+    /// The trained log10(1 + z) nearest to this one.
+    pub(crate) fn nearest_trained(&self, log_stretch: f64) -> f64 {
+        log_stretch.clamp(self.log_stretch[0], self.log_stretch[1])
+    }
+
     /// The nearest trained redshift and luminosity.
     pub(crate) fn standing(&self, log_stretch: f64, bands: &[Measurement]) -> Standing {
-        let nearest = log_stretch.clamp(self.log_stretch[0], self.log_stretch[1]);
+        let nearest = self.nearest_trained(log_stretch);
         let level = self.level(nearest, bands);
         Standing {
             log_stretch: nearest,
@@ -137,7 +142,7 @@ impl Prior {
         sum / total
     }
 
-    fn mean_sed(&self, log_stretch: f64) -> [f64; NODES] {
+    pub(crate) fn mean_sed(&self, log_stretch: f64) -> [f64; NODES] {
         let ([low, high], [near, far]) = (self.log_stretch, &self.mean_seds);
         let along = (log_stretch - low) / (high - low).max(1e-9);
         std::array::from_fn(|i| near[i] + along * (far[i] - near[i]))
