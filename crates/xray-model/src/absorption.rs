@@ -62,6 +62,16 @@ impl Absorber {
         };
         1e-22 * scaled / energy_kev.powi(3)
     }
+
+    /// The cross-section that stands for a whole bin of energies. As in XSPEC, the tables give
+    /// the mean of its two edges; the polynomial is taken at its mid-point.
+    pub fn bin_cross_section_cm2(self, [lo_kev, hi_kev]: [f64; 2]) -> f64 {
+        if self == Self::Wabs || lo_kev <= 0.0 {
+            self.cross_section_cm2(0.5 * (lo_kev + hi_kev))
+        } else {
+            0.5 * (self.cross_section_cm2(lo_kev) + self.cross_section_cm2(hi_kev))
+        }
+    }
 }
 
 impl FromStr for Absorber {

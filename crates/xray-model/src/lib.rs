@@ -16,6 +16,7 @@ mod instrument;
 mod packed;
 mod spectrum;
 pub mod steffen;
+pub mod two_kev;
 
 pub use absorption::{Absorber, compton_cross_section_cm2};
 pub use band::{Band, Photons};

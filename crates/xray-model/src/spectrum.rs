@@ -85,7 +85,7 @@ impl Spectrum {
     }
 
     /// Photons/cm²/s in each bin of any grid: the power law's exact integral, times the other
-    /// factors at the bin's mid-point. A bin that starts at zero gets none.
+    /// factors' values for the bin. A bin that starts at zero gets none.
     pub fn photons_on(&self, grid: &EnergyGrid) -> Vec<f64> {
         Frame::on(grid, self.redshift, self.absorber).evaluate(self, 0..grid.bins_kev().len())
     }
@@ -144,15 +144,15 @@ impl Frame<'static> {
 impl<'a> Frame<'a> {
     fn on(grid: &'a EnergyGrid, redshift: f64, absorber: Absorber) -> Self {
         let bin = |&[lo, hi]: &[f64; 2]| {
-            let observed_kev = 0.5 * (lo + hi);
-            let rest_kev = observed_kev * (1.0 + redshift);
+            let rest_edges = [lo, hi].map(|edge| edge * (1.0 + redshift));
+            let rest_kev = 0.5 * (rest_edges[0] + rest_edges[1]);
             let lo = if lo > 0.0 { lo } else { hi };
             Bin {
                 rest_kev,
                 ln_rest_centre: ((lo * hi).sqrt() * (1.0 + redshift)).ln(),
                 ln_width: (hi / lo).ln(),
-                galactic_cm2: absorber.cross_section_cm2(observed_kev),
-                photoelectric_cm2: absorber.cross_section_cm2(rest_kev),
+                galactic_cm2: absorber.bin_cross_section_cm2([lo, hi]),
+                photoelectric_cm2: absorber.bin_cross_section_cm2(rest_edges),
                 compton_cm2: compton_cross_section_cm2(rest_kev),
                 reflected: reflected_share(absorber, rest_kev),
             }

@@ -2,7 +2,7 @@
 
 use xray_model::{
     Absorber, Band, Columns, EnergyGrid, HardnessCurve, Instrument, Line, Spectrum,
-    components::reflected_share, compton_cross_section_cm2, hardness_ratio,
+    components::reflected_share, compton_cross_section_cm2, hardness_ratio, two_kev,
 };
 
 #[track_caller]
@@ -181,4 +181,39 @@ fn a_catalogue_flux_is_right_only_for_its_assumed_spectrum() {
         ..assumed
     };
     assert!(listed.measure(&obscured.photons()) < 0.5 * obscured.energy_flux(0.2, 12.0));
+}
+
+#[test]
+fn xspec_band_fluxes_give_back_their_column_and_norm() {
+    let probe =
+        |lo, hi| two_kev::Probe::new(&Band::energy_flux(lo, hi).unwrap(), 1.7, Absorber::Phabs);
+    let (soft, hard) = (probe(0.5, 1.2), probe(2.0, 7.0));
+    let rows = include_str!("band_fluxes_vs_nh.csv")
+        .lines()
+        .filter_map(|line| line.strip_prefix("phabs,"));
+    for row in rows.map(numbers).filter(|row| row[1] <= 10.0) {
+        let (redshift, nh) = (row[0], row[1] * 1e22);
+        let found = two_kev::from_ratio((&soft, row[4]), (&hard, row[9]), redshift, 3e20).unwrap();
+        assert!(
+            (found.nh - nh).abs() < 0.02 * nh + 5e19,
+            "{found:?} for {row:?}"
+        );
+        // E² K (E (1+z))^-Γ at E = 2/(1+z).
+        assert_close(
+            found.flux_2kev,
+            1.602_176_6e-9 * 2f64.powf(0.3) / (1.0 + redshift).powi(2),
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn a_ratio_beyond_every_column_has_no_continuum() {
+    let [soft, _, hard] = xrt_bands().map(|band| two_kev::Probe::new(&band, 1.7, Absorber::Phabs));
+    assert_eq!(
+        two_kev::from_ratio((&soft, 1e-6), (&hard, 1.0), 0.1, 3e20),
+        None
+    );
+    let steep = two_kev::from_ratio((&soft, 9.0), (&hard, 1.0), 0.1, 3e20);
+    assert_eq!(steep, Some(two_kev::from_band((&hard, 1.0), 0.1, 3e20)));
 }

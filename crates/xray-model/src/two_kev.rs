@@ -1,0 +1,137 @@
+//! A quasar's absorption-corrected flux at rest 2 keV, from a catalogue's band fluxes.
+//!
+//! As in Chen et al. (2025, section 2.4), the source is a power law of fixed index behind the
+//! Milky Way's column and its own. The ratio of a soft and a hard band gives its own column; with
+//! one band, that column is taken to be zero.
+
+use crate::{Absorber, Band, ERG_PER_KEV, EnergyGrid};
+
+/// The photon index that Chen et al. assume.
+pub const PHOTON_INDEX: f64 = 1.7;
+/// Beyond this column in cm⁻² an absorbed power law no longer describes a source.
+const MAX_NH: f64 = 1e24;
+
+/// A band's response to a power law, on energy bins coarse enough for millions of sources.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Probe {
+    photon_index: f64,
+    absorber: Absorber,
+    bins: Vec<ProbeBin>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct ProbeBin {
+    energy_kev: f64,
+    /// What this bin adds to the measurement of E^-Γ.
+    signal: f64,
+    galactic_cm2: f64,
+}
+
+/// A power law that explains a source's band fluxes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Continuum {
+    /// The source's own column in cm⁻².
+    pub nh: f64,
+    /// νF_ν in erg/s/cm² at rest 2 keV, without absorption. Times 4π D_L² it is νL_ν.
+    pub flux_2kev: f64,
+}
+
+impl Probe {
+    /// Prepares a band for a power law of this index.
+    pub fn new(band: &Band, photon_index: f64, absorber: Absorber) -> Self {
+        let edges = EnergyGrid::standard().bins_kev()[band.bins()].chunks(3);
+        let merge = |(edges, weights): (&[[f64; 2]], &[f64])| {
+            let (mut signal, mut moment, mut galactic) = (0.0, 0.0, 0.0);
+            for (&[lo, hi], weight) in edges.iter().zip(weights) {
+                let energy = (lo * hi).sqrt();
+                let part = weight * (hi - lo) * energy.powf(-photon_index);
+                signal += part;
+                moment += part * energy;
+                galactic += part * absorber.bin_cross_section_cm2([lo, hi]);
+            }
+            (signal > 0.0).then(|| ProbeBin {
+                energy_kev: moment / signal,
+                signal,
+                galactic_cm2: galactic / signal,
+            })
+        };
+        Self {
+            photon_index,
+            absorber,
+            bins: edges
+                .zip(band.weights().chunks(3))
+                .filter_map(merge)
+                .collect(),
+        }
+    }
+
+    /// The measurement of E^-Γ, as a function of the source's own column.
+    fn signal(&self, redshift: f64, nh_gal: f64) -> impl Fn(f64) -> f64 + use<> {
+        let bin = |bin: &ProbeBin| {
+            let own_cm2 = self
+                .absorber
+                .cross_section_cm2(bin.energy_kev * (1.0 + redshift));
+            (bin.signal * (-nh_gal * bin.galactic_cm2).exp(), own_cm2)
+        };
+        let bins: Vec<(f64, f64)> = self.bins.iter().map(bin).collect();
+        move |nh| {
+            bins.iter()
+                .map(|(signal, sigma)| signal * (-nh * sigma).exp())
+                .sum()
+        }
+    }
+
+    fn continuum(&self, norm: f64, nh: f64, redshift: f64) -> Continuum {
+        Continuum {
+            nh,
+            flux_2kev: ERG_PER_KEV * norm * (2.0 / (1.0 + redshift)).powf(2.0 - self.photon_index),
+        }
+    }
+}
+
+/// The power law, absorbed by the Milky Way alone, that gives one band's value.
+///
+/// ```
+/// use xray_model::{Absorber, Band, two_kev};
+///
+/// // For Γ = 2, the 2-10 keV flux is νF_ν × ln 5.
+/// let band = two_kev::Probe::new(&Band::energy_flux(2.0, 10.0)?, 2.0, Absorber::Phabs);
+/// let flux = two_kev::from_band((&band, 1e-13), 1.0, 0.0).flux_2kev;
+/// assert!((flux * 5f64.ln() / 1e-13 - 1.0).abs() < 1e-3);
+/// # Ok::<(), xray_model::Error>(())
+/// ```
+pub fn from_band((band, value): (&Probe, f64), redshift: f64, nh_gal: f64) -> Continuum {
+    band.continuum(value / band.signal(redshift, nh_gal)(0.0), 0.0, redshift)
+}
+
+/// The least absorbed power law that gives the positive values of a soft and a hard band.
+///
+/// A source softer than the bare power law has no column, and is scaled to its hard band.
+/// One that no column up to 10²⁴ cm⁻² makes hard enough gives `None`.
+pub fn from_ratio(
+    soft: (&Probe, f64),
+    hard: (&Probe, f64),
+    redshift: f64,
+    nh_gal: f64,
+) -> Option<Continuum> {
+    let [soft_signal, hard_signal] = [soft.0, hard.0].map(|band| band.signal(redshift, nh_gal));
+    let too_hard = |nh: f64| (hard.1 / soft.1 * soft_signal(nh) / hard_signal(nh)).ln();
+    let (mut below, mut above) = ((0.0, too_hard(0.0)), None);
+    // Climb in short steps, because hardness turns over; then close in by false position.
+    for _ in 0..40 {
+        if below.1 <= 1e-4 {
+            let nh = below.0;
+            return Some(hard.0.continuum(hard.1 / hard_signal(nh), nh, redshift));
+        }
+        let nh = match above {
+            Some((nh, excess)) => below.0 + (nh - below.0) * below.1 / (below.1 - excess),
+            None if below.0 < MAX_NH => (1.8 * below.0).clamp(1e21, MAX_NH),
+            None => break,
+        };
+        match too_hard(nh) {
+            excess if excess < -1e-4 => above = Some((nh, excess)),
+            excess => below = (nh, excess),
+        }
+    }
+    None
+}
