@@ -1,0 +1,325 @@
+//! The spectral models and their parameters.
+
+mod evaluator;
+mod parameter;
+mod table;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::table::{ColumnUnit, Table, TableColumn};
+pub(crate) use self::{
+    evaluator::Evaluator,
+    parameter::{Parameter, Role, Scale},
+};
+use crate::{Error, FitParams};
+
+/// The spectrum that is fitted. Each is seen through the Milky Way's column, and every
+/// spectrum of a joint fit after the first has a constant factor of its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SpectralModel {
+    /// `Simple`, unless the data demand `Complex`; `Torus` if there are tables.
+    #[default]
+    Auto,
+    /// An absorbed power law: `zphabs × zpowerlw`.
+    Simple,
+    /// The same, plus an iron line and a scattered share of the power law.
+    Complex,
+    /// An absorbed power law, plus additive tables and scattered light. Multiplicative tables
+    /// absorb the power law if there are any, and `zphabs × cabs` if not.
+    Torus,
+    /// Additive tables that hold the whole spectrum, times any multiplicative ones.
+    Table,
+}
+
+impl SpectralModel {
+    /// The name that users type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Simple => "simple",
+            Self::Complex => "complex",
+            Self::Torus => "torus",
+            Self::Table => "table",
+        }
+    }
+}
+
+// Every model has these parameters first, whether or not it uses them.
+pub(crate) const NH: usize = 0;
+pub(crate) const PHOTON_INDEX: usize = 1;
+pub(crate) const NORM: usize = 2;
+pub(crate) const CUTOFF: usize = 3;
+pub(crate) const SCATTERED: usize = 4;
+pub(crate) const LINE_NORM: usize = 5;
+pub(crate) const LINE_ENERGY: usize = 6;
+pub(crate) const LINE_SIGMA: usize = 7;
+pub(crate) const TABLE_SCALE: usize = 8;
+
+/// The names that published tables give to the continuum's parameters.
+const ALIASES: [(usize, &[&str]); 2] = [
+    (
+        PHOTON_INDEX,
+        &[
+            "phoindex",
+            "phoindx",
+            "photonindex",
+            "photon_index",
+            "gamma",
+        ],
+    ),
+    (CUTOFF, &["ecut", "e_cut", "highecut"]),
+];
+
+/// One spectral model, laid out for a number of spectra.
+#[derive(Debug, Clone)]
+pub(crate) struct Model<'a> {
+    pub(crate) settings: &'a FitParams,
+    pub(crate) kind: SpectralModel,
+    pub(crate) parameters: Vec<Parameter>,
+    /// For each table, the index in `parameters` of each of its own.
+    links: Vec<Vec<usize>>,
+    /// The index in `parameters` of the second spectrum's constant.
+    first_constant: usize,
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn new(
+        settings: &'a FitParams,
+        kind: SpectralModel,
+        spectra: usize,
+    ) -> Result<Self, Error> {
+        use {Role::*, Scale::*, SpectralModel::*};
+        let within =
+            |kinds: &[SpectralModel], role| if kinds.contains(&kind) { role } else { Absent };
+        let power_law = [Simple, Complex, Torus];
+        let scattered = within(&[Complex, Torus], Free);
+        let parameters = vec![
+            Parameter::new("nh", 0.0, [0.0, 1e26], Soft(1e21), Free),
+            Parameter::new(
+                "photon_index",
+                1.8,
+                [-2.0, 6.0],
+                Linear(0.5),
+                within(&power_law, Free),
+            ),
+            Parameter::new("norm", 1.0, [1e-30, 1e30], Log, Free),
+            Parameter::new(
+                "cutoff_kev",
+                f64::INFINITY,
+                [5.0, 1e4],
+                Log,
+                within(&power_law, Fixed),
+            ),
+            Parameter::new(
+                "scattered_fraction",
+                if scattered == Free { 0.02 } else { 0.0 },
+                [0.0, 0.25],
+                Soft(1e-4),
+                scattered,
+            ),
+            Parameter::new(
+                "line_norm",
+                0.0,
+                [0.0, 1e30],
+                Linear(1.0),
+                within(&[Complex], Free),
+            ),
+            Parameter::new(
+                "line_energy_kev",
+                6.4,
+                [5.5, 7.5],
+                Linear(0.03),
+                within(&[Complex], Fixed),
+            ),
+            Parameter::new(
+                "line_sigma_kev",
+                0.05,
+                [0.0, 1.0],
+                Linear(0.03),
+                within(&[Complex], Fixed),
+            ),
+            Parameter::new(
+                "table_scale",
+                1.0,
+                [0.0, 100.0],
+                Soft(0.1),
+                within(&[Torus], Fixed),
+            ),
+        ];
+        let mut model = Self {
+            settings,
+            kind,
+            parameters,
+            links: Vec::new(),
+            first_constant: 0,
+        };
+        for table in &settings.tables {
+            let links = table
+                .model
+                .parameters
+                .iter()
+                .map(|own| model.link(own))
+                .collect();
+            model.links.push(links);
+        }
+        if let Some(empty) = model.parameters.iter().find(|p| p.bounds[0] > p.bounds[1]) {
+            return Err(Error::Setting(format!(
+                "the tables leave no value of {} to fit",
+                empty.name
+            )));
+        }
+        model.first_constant = model.parameters.len();
+        let constant =
+            |number| Parameter::new(format!("constant_{number}"), 1.0, [0.1, 10.0], Log, Free);
+        model.parameters.extend((2..=spectra).map(constant));
+        model.apply_choices()?;
+        Ok(model)
+    }
+
+    /// The parameter behind one of a table's. Parameters of one name are one, in every table.
+    fn link(&mut self, own: &ogip::TableParameter) -> usize {
+        let key = own.name.to_ascii_lowercase();
+        let column = self
+            .settings
+            .table_column
+            .as_ref()
+            .filter(|column| column.name.eq_ignore_ascii_case(&key));
+        let name = format!(
+            "table_{}",
+            key.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+        );
+        let alias = ALIASES
+            .iter()
+            .find(|(_, names)| names.contains(&key.as_str()))
+            .map(|(index, _)| *index);
+        let known = || {
+            self.parameters
+                .iter()
+                .position(|parameter| parameter.name == name)
+        };
+        let role = if own.frozen { Role::Fixed } else { Role::Free };
+        let index = column
+            .map(|_| NH)
+            .or(alias)
+            .or_else(known)
+            .unwrap_or_else(|| {
+                let span = (own.bounds[1] - own.bounds[0]).max(f64::MIN_POSITIVE);
+                let scale = if own.logarithmic {
+                    Scale::Log
+                } else {
+                    Scale::Linear(span / 8.0)
+                };
+                self.parameters
+                    .push(Parameter::new(name, own.initial, own.bounds, scale, role));
+                self.parameters.len() - 1
+            });
+        let parameter = &mut self.parameters[index];
+        if index == CUTOFF {
+            (parameter.start, parameter.role) = (own.initial, Role::Fixed);
+        } else if parameter.role == Role::Absent {
+            parameter.role = role;
+        }
+        let [lo, hi] = own
+            .bounds
+            .map(|bound| column.map_or(bound, |column| column.unit.to_cm2(bound)));
+        parameter.bounds = [parameter.bounds[0].max(lo), parameter.bounds[1].min(hi)];
+        parameter.start = parameter
+            .start
+            .max(parameter.bounds[0])
+            .min(parameter.bounds[1]);
+        index
+    }
+
+    /// Fixes and frees parameters as the user asked.
+    fn apply_choices(&mut self) -> Result<(), Error> {
+        for parameter in self
+            .parameters
+            .iter_mut()
+            .filter(|parameter| parameter.role != Role::Absent)
+        {
+            let [lo, hi] = parameter.bounds;
+            if self.settings.free.contains(&parameter.name) {
+                parameter.role = Role::Free;
+                // Only the cut-off can start beyond its bounds; 200 keV is typical of Seyferts.
+                parameter.start = if parameter.start > hi {
+                    200.0
+                } else {
+                    parameter.start
+                };
+            }
+            if let Some(&(_, value)) = self
+                .settings
+                .fixed
+                .iter()
+                .rfind(|(name, _)| *name == parameter.name)
+            {
+                let column_in_wrong_unit = parameter.name == "nh" && value > 0.0 && value < 1e15;
+                if !(lo..=hi).contains(&value) || column_in_wrong_unit {
+                    let unit = if parameter.name == "nh" {
+                        " cm^-2, as in 3e22"
+                    } else {
+                        ""
+                    };
+                    return Err(Error::Setting(format!(
+                        "{} cannot be {value:?}; it runs from {lo:?} to {hi:?}{unit}",
+                        parameter.name
+                    )));
+                }
+                (parameter.start, parameter.role) = (value, Role::Fixed);
+            }
+        }
+        Ok(())
+    }
+
+    /// The indices of the parameters that are fitted.
+    pub(crate) fn free(&self) -> Vec<usize> {
+        (0..self.parameters.len())
+            .filter(|&index| self.parameters[index].role == Role::Free)
+            .collect()
+    }
+
+    pub(crate) fn values(&self, coordinates: &[f64]) -> Vec<f64> {
+        self.parameters
+            .iter()
+            .zip(coordinates)
+            .map(|(parameter, &at)| parameter.value(at))
+            .collect()
+    }
+
+    pub(crate) fn start(&self) -> Vec<f64> {
+        self.parameters
+            .iter()
+            .map(|parameter| parameter.scale.coordinate(parameter.start))
+            .collect()
+    }
+
+    /// Whether the "scattered" light is too strong, or too strong for so steep a spectrum, to be
+    /// that. An unobscured source's soft excess is fitted in this way, with a spurious column.
+    pub(crate) fn mimics_soft_excess(&self, values: &[f64]) -> bool {
+        let most = if values[PHOTON_INDEX] > 2.4 {
+            0.08
+        } else {
+            0.2
+        };
+        self.parameters[SCATTERED].role == Role::Free
+            && values[NH] > 1e22
+            && values[SCATTERED] > most
+    }
+
+    /// The factor on the spectrum of this index.
+    pub(crate) fn constant(&self, spectrum: usize, values: &[f64]) -> f64 {
+        spectrum
+            .checked_sub(1)
+            .map_or(1.0, |later| values[self.first_constant + later])
+    }
+
+    /// The values of one table's own parameters.
+    fn table_values(&self, table: usize, values: &[f64]) -> Vec<f64> {
+        let value = |&index: &usize| match &self.settings.table_column {
+            Some(column) if index == NH => column.unit.to_table(values[NH]),
+            _ => values[index],
+        };
+        self.links[table].iter().map(value).collect()
+    }
+}
