@@ -1,0 +1,284 @@
+//! What each column of a table is taken to be.
+
+use arrow_schema::Schema;
+use indexmap::IndexMap;
+
+use crate::{
+    Column, Error, Kind, Mapping, Preset, Result,
+    claim::Claim,
+    fields::Fields,
+    mapping::split_factor,
+    name_key,
+    preset::{COMMON, Spec},
+    vocabulary::{Meaning, Part},
+};
+
+/// The quantities that a table holds, found from its header alone.
+///
+/// Each comes from the first of: the user's mapping, our own names in the table, the surveys'
+/// presets, and names that many catalogues share. A fault in one quantity shows only when that
+/// quantity is asked for, so a job is never stopped by a column that it does not use.
+#[derive(Debug)]
+pub struct Layout {
+    pub(crate) fields: Fields,
+    claims: IndexMap<String, Claim>,
+    surveys: Vec<&'static Preset>,
+    own_bands: Vec<String>,
+}
+
+impl Layout {
+    /// Finds the quantities of a table. Fails if `mapping` names a column that the table lacks.
+    pub fn new(schema: &Schema, mapping: &Mapping) -> Result<Self> {
+        let fields = Fields::new(schema);
+        let surveys = if mapping.no_recognition {
+            mapping.surveys.clone()
+        } else {
+            recognise(&fields)
+        };
+        let mut layout = Self {
+            fields,
+            claims: IndexMap::new(),
+            surveys,
+            own_bands: mapping.own_bands.clone(),
+        };
+        let own_parts = layout.claim_own_names();
+        for survey in layout.surveys.clone() {
+            layout.claim_preset(survey, Some(survey));
+        }
+        layout.claim_preset(&COMMON, None);
+        layout.claim_bare_z();
+        layout.claim_mapped(mapping, &own_parts)?;
+        Ok(layout)
+    }
+
+    /// The presets in use, named or recognised.
+    pub fn surveys(&self) -> &[&'static Preset] {
+        &self.surveys
+    }
+
+    /// The stem and kind of every quantity in the table.
+    pub fn stems(&self) -> impl Iterator<Item = (&str, Kind)> {
+        self.claims
+            .iter()
+            .map(|(stem, claim)| (stem.as_str(), claim.kind))
+    }
+
+    /// The quantity with this stem (`redshift`, `wise_w3`, `flux_2_10`), if the table has it.
+    pub fn column(&self, stem: &str) -> Result<Option<Column>> {
+        self.claims
+            .get(stem)
+            .map(|claim| claim.bind(stem, &self.fields))
+            .transpose()
+    }
+
+    /// Every quantity whose kind passes `wanted`.
+    pub fn columns(&self, wanted: impl Fn(Kind) -> bool) -> Result<Vec<Column>> {
+        let claims = self.claims.iter().filter(|(_, claim)| wanted(claim.kind));
+        claims
+            .map(|(stem, claim)| claim.bind(stem, &self.fields))
+            .collect()
+    }
+
+    /// A column that the user named: one of our quantities, or else any numeric column of the table.
+    pub fn named(&self, name: &str) -> Result<Column> {
+        let key = name_key(name);
+        if let Some(column) = self.column(&key)? {
+            return Ok(column);
+        }
+        self.fields.require(name)?;
+        let mut claim = Claim::empty(Kind::Plain);
+        claim.set(Part::Value, name);
+        claim.bind(name, &self.fields)
+    }
+
+    /// The error for a table without the quantity `stem`, which the job needs.
+    pub fn missing(&self, stem: &str) -> Error {
+        let hint = crate::suggest(stem, self.fields.names());
+        let z_is_band = stem == "redshift" && self.fields.position("z").is_some();
+        let note = if z_is_band {
+            " (`z` stands beside other bands, so it is not taken for one)"
+        } else {
+            ""
+        };
+        Error::Missing(format!(
+            "no column is known to hold the {stem}{note}; name it with --column {stem}=THEIRS; {hint}"
+        ))
+    }
+
+    /// Claims the columns that bear our names, and returns their errors and limits.
+    fn claim_own_names(&mut self) -> Vec<(Meaning, String)> {
+        let named = self.fields.names().filter_map(|name| {
+            Some((
+                Meaning::of(&name_key(name), &self.own_bands)?,
+                name.to_owned(),
+            ))
+        });
+        let (values, parts): (Vec<_>, Vec<_>) =
+            named.partition(|(meaning, _)| meaning.part == Part::Value);
+        for (meaning, name) in &values {
+            let stem = &meaning.stem;
+            if let Some(first) = self.claims.get_mut(stem) {
+                let shared_error = parts
+                    .iter()
+                    .any(|(part, _)| part.stem == *stem && part.kind == Kind::Band(None));
+                if shared_error || first.kind == meaning.kind {
+                    let other = &first.spec.from.0[0];
+                    let problem = format!(
+                        "it and `{other}` both hold {stem}; say which to use with --column {}={name}",
+                        name_key(name)
+                    );
+                    first.fault = Some(Error::column(name, problem));
+                }
+                continue;
+            }
+            self.claims
+                .entry(stem.clone())
+                .or_insert(Claim::empty(meaning.kind))
+                .set(Part::Value, name);
+        }
+        for (meaning, name) in &parts {
+            if meaning.part == Part::Limit {
+                self.claims
+                    .entry(meaning.stem.clone())
+                    .or_insert(Claim::empty(meaning.kind));
+            }
+            if let Some(claim) = self
+                .claims
+                .get_mut(&meaning.stem)
+                .filter(|claim| fits(meaning, claim))
+            {
+                claim.set(meaning.part, name);
+            }
+        }
+        parts
+    }
+
+    fn claim_preset(&mut self, preset: &'static Preset, survey: Option<&'static Preset>) {
+        for (name, spec) in &preset.columns {
+            let Meaning { stem, kind, .. } =
+                Meaning::of(name, &[]).unwrap_or_else(|| Meaning::plain(name));
+            let claim = Claim {
+                kind,
+                spec: spec.clone(),
+                survey,
+                fault: None,
+            };
+            // A preset also brings its nulls and rules to a column that happens to bear our name.
+            let yields = |held: &Claim| {
+                let same = held.spec.from.0.first().is_some_and(|own| {
+                    spec.from
+                        .0
+                        .iter()
+                        .any(|name| name_key(name) == name_key(own))
+                });
+                held.survey.is_none()
+                    && held.fault.is_none()
+                    && survey.is_some()
+                    && (spec.prefer || same)
+            };
+            if self.claims.get(&stem).is_none_or(yields) && claim.applies(&self.fields) {
+                self.claims.insert(stem, claim);
+            }
+        }
+    }
+
+    /// `z` is the redshift, unless it stands beside `r` or `i` and so may be a band.
+    fn claim_bare_z(&mut self) {
+        let has = |name| self.fields.position(name).is_some();
+        if has("z") && !has("r") && !has("i") && !self.claims.contains_key("redshift") {
+            self.claims
+                .entry("redshift".to_owned())
+                .or_insert(Claim::empty(Kind::Redshift))
+                .set(Part::Value, "z");
+        }
+    }
+
+    fn claim_mapped(&mut self, mapping: &Mapping, own_parts: &[(Meaning, String)]) -> Result<()> {
+        let mut pairs = Vec::new();
+        for (name, theirs) in &mapping.columns {
+            pairs.push((mapping.meaning(name)?, name, theirs.as_str()));
+        }
+        pairs.sort_by_key(|(meaning, ..)| meaning.part != Part::Value);
+        for (meaning, ours, theirs) in pairs {
+            let literal = self.fields.position(theirs).is_some();
+            let dropped = !literal && name_key(theirs) == "none";
+            let (name, scale) = split_factor(theirs)
+                .filter(|_| !literal)
+                .map_or((theirs, None), |(name, factor)| (name, Some(factor)));
+            if !dropped {
+                self.fields.require(name)?;
+            }
+            let stem = &meaning.stem;
+            if meaning.part == Part::Value && dropped {
+                self.claims.shift_remove(stem);
+            } else if meaning.part == Part::Value {
+                let mut claim = Claim {
+                    spec: Spec {
+                        scale,
+                        ..Spec::default()
+                    },
+                    ..Claim::empty(meaning.kind)
+                };
+                claim.set(Part::Value, name);
+                // `<band>_err` belongs to the table's own `<band>_<system>`, if that is another column.
+                let names_stem = |name: &str| {
+                    Meaning::of(&name_key(name), &self.own_bands)
+                        .is_some_and(|own| own.stem == *stem && own.part == Part::Value)
+                };
+                if names_stem(name) || !self.fields.names().any(names_stem) {
+                    for (part, name) in own_parts.iter().filter(|(part, _)| part.stem == *stem) {
+                        if fits(part, &claim) {
+                            claim.set(part.part, name);
+                        }
+                    }
+                }
+                self.claims.insert(stem.clone(), claim);
+            } else {
+                if meaning.part == Part::Limit {
+                    self.claims
+                        .entry(stem.clone())
+                        .or_insert(Claim::empty(meaning.kind));
+                }
+                let Some(claim) = self.claims.get_mut(stem) else {
+                    return Err(Error::column(
+                        theirs,
+                        format!("it is mapped to {ours}, but no column holds {stem} itself"),
+                    ));
+                };
+                if !fits(&meaning, claim)
+                    || scale.is_some_and(|scale| Some(scale) != claim.spec.scale)
+                {
+                    return Err(Error::column(
+                        theirs,
+                        format!("{ours} must have the same system and factor as {stem}"),
+                    ));
+                }
+                let names = claim.clear(meaning.part);
+                names.0.extend((!dropped).then(|| name.to_owned()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an error or limit can belong to `claim`: it names no system, or the same one.
+fn fits(part: &Meaning, claim: &Claim) -> bool {
+    part.kind == claim.kind || part.kind == Kind::Band(None)
+}
+
+/// The surveys whose columns the table has, in the order in which they stand in it.
+fn recognise(fields: &Fields) -> Vec<&'static Preset> {
+    let first_column = |names: &Vec<String>| {
+        names
+            .iter()
+            .map(|name| fields.position(name))
+            .min()
+            .flatten()
+    };
+    let mut found: Vec<_> = Preset::all()
+        .iter()
+        .filter_map(|preset| Some((preset.recognise.iter().find_map(first_column)?, preset)))
+        .collect();
+    found.sort_by_key(|(position, _)| *position);
+    found.into_iter().map(|(_, preset)| preset).collect()
+}

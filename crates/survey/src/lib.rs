@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+
+mod claim;
+mod column;
+mod error;
+mod fields;
+mod galactic;
+mod layout;
+mod mapping;
+mod photometry;
+mod positions;
+mod preset;
+mod quasars;
+mod results;
+mod rule;
+mod scale;
+mod spelling;
+mod vocabulary;
+
+pub use column::{Column, Values};
+pub use error::{Error, Result};
+pub use galactic::{Foreground, ForegroundChoice};
+pub use layout::Layout;
+pub use mapping::Mapping;
+pub use photometry::BandColumn;
+pub use positions::Positions;
+pub use preset::{AssumedSpectrum, Preset};
+pub use quasars::{QuasarColumns, Quasars, luminosity_columns};
+pub use results::ResultColumns;
+pub use spelling::{name_key, nearest, suggest};
+pub use vocabulary::{Kind, System};
+
+/// How many columns of `rows` rows are worth handing to another thread.
+fn columns_per_task(rows: usize) -> usize {
+    (4096 / rows.max(1)).max(1)
+}

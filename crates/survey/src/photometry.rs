@@ -1,0 +1,95 @@
+//! A band's column, read as flux densities.
+
+use arrow_array::RecordBatch;
+use sed::{Band, Calibration, FluxUnit, Photometry};
+
+use crate::{Column, Error, Kind, Layout, Result, System};
+
+/// A photometric band and the columns that hold it.
+#[derive(Debug, Clone)]
+pub struct BandColumn {
+    /// The band. Its extinction is zero if the survey has already corrected for it.
+    pub band: Band,
+    /// Its columns.
+    pub column: Column,
+    calibration: Calibration,
+}
+
+impl BandColumn {
+    /// Every band of the table, from blue to red. `own` are the bands that are not built in.
+    pub fn all(layout: &Layout, own: &[Band]) -> Result<Vec<Self>> {
+        let columns = layout.columns(|kind| matches!(kind, Kind::Band(_)))?;
+        let mut bands = columns
+            .into_iter()
+            .map(|column| Self::new(column, own))
+            .collect::<Result<Vec<_>>>()?;
+        bands.sort_by(|a, b| {
+            a.band
+                .wavelength_aa()
+                .total_cmp(&b.band.wavelength_aa())
+                .then_with(|| a.column.stem.cmp(&b.column.stem))
+        });
+        Ok(bands)
+    }
+
+    /// The band that `column` holds.
+    pub fn new(column: Column, own: &[Band]) -> Result<Self> {
+        let band = own
+            .iter()
+            .find(|band| band.name() == column.stem)
+            .cloned()
+            .or_else(|| Band::named(&column.stem));
+        let (Some(band), Kind::Band(Some(system))) = (band, column.kind) else {
+            return Err(Error::column(
+                column.name(),
+                "it is not a known band; declare it with --band",
+            ));
+        };
+        let unit = match system {
+            System::Ab => FluxUnit::Ab,
+            System::Vega => FluxUnit::Vega,
+            System::Nanomaggy => FluxUnit::Nanomaggy,
+            _ => system
+                .jansky()
+                .map_or(FluxUnit::Magnitude, FluxUnit::Jansky),
+        };
+        let calibration = band
+            .calibration(unit)
+            .map_err(|cause| Error::column(column.name(), cause))?;
+        let dereddened = column.survey.is_some_and(|survey| survey.dereddened);
+        Ok(Self {
+            band: if dereddened {
+                band.with_extinction(0.0)
+            } else {
+                band
+            },
+            column,
+            calibration,
+        })
+    }
+
+    /// Each row's flux or upper limit, and the rows whose value is impossible.
+    pub fn read(&self, batch: &RecordBatch) -> (Vec<Photometry>, Vec<usize>) {
+        let values = self.column.read(batch);
+        let photometry = |((&value, &error), &limit): ((&f64, &f64), &f64)| match (
+            value.is_nan(),
+            limit.is_nan(),
+        ) {
+            (false, _) => self.calibration.photometry(value, error),
+            (true, false) => {
+                Photometry::limit(self.calibration.photometry(limit, f64::NAN).flux_jy)
+            }
+            (true, true) => Photometry::MISSING,
+        };
+        (
+            values
+                .value
+                .iter()
+                .zip(&values.error)
+                .zip(&values.limit)
+                .map(photometry)
+                .collect(),
+            values.bad,
+        )
+    }
+}

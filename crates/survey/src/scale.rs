@@ -1,0 +1,166 @@
+//! From the unit that a file states to ours.
+
+use quantities::{Conversion, MagnitudeSystem, Unit};
+
+use crate::{Error, Kind, Result, System, fields::Cell, preset::Spec};
+
+/// A cell and the way from its unit to ours.
+#[derive(Debug, Clone)]
+pub(crate) struct Scaled {
+    pub(crate) cell: Cell,
+    pub(crate) scale: Scale,
+}
+
+/// `factor` x the written number, or x ten to its power if the file holds logarithms.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scale {
+    pub(crate) unit: Conversion,
+    pub(crate) factor: f64,
+    /// The file holds log10 of the quantity, though its unit does not say so.
+    pub(crate) log: bool,
+}
+
+impl Scale {
+    /// The value in our unit, and what an error in the written unit must be multiplied by.
+    #[inline]
+    pub(crate) fn apply(&self, written: f64, kind: Kind) -> (f64, f64) {
+        if kind.is_logarithm() {
+            // Our name is a logarithm, so the column is one unless it is far too large for that.
+            if self.unit.is_log() {
+                (self.unit.log_value(written), 1.0)
+            } else if written > 1e3 {
+                (
+                    self.unit.log_value(written),
+                    std::f64::consts::LOG10_E / written,
+                )
+            } else {
+                (
+                    written * self.factor + self.unit.factor().log10(),
+                    self.factor,
+                )
+            }
+        } else if self.unit.is_log() {
+            (
+                self.unit.value(written) * self.factor,
+                self.unit.error(written, 1.0) * self.factor,
+            )
+        } else if self.log {
+            let value = 10f64.powf(written) * self.unit.factor() * self.factor;
+            (value, value * std::f64::consts::LN_10)
+        } else {
+            let factor = self.unit.factor() * self.factor;
+            (written * factor, factor.abs())
+        }
+    }
+}
+
+/// The system of a band in `cell`: the one its unit states, or else the one its name states.
+pub(crate) fn band_system(
+    stem: &str,
+    named: Option<System>,
+    cell: &Cell,
+    spec: &Spec,
+) -> Result<System> {
+    let unit = cell
+        .unit()
+        .filter(|_| spec.scale.is_none())
+        .and_then(|unit| unit.parse::<Unit>().ok());
+    let stated = unit.as_ref().and_then(|unit| match unit.magnitude() {
+        Some(MagnitudeSystem::Ab) => Some(System::Ab),
+        Some(MagnitudeSystem::Vega) => Some(System::Vega),
+        Some(MagnitudeSystem::Unstated) => Some(System::Mag),
+        None => unit
+            .conversion(quantities::Kind::FluxDensity)
+            .is_ok()
+            .then_some(System::Jy),
+    });
+    match (named, stated) {
+        (None, None) => Err(Error::column(
+            cell,
+            format!(
+                "neither its name nor a unit says how this band is measured; say it with --column {stem}_ab={cell} \
+                 (or _vega, _mag for the survey's own magnitudes, _mjy, _ujy, _nmgy)"
+            ),
+        )),
+        (Some(system), None) | (None, Some(system)) => Ok(system),
+        (Some(System::Mag), Some(stated)) if stated.jansky().is_none() => Ok(stated),
+        (Some(named @ (System::Ab | System::Vega)), Some(System::Mag)) => Ok(named),
+        (Some(named), Some(stated))
+            if named == stated || named.jansky().and(stated.jansky()).is_some() =>
+        {
+            Ok(named)
+        }
+        (Some(named), Some(stated)) => Err(Error::column(
+            cell,
+            format!(
+                "it is taken for {stem}_{}, but its unit is `{}`; if the unit is right, use --column {stem}_{}={cell}",
+                named.suffix(),
+                cell.unit().unwrap_or_default(),
+                stated.suffix(),
+            ),
+        )),
+    }
+}
+
+impl Scaled {
+    /// `cell` as a `kind`, by its own unit if it has one and otherwise as `unstated` says.
+    ///
+    /// A preset knows its survey's units, so there a unit that we cannot use is passed over.
+    pub(crate) fn new(cell: Cell, kind: Kind, unstated: Scale, in_preset: bool) -> Result<Self> {
+        let (Some(text), Some(_)) = (cell.unit(), kind.dimension()) else {
+            return Ok(Self {
+                cell,
+                scale: unstated,
+            });
+        };
+        // Sexagesimal text carries its own unit, whatever picture of it the header gives.
+        let is_text = matches!(kind, Kind::Ra | Kind::Dec) && !cell.field.data_type().is_numeric();
+        let scale = match Scale::of_unit(text, kind) {
+            Ok(Some(scale)) => Scale {
+                log: unstated.log,
+                ..scale
+            },
+            Err(cause) if !in_preset && !is_text => {
+                let fix = format!(
+                    "to read the numbers as {}, map the column as `{cell}*1`",
+                    kind.plausible().0
+                );
+                return Err(Error::column(&cell, format!("{cause}; {fix}")));
+            }
+            _ => unstated,
+        };
+        Ok(Self { cell, scale })
+    }
+}
+
+impl Scale {
+    /// The scale that `spec` gives a column whose file states no unit.
+    pub(crate) fn of_spec(spec: &Spec, kind: Kind) -> Self {
+        let plain = Self {
+            unit: Conversion::IDENTITY,
+            factor: spec.scale.unwrap_or(1.0),
+            log: spec.log,
+        };
+        let by_unit = spec
+            .unit
+            .as_ref()
+            .and_then(|unit| Self::of_unit(unit, kind).expect("a preset's unit fits its column"));
+        by_unit.map_or(plain, |scale| Self {
+            log: spec.log,
+            ..scale
+        })
+    }
+
+    /// The scale of the unit `text`, or `None` if it says nothing.
+    fn of_unit(text: &str, kind: Kind) -> Result<Option<Self>, quantities::Error> {
+        let unit: Unit = text.parse()?;
+        let Some((dimension, size)) = kind.dimension().filter(|_| !unit.is_dimensionless()) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            unit: unit.conversion(dimension)?,
+            factor: size.recip(),
+            log: false,
+        }))
+    }
+}
