@@ -1,0 +1,106 @@
+//! Streaming a table through a step that adds columns to every row.
+
+use std::collections::HashSet;
+
+use arrow_array::RecordBatch;
+use arrow_schema::{Field, Schema};
+use rayon::prelude::*;
+use survey::{ResultColumns, name_key};
+
+use crate::{
+    Result,
+    context::Context,
+    tables::{Output, Stream, with_schema},
+};
+
+/// Rows that one thread takes at a time: few enough that their columns stay in its cache.
+const TASK_ROWS: usize = 2048;
+
+/// A job that adds columns to a table.
+pub(crate) struct Augment<'a, T> {
+    pub(crate) stream: &'a Stream,
+    pub(crate) output: &'a Output,
+    pub(crate) columns: &'a ResultColumns<T>,
+    /// The model's description, for the header.
+    pub(crate) model: Option<&'a str>,
+}
+
+impl<T: Send + Sync> Augment<'_, T> {
+    /// Writes every row with its new columns, and returns the number of rows.
+    ///
+    /// `compute` gives one result a row, for pieces of the table on all threads. `visit` then sees
+    /// each batch with its results, in order. Reading and writing overlap with both.
+    pub(crate) fn run(
+        &self,
+        context: &Context,
+        compute: impl Fn(&RecordBatch) -> Vec<T> + Sync,
+        mut visit: impl FnMut(&RecordBatch, &[T]) + Send,
+    ) -> Result<u64> {
+        let mut sink = context.create(
+            self.output,
+            extended(&self.stream.schema, self.columns.fields()),
+            self.model,
+        )?;
+        context.observer.start(&context.title(), self.stream.rows);
+        let mut write = |(batch, results): (RecordBatch, Vec<T>)| {
+            visit(&batch, &results);
+            context.observer.advance(results.len() as u64);
+            sink.write(&with_schema(
+                &sink.schema,
+                &batch,
+                self.columns.arrays(&results),
+            ))
+        };
+        let compute = |batch: RecordBatch| {
+            let rows = batch.num_rows();
+            let starts = (0..rows).into_par_iter().step_by(TASK_ROWS);
+            let results = starts
+                .flat_map_iter(|start| compute(&batch.slice(start, TASK_ROWS.min(rows - start))))
+                .collect();
+            (batch, results)
+        };
+
+        let mut batches = self.stream.batches()?;
+        let mut done = batches.next().transpose()?.map(compute);
+        let mut next = batches.next().transpose()?;
+        while let Some(batch) = next {
+            let finished = done.take();
+            let (computed, moved) = rayon::join(
+                || compute(batch),
+                || {
+                    finished
+                        .map(&mut write)
+                        .transpose()
+                        .and_then(|_| batches.next().transpose())
+                },
+            );
+            (done, next) = (Some(computed), moved?);
+        }
+        done.map(write).transpose()?;
+        sink.finish()
+    }
+}
+
+/// The input's columns and then `added`. An input column that bears a new name gets `_in`.
+pub(crate) fn extended(input: &Schema, added: &[Field]) -> Schema {
+    let new: HashSet<_> = added.iter().map(|field| name_key(field.name())).collect();
+    let mut taken: HashSet<_> = input
+        .fields()
+        .iter()
+        .map(|field| name_key(field.name()))
+        .chain(new.iter().cloned())
+        .collect();
+    let kept = input.fields().iter().map(|field| {
+        let mut name = field.name().clone();
+        if new.contains(&name_key(&name)) {
+            while !taken.insert(name_key(&name)) {
+                name += "_in";
+            }
+        }
+        field.as_ref().clone().with_name(name)
+    });
+    Schema::new_with_metadata(
+        kept.chain(added.iter().cloned()).collect::<Vec<_>>(),
+        input.metadata.clone(),
+    )
+}

@@ -1,0 +1,312 @@
+//! Checks a step's tables and files against the file system and against the steps before it.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use catalog_io::{Destination, Format};
+use indexmap::IndexMap;
+
+use crate::{
+    Mistake, Pipeline,
+    config::Place,
+    tables::{Input, InputOptions, Origin, Output, OutputOptions, ReadingOptions, expand},
+};
+
+/// What a step's options are checked against. Each method takes the option's name as `key`.
+pub(crate) struct Checker<'p> {
+    pipeline: &'p Pipeline,
+    in_memory: bool,
+    /// Where in the pipeline the options being checked stand.
+    pub(crate) place: Place,
+    /// Tables by name: the caller's, the pipeline's and the earlier steps'.
+    pub(crate) tables: IndexMap<String, Input>,
+    /// The table that the latest step made.
+    pub(crate) latest: Option<Input>,
+    pub(crate) slots: usize,
+    pub(crate) slots_read: HashSet<usize>,
+    read: Vec<PathBuf>,
+    /// Files and folders that steps will make.
+    pub(crate) made: Vec<PathBuf>,
+    /// The step's paths: each one's option, its text there, and its absolute form.
+    pub(crate) paths: Vec<(String, String, String)>,
+}
+
+impl<'p> Checker<'p> {
+    pub(crate) fn new(pipeline: &'p Pipeline, in_memory: bool) -> Self {
+        Self {
+            pipeline,
+            in_memory,
+            place: Place::Top,
+            tables: IndexMap::new(),
+            latest: None,
+            slots: 0,
+            slots_read: HashSet::new(),
+            read: pipeline
+                .source
+                .iter()
+                .map(|source| identity(&source.path))
+                .collect(),
+            made: Vec::new(),
+            paths: Vec::new(),
+        }
+    }
+
+    /// A step's one input.
+    pub(crate) fn input(&mut self, options: &InputOptions) -> Result<Input, Mistake> {
+        self.table("input", options.input.as_deref(), &options.reading, &[])
+    }
+
+    /// The table that option `key` names: a named table, else a file; with no name, the latest one.
+    pub(crate) fn table(
+        &mut self,
+        key: &str,
+        name: Option<&Path>,
+        reading: &ReadingOptions,
+        own_bands: &[String],
+    ) -> Result<Input, Mistake> {
+        let known = match name {
+            Some(name) => name
+                .to_str()
+                .and_then(|name| self.tables.get(name))
+                .cloned(),
+            None => Some(self.latest.clone().ok_or_else(|| {
+                Mistake::new(key, "it is needed; give a file or the name of a table")
+            })?),
+        };
+        let mut input = known.unwrap_or_else(|| {
+            self.files(
+                key,
+                &name.into_iter().map(Path::to_owned).collect::<Vec<_>>(),
+            )
+        });
+        match &input.origin {
+            Origin::Stored(slot) => drop(self.slots_read.insert(*slot)),
+            Origin::Files { paths, .. } => {
+                let mut files = paths
+                    .iter()
+                    .flat_map(|path| expand(path))
+                    .filter(|path| path != Path::new("-"));
+                files.try_for_each(|path| self.will_read(key, &path))?;
+            }
+        }
+        input.mapping.own_bands.extend_from_slice(own_bands);
+        apply_reading(&mut input, reading)?;
+        input
+            .mapping
+            .check()
+            .map_err(|cause| Mistake::new("column", cause))?;
+        Ok(input)
+    }
+
+    /// The table in the files that option `key` lists, which need not exist yet.
+    pub(crate) fn files(&mut self, key: &str, paths: &[PathBuf]) -> Input {
+        let paths: Vec<_> = paths.iter().map(|path| self.path(key, path)).collect();
+        let labels: Vec<_> = paths
+            .iter()
+            .map(|path| catalog_io::Source::from_argument(path).to_string())
+            .collect();
+        Input {
+            label: labels.join(", "),
+            origin: Origin::Files { paths, table: None },
+            mapping: Default::default(),
+        }
+    }
+
+    /// A table in the store, in a new slot.
+    pub(crate) fn stored(&mut self, label: &str) -> (usize, Input) {
+        self.slots += 1;
+        (
+            self.slots,
+            Input {
+                label: label.to_owned(),
+                origin: Origin::Stored(self.slots),
+                mapping: Default::default(),
+            },
+        )
+    }
+
+    /// The table that the step makes. If it keeps the columns of an input, pass that as `from`, so
+    /// that later steps read them the same way.
+    pub(crate) fn output(
+        &mut self,
+        options: &OutputOptions,
+        from: Option<&Input>,
+    ) -> Result<Output, Mistake> {
+        const FORMATS: &str = "fits, csv, tsv, txt, ecsv, vot or parquet";
+        let format = options.format.as_ref().map(|name| {
+            Format::from_name(&name.to_lowercase())
+                .ok_or_else(|| Mistake::new("format", format!("`{name}` is not {FORMATS}")))
+        });
+        let format = format.transpose()?;
+        let destination = match &options.output {
+            Some(path) if path == Path::new("-") => Some(Destination::Stdout),
+            Some(path) if format.or(Format::from_path(path)).is_none() => {
+                return Err(Mistake::new(
+                    "output",
+                    format!(
+                        "the extension of {} must be {FORMATS}; or give --format",
+                        path.display()
+                    ),
+                ));
+            }
+            Some(path) => Some(Destination::Path(
+                self.output_file("output", path, options.overwrite)?.path,
+            )),
+            None => {
+                let last = self.place == Place::Step(self.pipeline.steps.len() - 1);
+                (last && !self.in_memory).then_some(Destination::Stdout)
+            }
+        };
+        let Place::Step(index) = self.place else {
+            unreachable!("only steps have outputs")
+        };
+        let (slot, mut table) = self.stored(&format!("the table of step {}", index + 1));
+        table.mapping = from.map(|input| input.mapping.clone()).unwrap_or_default();
+        self.latest = Some(table);
+        Ok(Output {
+            destination,
+            format,
+            overwrite: options.overwrite || self.pipeline.overwrite,
+            slot,
+        })
+    }
+
+    /// A file other than a table that the step reads, such as a model.
+    pub(crate) fn input_file(&mut self, key: &str, path: &Path) -> Result<PathBuf, Mistake> {
+        let path = self.path(key, path);
+        self.will_read(key, &path).map(|()| path)
+    }
+
+    /// A file that the step writes. Steps after it may read it, or anything under it if it is a folder.
+    pub(crate) fn output_file(
+        &mut self,
+        key: &str,
+        path: &Path,
+        overwrite: bool,
+    ) -> Result<OutputFile, Mistake> {
+        let (path, overwrite) = (self.path(key, path), overwrite || self.pipeline.overwrite);
+        let target = identity(&path);
+        let problem = if self.made.contains(&target) {
+            "is written twice; give each output its own name"
+        } else if self.read.iter().any(|input| target.starts_with(input)) {
+            "is an input, and an input is never replaced; write to another file"
+        } else if path.is_file() && !overwrite {
+            match self.pipeline.source {
+                Some(_) => {
+                    "exists; to replace it put `overwrite = true` at the top of the pipeline"
+                }
+                None => "exists; to replace it give --overwrite",
+            }
+        } else {
+            self.made.push(target);
+            return Ok(OutputFile { path, overwrite });
+        };
+        Err(Mistake::new(key, format!("{} {problem}", path.display())))
+    }
+
+    /// `path` as the process must spell it.
+    pub(crate) fn path(&mut self, key: &str, written: &Path) -> PathBuf {
+        if written == Path::new("-") {
+            return written.to_owned();
+        }
+        let path = self.pipeline.folder_for(&self.place, key).join(written);
+        self.paths.push((
+            key.to_owned(),
+            written.to_string_lossy().into_owned(),
+            absolute_text(&path),
+        ));
+        path
+    }
+
+    fn will_read(&mut self, key: &str, path: &Path) -> Result<(), Mistake> {
+        let source = identity(path);
+        if self.made.iter().any(|made| source.starts_with(made)) {
+            return Ok(());
+        }
+        if !path.exists() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let folder = std::fs::read_dir(source.parent().unwrap_or(&source))
+                .into_iter()
+                .flatten()
+                .flatten();
+            let files: Vec<_> = folder
+                .take(10_000)
+                .map(|entry| entry.file_name().to_string_lossy().into_owned())
+                .collect();
+            let nearest =
+                survey::nearest(&name, self.tables.keys().chain(&files).map(String::as_str));
+            let hint = nearest
+                .map(|other| format!("; did you mean `{other}`?"))
+                .unwrap_or_default();
+            return Err(Mistake::new(
+                key,
+                format!("there is no file {}{hint}", path.display()),
+            ));
+        }
+        self.read.push(source);
+        Ok(())
+    }
+}
+
+/// A checked file other than a table, which [`OutputFile::write`] writes.
+#[derive(Debug, Clone)]
+pub(crate) struct OutputFile {
+    pub(crate) path: PathBuf,
+    pub(crate) overwrite: bool,
+}
+
+impl OutputFile {
+    /// Writes the file whole or not at all.
+    pub(crate) fn write(&self, content: &[u8]) -> crate::Result<()> {
+        use std::io::Write;
+        crate::context::make_folder_for(&self.path)?;
+        let mut file = catalog_io::AtomicFile::create(&self.path, self.overwrite)?;
+        file.write_all(content)
+            .map_err(|cause| crate::Error::file(&self.path, cause))?;
+        Ok(file.commit()?)
+    }
+}
+
+/// Adds what the user says about reading `input` to what is already known.
+pub(crate) fn apply_reading(input: &mut Input, reading: &ReadingOptions) -> Result<(), Mistake> {
+    match (&mut input.origin, reading.table) {
+        (_, None) => {}
+        (_, Some(0)) => return Err(Mistake::new("table", "tables are counted from 1")),
+        (Origin::Files { table, .. }, number) => *table = number,
+        (Origin::Stored(_), _) => {
+            return Err(Mistake::new("table", "only a file can hold several tables"));
+        }
+    }
+    input.mapping.columns.extend_from_slice(&reading.column);
+    input
+        .mapping
+        .add_surveys(&reading.survey)
+        .map_err(|cause| Mistake::new("survey", cause))
+}
+
+pub(crate) fn absolute_text(path: &Path) -> String {
+    std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// One spelling for all paths to a file, whether or not it exists yet.
+fn identity(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    match (
+        path.canonicalize(),
+        path.parent(),
+        path.components().next_back(),
+    ) {
+        (Ok(real), ..) => real,
+        (_, Some(folder), Some(std::path::Component::ParentDir)) => {
+            identity(folder).parent().unwrap_or(folder).to_owned()
+        }
+        (_, Some(folder), Some(name)) => identity(folder).join(name),
+        _ => path,
+    }
+}

@@ -1,0 +1,125 @@
+//! The text of a pipeline file, and messages that point into it.
+
+use std::{
+    collections::HashSet,
+    io::Read,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use crate::{Error, Mistake, Result, request::option_key};
+
+/// The largest pipeline file that is read. Real ones are a few kilobytes.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// A part of a pipeline file that holds options.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Top,
+    Table(String),
+    Step(usize),
+}
+
+pub(crate) struct SourceText {
+    pub(crate) path: PathBuf,
+    text: String,
+}
+
+impl SourceText {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let mut text = String::new();
+        std::fs::File::open(path)
+            .and_then(|file| {
+                encoding_rs_io::DecodeReaderBytes::new(file.take(MAX_BYTES + 1))
+                    .read_to_string(&mut text)
+            })
+            .map_err(|cause| match cause.kind() {
+                std::io::ErrorKind::InvalidData => Error::data(
+                    path.display(),
+                    "a pipeline must be a TOML file saved as UTF-8 text",
+                ),
+                _ => Error::file(path, cause),
+            })?;
+        if text.len() as u64 > MAX_BYTES {
+            return Err(Error::data(
+                path.display(),
+                "over 1 MB, too large for a pipeline file; is it a table?",
+            ));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+        })
+    }
+
+    pub(super) fn parse(&self) -> Result<toml::Table> {
+        self.text.parse().map_err(|cause: toml::de::Error| {
+            self.quote(
+                "this is not valid TOML",
+                cause.message(),
+                cause.span().unwrap_or(0..0),
+            )
+        })
+    }
+
+    /// The error that quotes the line of `mistake`'s key, or the head of `place` if it lacks the key.
+    pub(crate) fn blame(&self, place: &Place, mistake: &Mistake) -> Error {
+        let title = match place {
+            Place::Top => mistake.to_string(),
+            Place::Table(name) => format!("table `{name}`, {mistake}"),
+            Place::Step(index) => format!("step {}, {mistake}", index + 1),
+        };
+        self.quote(&title, "", self.locate(place, &mistake.key).unwrap_or(0..0))
+    }
+
+    fn locate(&self, place: &Place, key: &str) -> Option<Range<usize>> {
+        let document = DeTable::parse(&self.text).ok()?;
+        let top = document.get_ref();
+        let part = match place {
+            Place::Top => return Some(entry(top, key)?.0),
+            Place::Table(name) => entry(top, "tables")?.1.get_ref().get(name.as_str())?,
+            Place::Step(index) => entry(top, "steps")?.1.get_ref().get(*index)?,
+        };
+        Some(entry(part.get_ref().as_table()?, key).map_or(part.span(), |(span, _)| span))
+    }
+
+    fn quote(&self, title: &str, label: &str, span: Range<usize>) -> Error {
+        let snippet = Snippet::source(&self.text)
+            .path(self.path.to_string_lossy())
+            .annotation(AnnotationKind::Primary.span(span).label(label));
+        Error::Config(
+            Renderer::plain()
+                .render(&[Level::ERROR.no_name().primary_title(title).element(snippet)]),
+        )
+    }
+}
+
+/// The span of `key` in `table`, and its value.
+fn entry<'t, 'i>(
+    table: &'t DeTable<'i>,
+    key: &str,
+) -> Option<(Range<usize>, &'t Spanned<DeValue<'i>>)> {
+    table
+        .iter()
+        .find(|(name, _)| option_key(name.get_ref()) == key)
+        .map(|(name, value)| (name.span(), value))
+}
+
+/// Paths in a file start at the file's folder; paths typed on the command line at the working one.
+pub(super) fn folder_for<'s>(
+    source: Option<&'s SourceText>,
+    typed_in: &HashSet<(Place, String)>,
+    place: &Place,
+    key: &str,
+) -> &'s Path {
+    let in_file = source.filter(|_| !typed_in.contains(&(place.clone(), key.to_owned())));
+    in_file
+        .and_then(|source| source.path.parent())
+        .unwrap_or(Path::new(""))
+}

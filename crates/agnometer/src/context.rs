@@ -1,0 +1,89 @@
+//! What a running step can do: open and create tables, and report progress.
+
+use std::{path::Path, sync::Arc};
+
+use arrow_schema::Schema;
+
+use crate::{
+    Error, Observer, Plan, Result,
+    plan::Planned,
+    tables::{Input, Output, Sink, Store, Stream},
+};
+
+/// Options that say where things are kept rather than how numbers were made.
+const PLACES: [&str; 8] = [
+    "input",
+    "left",
+    "right",
+    "output",
+    "format",
+    "overwrite",
+    "report",
+    "report_source",
+];
+
+/// A running step's view of the run.
+pub(crate) struct Context<'r> {
+    pub(crate) plan: &'r Plan,
+    pub(crate) step: &'r Planned,
+    pub(crate) store: &'r Store,
+    pub(crate) observer: &'r dyn Observer,
+}
+
+impl Context<'_> {
+    /// The step's command, and its name if it has one.
+    pub(crate) fn title(&self) -> String {
+        let command = self.step.command;
+        self.step
+            .name
+            .as_ref()
+            .map_or(command.to_owned(), |name| format!("{command} ({name})"))
+    }
+
+    /// Fails if the caller wants the run to stop. Long loops call it now and then.
+    pub(crate) fn go_on(&self) -> Result<()> {
+        if self.observer.cancelled() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn open(&self, input: &Input) -> Result<Stream> {
+        self.observer
+            .start(&format!("opening {}", input.label), None);
+        Stream::open(input, self.store)
+    }
+
+    /// Begins a table. Its header gains the version, this step's settings and the `model` used.
+    pub(crate) fn create(
+        &self,
+        output: &Output,
+        mut schema: Schema,
+        model: Option<&str>,
+    ) -> Result<Sink<'_>> {
+        let header = &mut schema.metadata;
+        let number = (1..)
+            .find(|number| header.get(&format!("STEP{number}")).is_none())
+            .unwrap_or_default();
+        let mut settings = self.step.settings.clone();
+        settings.retain(|key, _| !PLACES.contains(&key));
+        let record = format!(
+            "agnometer {} {} {}",
+            env!("CARGO_PKG_VERSION"),
+            self.step.command,
+            toml::Value::Table(settings)
+        );
+        header.insert(format!("STEP{number}"), record);
+        if let Some(model) = model {
+            header.insert(format!("MODEL{number}"), model.to_owned());
+        }
+        Sink::create(self, output, Arc::new(schema))
+    }
+}
+
+/// Makes the folder that `path` will be written in.
+pub(crate) fn make_folder_for(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))
+}

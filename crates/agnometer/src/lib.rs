@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+
+mod augment;
+mod check;
+mod config;
+mod context;
+mod error;
+mod foregrounds;
+mod plan;
+mod request;
+mod steps;
+mod summary;
+mod tables;
+mod values;
+
+pub use config::Pipeline;
+pub use error::{Error, Mistake, Result};
+pub use plan::{Outcome, Plan};
+pub use request::{Request, commands};
+pub use summary::{Observer, StatusCount, Summary};
+pub use tables::MemoryTable;
+pub use values::pair;

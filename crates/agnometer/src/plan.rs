@@ -1,0 +1,256 @@
+//! The checked plan: the only thing that runs.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use crate::{
+    MemoryTable, Mistake, Observer, Pipeline, Result, Summary,
+    check::{Checker, OutputFile, apply_reading},
+    config::Place,
+    context::Context,
+    request::Step,
+    tables::{Origin, Store},
+};
+
+/// Steps whose options, inputs and outputs have all been checked.
+pub struct Plan {
+    pub(crate) steps: Vec<Planned>,
+    /// Whether tables stay in memory, to be handed back.
+    pub(crate) in_memory: bool,
+    /// The slots of the tables that some step reads.
+    pub(crate) slots_read: HashSet<usize>,
+    given: Vec<(usize, MemoryTable)>,
+    /// The pipeline with every variable and default filled in.
+    resolved: toml::Table,
+    /// Where a pipeline saves that.
+    resolved_file: Option<OutputFile>,
+}
+
+pub(crate) struct Planned {
+    pub(crate) command: &'static str,
+    pub(crate) name: Option<String>,
+    pub(crate) settings: toml::Table,
+    step: Box<dyn Step>,
+    /// The slot of the table that it makes.
+    slot: Option<usize>,
+}
+
+/// What a finished run gives back.
+#[derive(Debug)]
+pub struct Outcome {
+    /// One summary for each step.
+    pub summaries: Vec<Summary>,
+    /// For a plan [`Plan::in_memory`], each step's table under its name, or else its number.
+    pub tables: IndexMap<String, MemoryTable>,
+}
+
+impl Plan {
+    /// Checks a pipeline or a single [`crate::Request`]. Tables stream from file to file, and a last
+    /// step without an output writes to standard output.
+    pub fn new(pipeline: impl Into<Pipeline>) -> Result<Self> {
+        Self::check(&pipeline.into(), None)
+    }
+
+    /// As [`Plan::new`], but steps may read the `given` tables by name, and their own are handed back.
+    pub fn in_memory(
+        pipeline: impl Into<Pipeline>,
+        given: IndexMap<String, MemoryTable>,
+    ) -> Result<Self> {
+        Self::check(&pipeline.into(), Some(given))
+    }
+
+    fn check(pipeline: &Pipeline, given: Option<IndexMap<String, MemoryTable>>) -> Result<Self> {
+        let in_memory = given.is_some();
+        let mut checker = Checker::new(pipeline, in_memory);
+        for (name, table) in &pipeline.tables {
+            checker.place = Place::Table(name.clone());
+            let mut input = checker.files("path", &table.path);
+            let checked = match table.path.is_empty() {
+                true => Err(Mistake::new(
+                    "path",
+                    "it is needed: the table's file, or a list of files",
+                )),
+                false => apply_reading(&mut input, &table.reading),
+            };
+            checked.map_err(|mistake| pipeline.blame(&checker.place, mistake))?;
+            checker.tables.insert(name.clone(), input);
+        }
+        let given = given.into_iter().flatten().map(|(name, table)| {
+            let (slot, input) = checker.stored(&name);
+            checker.tables.insert(name, input);
+            (slot, table)
+        });
+        let given = given.collect();
+
+        let mut steps = Vec::new();
+        for index in 0..pipeline.steps.len() {
+            checker.place = Place::Step(index);
+            steps.push(
+                check_step(pipeline, index, &mut checker)
+                    .map_err(|mistake| pipeline.blame(&checker.place, mistake))?,
+            );
+        }
+        let resolved_file =
+            pipeline
+                .source
+                .as_ref()
+                .zip(checker.made.last())
+                .map(|(source, result)| {
+                    let name = source.path.with_extension("resolved.toml");
+                    OutputFile {
+                        path: result.with_file_name(name.file_name().unwrap_or_default()),
+                        overwrite: true,
+                    }
+                });
+        let resolved = resolve(pipeline, &steps, &checker);
+        Ok(Self {
+            steps,
+            in_memory,
+            slots_read: checker.slots_read,
+            given,
+            resolved,
+            resolved_file,
+        })
+    }
+
+    /// The plan as a pipeline file, with every default filled in and every path absolute.
+    pub fn to_toml(&self) -> String {
+        format!(
+            "# Resolved by agnometer {}\n{}",
+            env!("CARGO_PKG_VERSION"),
+            self.resolved
+        )
+    }
+
+    /// Runs the steps in order. If one fails, the outputs of those before it stay, whole.
+    pub fn run(&self, observer: &dyn Observer) -> Result<Outcome> {
+        self.resolved_file
+            .iter()
+            .try_for_each(|file| file.write(self.to_toml().as_bytes()))?;
+        let store = Store::default();
+        self.given
+            .iter()
+            .for_each(|(slot, table)| store.put_memory(*slot, table.clone()));
+        let mut outcome = Outcome {
+            summaries: Vec::new(),
+            tables: IndexMap::new(),
+        };
+        for (index, planned) in self.steps.iter().enumerate() {
+            let context = Context {
+                plan: self,
+                step: planned,
+                store: &store,
+                observer,
+            };
+            context.go_on()?;
+            let summary = Summary {
+                step: context.title(),
+                ..planned.step.run(&context)?
+            };
+            observer.finish(&summary);
+            outcome.summaries.push(summary);
+            let name = planned
+                .name
+                .clone()
+                .unwrap_or_else(|| (index + 1).to_string());
+            outcome.tables.extend(
+                planned
+                    .slot
+                    .and_then(|slot| store.memory(slot))
+                    .map(|table| (name, table)),
+            );
+        }
+        Ok(outcome)
+    }
+}
+
+fn check_step(
+    pipeline: &Pipeline,
+    index: usize,
+    checker: &mut Checker,
+) -> Result<Planned, Mistake> {
+    let (name, request) = &pipeline.steps[index];
+    let slots_before = checker.slots;
+    checker.paths.clear();
+    let step = (request.check)(checker)?;
+    let slot = (checker.slots > slots_before).then_some(checker.slots);
+    if let Some(name) = name {
+        if checker.tables.contains_key(name)
+            || pipeline.steps[..index]
+                .iter()
+                .any(|(other, _)| other.as_ref() == Some(name))
+        {
+            return Err(Mistake::new(
+                "name",
+                format!("`{name}` is already the name of a table or step"),
+            ));
+        }
+        if let Some(table) = checker.latest.as_mut().filter(|_| slot.is_some()) {
+            table.label = format!("table `{name}`");
+            checker.tables.insert(name.clone(), table.clone());
+        }
+    }
+    let mut settings = request.settings.clone();
+    for (key, written, absolute) in &checker.paths {
+        settings
+            .get_mut(key)
+            .into_iter()
+            .for_each(|value| replace_text(value, written, absolute));
+    }
+    Ok(Planned {
+        command: request.command,
+        name: name.clone(),
+        settings,
+        step,
+        slot,
+    })
+}
+
+/// Replaces each text within `value` that is `old`.
+fn replace_text(value: &mut toml::Value, old: &str, new: &str) {
+    match value {
+        toml::Value::String(text) if text == old => new.clone_into(text),
+        toml::Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| replace_text(item, old, new)),
+        toml::Value::Table(table) => table
+            .iter_mut()
+            .for_each(|(_, item)| replace_text(item, old, new)),
+        _ => {}
+    }
+}
+
+fn resolve(pipeline: &Pipeline, steps: &[Planned], checker: &Checker) -> toml::Table {
+    let mut tables = toml::Table::new();
+    for (name, table) in &pipeline.tables {
+        let mut options = toml::Table::try_from(table).unwrap_or_default();
+        if let Some(Origin::Files { paths, .. }) =
+            checker.tables.get(name).map(|input| &input.origin)
+        {
+            options.insert(
+                "path".into(),
+                paths
+                    .iter()
+                    .map(|path| crate::check::absolute_text(path))
+                    .collect::<Vec<_>>()
+                    .into(),
+            );
+        }
+        tables.insert(name.clone(), options.into());
+    }
+    let steps = steps.iter().map(|step| {
+        let head = [
+            ("command", Some(step.command)),
+            ("name", step.name.as_deref()),
+        ];
+        let head = head
+            .into_iter()
+            .filter_map(|(key, text)| Some((key.to_owned(), text?.into())));
+        toml::Value::Table(head.chain(step.settings.clone()).collect())
+    });
+    let mut file = toml::Table::from_iter([("overwrite".to_owned(), pipeline.overwrite.into())]);
+    file.extend((!tables.is_empty()).then(|| ("tables".to_owned(), tables.into())));
+    file.insert("steps".to_owned(), steps.collect::<Vec<_>>().into());
+    file
+}

@@ -1,0 +1,67 @@
+//! `convert`: the same table in another format.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Mistake, Result, Summary,
+    check::Checker,
+    context::Context,
+    request::{Step, StepOptions},
+    tables::{Input, Output, OutputOptions, ReadingOptions},
+};
+
+/// Write a table in another format
+#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// The table to read, or - for standard input
+    #[arg(required = true)]
+    input: Option<PathBuf>,
+    /// Which table of a file with several, counted from 1
+    #[arg(long, value_name = "N")]
+    table: Option<usize>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    output: OutputOptions,
+}
+
+struct Convert {
+    input: Input,
+    output: Output,
+}
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        let reading = ReadingOptions {
+            table: self.table,
+            ..Default::default()
+        };
+        let input = checker.table("input", self.input.as_deref(), &reading, &[])?;
+        let output = checker.output(&self.output, Some(&input))?;
+        Ok(Box::new(Convert { input, output }))
+    }
+}
+
+impl Step for Convert {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let stream = context.open(&self.input)?;
+        let mut sink = context.create(&self.output, stream.schema.as_ref().clone(), None)?;
+        context.observer.start(&context.title(), stream.rows);
+        let mut batches = stream.batches()?;
+        let mut next = batches.next();
+        while let Some(batch) = next.transpose()? {
+            let written;
+            (written, next) = rayon::join(|| sink.write(&batch), || batches.next());
+            written?;
+            context.observer.advance(batch.num_rows() as u64);
+        }
+        let rows = Some(sink.finish()?);
+        Ok(Summary {
+            rows_in: rows,
+            rows_out: rows,
+            ..Default::default()
+        })
+    }
+}

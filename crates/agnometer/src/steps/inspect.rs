@@ -1,0 +1,154 @@
+//! `inspect`: what each column is taken to be, and what is missing for the main jobs.
+
+use std::collections::HashSet;
+
+use arrow_array::RecordBatch;
+use serde::{Deserialize, Serialize};
+use survey::{Column, Foreground, ForegroundChoice, Kind, Layout, Positions, QuasarColumns};
+
+use crate::{
+    Mistake, Result, Summary,
+    check::Checker,
+    context::Context,
+    request::{Step, StepOptions},
+    tables::{Input, InputOptions},
+};
+
+/// Show what each column is taken to be, and what is missing for lbol and nh
+#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    #[serde(flatten)]
+    input: InputOptions,
+}
+
+struct Inspect(Input);
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        Ok(Box::new(Inspect(checker.input(&self.input)?)))
+    }
+}
+
+impl Step for Inspect {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let stream = context.open(&self.0)?;
+        let (layout, sample) = (stream.layout()?, stream.sample()?);
+        let rows = match stream.rows {
+            Some(rows) => rows,
+            None => stream
+                .batches_of([])?
+                .map(|batch| Ok(batch?.num_rows() as u64))
+                .sum::<Result<_>>()?,
+        };
+        let mut found = Summary {
+            step: stream.label.clone(),
+            rows_in: Some(rows),
+            ..Summary::default()
+        };
+        found.note("columns", stream.schema.fields().len());
+        found.note_surveys(&layout);
+        let mut used = HashSet::new();
+        for (stem, _) in layout.stems() {
+            match layout.column(stem).transpose() {
+                Some(Ok(column)) => {
+                    found.note(&column.name(), describe(&column, &sample));
+                    used.extend(column.fields().map(str::to_owned));
+                }
+                fault => found.note(
+                    stem,
+                    fault
+                        .and_then(Result::err)
+                        .map(|fault| format!("unusable: {fault}"))
+                        .unwrap_or_default(),
+                ),
+            }
+        }
+        if let Ok(Some(positions)) = Positions::find(&layout) {
+            let known = positions
+                .read(&sample, f64::INFINITY)
+                .iter()
+                .flatten()
+                .count();
+            found.note(
+                "position",
+                format!("{positions}: {}", share(known, &sample)),
+            );
+        }
+        let others = stream
+            .schema
+            .fields()
+            .iter()
+            .map(|field| field.name().as_str())
+            .filter(|name| !used.contains(*name));
+        let others: Vec<_> = others.collect();
+        if !others.is_empty() {
+            found.note(
+                "passed through",
+                others
+                    .chunks(8)
+                    .map(|names| names.join(", "))
+                    .collect::<Vec<_>>()
+                    .join(",\n"),
+            );
+        }
+        found.note(
+            "for lbol",
+            readiness_for_lbol(&layout, &sample)
+                .unwrap_or_else(|fault| format!("not ready: {fault}")),
+        );
+        Ok(Summary {
+            text: Some(found.to_string()),
+            ..Summary::default()
+        })
+    }
+}
+
+/// Where a quantity comes from, and what the first rows hold.
+fn describe(column: &Column, sample: &RecordBatch) -> String {
+    if column.kind == Kind::Label {
+        return column.to_string();
+    }
+    if let Err(fault) = column.check(sample) {
+        return format!("unusable: {fault}");
+    }
+    let values = column.read(sample);
+    let known = || values.value.iter().copied().filter(|value| !value.is_nan());
+    let mut parts = vec![share(known().count(), sample)];
+    parts.extend(
+        known()
+            .reduce(f64::min)
+            .zip(known().reduce(f64::max))
+            .map(|(lo, hi)| format!("{:?} to {:?}", lo as f32, hi as f32)),
+    );
+    let limits = values.limit.iter().filter(|limit| !limit.is_nan()).count();
+    parts.extend(
+        [(limits, "upper limits"), (values.bad.len(), "impossible")]
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("{count} {what}")),
+    );
+    format!("{column}: {}", parts.join(", "))
+}
+
+fn share(rows: usize, sample: &RecordBatch) -> String {
+    format!("in {rows} of the first {} rows", sample.num_rows())
+}
+
+fn readiness_for_lbol(layout: &Layout, sample: &RecordBatch) -> survey::Result<String> {
+    let columns = QuasarColumns::new(
+        layout,
+        &[],
+        Some(ForegroundChoice::TableOr(foreground::SkyMap::sfd_ebv())),
+    )?;
+    columns.check(sample)?;
+    let reddening = columns
+        .reddening
+        .as_ref()
+        .map_or("already corrected".to_owned(), Foreground::to_string);
+    Ok(format!(
+        "ready, with {} bands; E(B-V) {reddening}",
+        columns.bands.len()
+    ))
+}

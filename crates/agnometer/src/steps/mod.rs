@@ -1,0 +1,14 @@
+//! The commands. Each is an options struct and the step that it checks into.
+
+mod convert;
+mod inspect;
+mod lbol;
+
+use crate::request::Command;
+
+/// Every command, in the order in which the help lists them.
+pub(crate) const COMMANDS: &[Command] = &[
+    Command::new::<lbol::Options>("lbol"),
+    Command::new::<inspect::Options>("inspect"),
+    Command::new::<convert::Options>("convert"),
+];

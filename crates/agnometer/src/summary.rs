@@ -1,0 +1,133 @@
+//! What a run tells its caller while it works and when a step ends.
+
+use std::fmt;
+
+/// Follows a run. Every method has a default that does nothing.
+pub trait Observer: Sync {
+    /// A stretch of work begins, of `total` items where that is known.
+    fn start(&self, _what: &str, _total: Option<u64>) {}
+    /// `items` more of the current stretch are done.
+    fn advance(&self, _items: u64) {}
+    /// A step has ended and its outputs are in place.
+    fn finish(&self, _summary: &Summary) {}
+    /// Asked between batches; `true` stops the run.
+    fn cancelled(&self) -> bool {
+        false
+    }
+}
+
+/// The observer that ignores everything.
+impl Observer for () {}
+
+/// What one step did, in a few lines.
+#[derive(Debug, Default, Clone, PartialEq, serde::Serialize)]
+pub struct Summary {
+    /// The step's command, and its name in a pipeline.
+    pub step: String,
+    /// Rows read from the step's first input, if it has one.
+    pub rows_in: Option<u64>,
+    /// Rows written, if the step makes a table.
+    pub rows_out: Option<u64>,
+    /// Labelled facts: what was read, assumed and found.
+    pub facts: Vec<(String, String)>,
+    /// How many rows got each status.
+    pub statuses: Vec<StatusCount>,
+    /// The step's answer where that is text rather than a table. It belongs on standard output.
+    pub text: Option<String>,
+}
+
+/// The rows that share one status.
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct StatusCount {
+    /// The status as the output column spells it.
+    pub status: String,
+    /// What it means.
+    pub meaning: String,
+    /// Whether such a row has a number.
+    pub answered: bool,
+    /// How many rows have it.
+    pub rows: u64,
+    /// The first such row, counted from 1.
+    pub first_row: u64,
+}
+
+impl Summary {
+    /// Adds a labelled fact.
+    pub(crate) fn note(&mut self, label: &str, fact: impl ToString) {
+        self.facts.push((label.to_owned(), fact.to_string()));
+    }
+
+    /// Notes which presets give the columns their meaning.
+    pub(crate) fn note_surveys(&mut self, layout: &survey::Layout) {
+        for preset in layout.surveys() {
+            self.note("survey", format!("{}: {}", preset.name, preset.title));
+        }
+    }
+
+    /// Counts the status of the next row. Call it once for each row, in order.
+    pub(crate) fn count(&mut self, status: &str, meaning: &str, answered: bool) {
+        if let Some(count) = self
+            .statuses
+            .iter_mut()
+            .find(|count| count.status == status)
+        {
+            count.rows += 1;
+            return;
+        }
+        let first_row = self.statuses.iter().map(|count| count.rows).sum::<u64>() + 1;
+        self.statuses.push(StatusCount {
+            status: status.to_owned(),
+            meaning: meaning.to_owned(),
+            answered,
+            rows: 1,
+            first_row,
+        });
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.step)?;
+        match (self.rows_in, self.rows_out) {
+            (Some(read), Some(made)) if read != made => write!(f, ": {read} rows in, {made} out")?,
+            (Some(1), _) | (None, Some(1)) => write!(f, ": 1 row")?,
+            (Some(rows), _) | (None, Some(rows)) => write!(f, ": {rows} rows")?,
+            (None, None) => {}
+        }
+        let width = self
+            .facts
+            .iter()
+            .map(|(label, _)| label.len())
+            .fold("answered".len(), usize::max);
+        for (label, fact) in &self.facts {
+            let fact = fact.replace('\n', &format!("\n{:1$}", "", width + 4));
+            write!(f, "\n  {label:width$}  {fact}")?;
+        }
+        if !self.statuses.is_empty() {
+            let answered: u64 = self
+                .statuses
+                .iter()
+                .filter(|count| count.answered)
+                .map(|count| count.rows)
+                .sum();
+            write!(f, "\n  {:width$}  {answered} rows", "answered")?;
+        }
+        let mut statuses: Vec<_> = self.statuses.iter().collect();
+        statuses.sort_by_key(|count| (count.status != "ok", std::cmp::Reverse(count.rows)));
+        for StatusCount {
+            status,
+            meaning,
+            answered,
+            rows,
+            first_row,
+        } in statuses
+        {
+            write!(f, "\n  {rows:>width$}  {status}")?;
+            if status != "ok" {
+                let without = if *answered { "" } else { "no number; " };
+                write!(f, ": {meaning} ({without}first in row {first_row})")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! An open output: to its file, to later steps, or to both.
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use catalog_io::{Destination, TableWriter, WriteOptions};
+
+use super::{Output, store::Keeper};
+use crate::{
+    Result,
+    context::{Context, make_folder_for},
+};
+
+/// An open output. Dropping it without [`Sink::finish`] leaves no trace.
+pub(crate) struct Sink<'c> {
+    context: &'c Context<'c>,
+    /// The columns, and the header with this step's record in it.
+    pub(crate) schema: SchemaRef,
+    writer: Option<TableWriter>,
+    keeper: Option<Keeper>,
+    slot: usize,
+    rows: u64,
+}
+
+impl<'c> Sink<'c> {
+    pub(crate) fn create(
+        context: &'c Context<'c>,
+        output: &Output,
+        schema: SchemaRef,
+    ) -> Result<Self> {
+        if let Some(Destination::Path(path)) = &output.destination {
+            make_folder_for(path)?;
+        }
+        let options = WriteOptions {
+            format: output.format,
+            overwrite: output.overwrite,
+        };
+        let writer = output
+            .destination
+            .as_ref()
+            .map(|to| TableWriter::create(to, schema.clone(), &options))
+            .transpose()?;
+        let kept = context.plan.in_memory || context.plan.slots_read.contains(&output.slot);
+        let keeper = kept
+            .then(|| Keeper::new(schema.clone(), context.plan.in_memory))
+            .transpose()?;
+        Ok(Self {
+            context,
+            schema,
+            writer,
+            keeper,
+            slot: output.slot,
+            rows: 0,
+        })
+    }
+
+    /// Appends rows. Fails if the run has been cancelled.
+    pub(crate) fn write(&mut self, batch: &RecordBatch) -> Result<()> {
+        self.context.go_on()?;
+        if batch.num_rows() == 0 {
+            return Ok(());
+        }
+        self.rows += batch.num_rows() as u64;
+        let batch = super::with_schema(&self.schema, batch, Vec::new());
+        self.writer
+            .iter_mut()
+            .try_for_each(|writer| writer.write(&batch))?;
+        self.keeper
+            .iter_mut()
+            .try_for_each(|keeper| keeper.write(&batch))
+    }
+
+    /// Puts the table in place, and returns the number of its rows.
+    pub(crate) fn finish(self) -> Result<u64> {
+        self.writer.map(TableWriter::finish).transpose()?;
+        if let Some(keeper) = self.keeper {
+            self.context.store.put(self.slot, keeper.finish(self.rows)?);
+        }
+        Ok(self.rows)
+    }
+}

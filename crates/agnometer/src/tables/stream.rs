@@ -1,0 +1,184 @@
+//! An open input: its columns, what they mean, and its rows in batches.
+
+use std::{path::PathBuf, sync::Arc};
+
+use arrow_array::RecordBatch;
+use arrow_schema::{Schema, SchemaRef};
+use catalog_io::{ReadOptions, Source, TableReader};
+use survey::{Layout, Mapping};
+
+use super::{
+    Input, Origin, Store, expand,
+    store::{Batches, Stored},
+};
+use crate::{Error, Result};
+
+/// An open input. Opening reads no rows, and the rows can be read any number of times.
+pub(crate) struct Stream {
+    /// The file or the table's name, for messages.
+    pub(crate) label: String,
+    /// Every column, and the header.
+    pub(crate) schema: SchemaRef,
+    /// The number of rows, where that is known in advance.
+    pub(crate) rows: Option<u64>,
+    mapping: Mapping,
+    content: Content,
+}
+
+enum Content {
+    /// The first file, open, and the rest, which are opened one at a time.
+    Files {
+        first: TableReader,
+        rest: Vec<PathBuf>,
+        options: ReadOptions,
+    },
+    Stored(Stored),
+}
+
+impl Stream {
+    pub(crate) fn open(input: &Input, store: &Store) -> Result<Self> {
+        let (schema, rows, content) = match &input.origin {
+            Origin::Stored(slot) => {
+                let table = store
+                    .get(*slot)
+                    .ok_or_else(|| Error::data(&input.label, "the step made no table"))?;
+                (table.schema(), Some(table.rows()), Content::Stored(table))
+            }
+            Origin::Files { paths, table } => {
+                let mut rest: Vec<_> = paths.iter().flat_map(|path| expand(path)).collect();
+                let options = ReadOptions {
+                    table: *table,
+                    wanted: input.mapping.known_names(),
+                };
+                let first = TableReader::open(&Source::from_argument(rest.remove(0)), &options)?;
+                (
+                    first.schema(),
+                    first.row_count().filter(|_| rest.is_empty()),
+                    Content::Files {
+                        first,
+                        rest,
+                        options,
+                    },
+                )
+            }
+        };
+        Ok(Self {
+            label: input.label.clone(),
+            schema,
+            rows,
+            mapping: input.mapping.clone(),
+            content,
+        })
+    }
+
+    /// What the columns are taken to be.
+    pub(crate) fn layout(&self) -> Result<Layout> {
+        Layout::new(&self.schema, &self.mapping).map_err(|cause| self.blame(cause))
+    }
+
+    /// The error for a `problem` with this table.
+    pub(crate) fn blame(&self, problem: impl ToString) -> Error {
+        Error::data(&self.label, problem)
+    }
+
+    /// All rows, with all columns.
+    pub(crate) fn batches(&self) -> Result<Batches> {
+        self.read((0..self.schema.fields().len()).collect())
+    }
+
+    /// All rows, with only the columns of these names.
+    pub(crate) fn batches_of<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Result<Batches> {
+        let mut columns: Vec<_> = names
+            .into_iter()
+            .filter_map(|name| self.schema.index_of(name).ok())
+            .collect();
+        columns.sort_unstable();
+        columns.dedup();
+        self.read(columns)
+    }
+
+    /// The first rows, for checking what the columns hold before any output is begun.
+    pub(crate) fn sample(&self) -> Result<RecordBatch> {
+        const ROWS: usize = 2048;
+        let first = self.batches()?.next().transpose()?;
+        Ok(first.map_or_else(
+            || RecordBatch::new_empty(self.schema.clone()),
+            |batch| batch.slice(0, batch.num_rows().min(ROWS)),
+        ))
+    }
+
+    fn read(&self, columns: Vec<usize>) -> Result<Batches> {
+        let (first, rest, options) = match &self.content {
+            Content::Stored(table) => return table.read(columns),
+            Content::Files {
+                first,
+                rest,
+                options,
+            } => (first.reopen(), rest.clone(), options.clone()),
+        };
+        let schema = self.schema.clone();
+        let open = move |path: PathBuf| {
+            let reader = TableReader::open(&Source::from_argument(&path), &options)?;
+            difference(&schema, &reader.schema()).map_or(Ok(reader), |problem| {
+                Err(Error::data(path.display(), problem))
+            })
+        };
+        let readers = std::iter::once(Ok(first)).chain(rest.into_iter().map(open));
+        let chosen = Arc::new(
+            self.schema
+                .project(&columns)
+                .map_err(|cause| self.blame(cause))?,
+        );
+        Ok(Box::new(readers.flat_map(move |reader| -> Batches {
+            let chosen = chosen.clone();
+            match reader.and_then(|mut reader| Ok(reader.select(&columns).map(|()| reader)?)) {
+                Err(error) => Box::new(std::iter::once(Err(error))),
+                Ok(reader) => {
+                    Box::new(reader.map(move |batch| Ok(with_schema(&chosen, &batch?, Vec::new()))))
+                }
+            }
+        })))
+    }
+}
+
+/// The columns of `batch` and then `more`, under `schema`, whose types they have.
+pub(crate) fn with_schema(
+    schema: &SchemaRef,
+    batch: &RecordBatch,
+    more: Vec<arrow_array::ArrayRef>,
+) -> RecordBatch {
+    let columns = batch.columns().iter().cloned().chain(more).collect();
+    let options = arrow_array::RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
+    RecordBatch::try_new_with_options(schema.clone(), columns, &options)
+        .expect("the columns have the schema's types")
+}
+
+/// Why a later file cannot follow the first, if it cannot.
+fn difference(first: &Schema, later: &Schema) -> Option<String> {
+    let describe = |schema: &Schema, index: usize| {
+        schema
+            .fields()
+            .get(index)
+            .map_or("missing".to_owned(), |field| {
+                let unit = field
+                    .metadata()
+                    .get(catalog_io::keys::UNIT)
+                    .map(|unit| format!(" in {unit}"));
+                format!(
+                    "`{}` ({}{})",
+                    field.name(),
+                    field.data_type(),
+                    unit.unwrap_or_default()
+                )
+            })
+    };
+    (0..first.fields().len().max(later.fields().len())).find_map(|index| {
+        let (expected, found) = (describe(first, index), describe(later, index));
+        (expected != found).then(|| {
+            format!("column {} is {found} here but {expected} in the first file; files read as one table need the same columns", index + 1)
+        })
+    })
+}

@@ -1,0 +1,102 @@
+//! Forgiving forms of option values, shared by the steps.
+
+use std::{fmt::Display, str::FromStr};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned, de::Error};
+use toml::Value;
+
+/// Reads a list, or a single value as a list of one.
+pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    let items = match Value::deserialize(from)? {
+        Value::Array(items) => items,
+        item => vec![item],
+    };
+    Value::Array(items)
+        .try_into()
+        .map_err(|cause: toml::de::Error| D::Error::custom(cause.message()))
+}
+
+/// Reads a list of words, or one text with commas between them, as a flag has them.
+pub(crate) fn words<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    let texts: Vec<String> = one_or_many(from)?;
+    let words = texts
+        .iter()
+        .flat_map(|text| text.split(','))
+        .map(str::trim)
+        .filter(|word| !word.is_empty());
+    words
+        .map(|word| word.parse().map_err(D::Error::custom))
+        .collect()
+}
+
+/// Splits a flag's `NAME=VALUE`.
+pub fn pair(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text
+        .split_once('=')
+        .ok_or_else(|| format!("write `{text}` as NAME=VALUE"))?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// `#[serde(with = "pairs")]`: repeated `NAME=VALUE` flags, written in a pipeline as a table.
+pub(crate) mod pairs {
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        pairs: &[(String, String)],
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        pairs
+            .iter()
+            .cloned()
+            .collect::<IndexMap<_, _>>()
+            .serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<(String, String)>, D::Error> {
+        match Value::deserialize(from)? {
+            table @ Value::Table(_) => table
+                .try_into::<IndexMap<String, String>>()
+                .map(|table| table.into_iter().collect())
+                .map_err(|cause| D::Error::custom(cause.message())),
+            list => {
+                let texts: Vec<String> =
+                    one_or_many(list).map_err(|cause| D::Error::custom(cause.message()))?;
+                texts
+                    .iter()
+                    .map(|text| pair(text).map_err(D::Error::custom))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// The one of `choices` whose label is `word`, in any letter case.
+pub(crate) fn choose<T: Copy>(
+    word: &str,
+    choices: &[T],
+    label: fn(T) -> &'static str,
+) -> Result<T, String> {
+    choices
+        .iter()
+        .copied()
+        .find(|&choice| label(choice).eq_ignore_ascii_case(word.trim()))
+        .ok_or_else(|| {
+            let hint = survey::suggest(word, choices.iter().map(|&choice| label(choice)));
+            format!("`{word}` is not one of the choices; {hint}")
+        })
+}
+
+/// The options that an empty command line gives, so that defaults are written once, on the flags.
+pub(crate) fn flag_defaults<O: clap::Args>() -> O {
+    let flags =
+        O::augment_args(clap::Command::new("defaults")).mut_args(|flag| flag.required(false));
+    O::from_arg_matches(&flags.get_matches_from([""]))
+        .expect("every flag is optional or has a default")
+}

@@ -1,0 +1,5 @@
+//! End-to-end tests: each runs the real `agnometer` binary in a scratch folder.
+
+mod support;
+
+mod columns;
