@@ -1,0 +1,28 @@
+"""What every peer's script shares: timing its work, and reporting to `cargo xtask bench`."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+REPEAT_BELOW_SECONDS = 10.0
+
+
+def best(work: Callable[[], T]) -> tuple[float, T]:
+    """The shortest time of a few runs of `work` (one, if it is slow), and its result."""
+    times = []
+    for _ in range(int(os.environ.get("AGNOMETER_REPEATS", "3"))):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+        if times[0] > REPEAT_BELOW_SECONDS:
+            break
+    return min(times), result
+
+
+def report(seconds: float, **answers: object) -> None:
+    """Prints the line that the benchmark reads."""
+    print(json.dumps({"seconds": seconds, **answers}))
