@@ -160,7 +160,7 @@ impl Fit<'_> {
 
     /// The variance that is added beyond the training sample.
     pub(crate) fn untrained_variance(&self) -> f64 {
-        (ERROR_PER_LUMINOSITY_DEX * self.standing.shift_dex).powi(2)
+        (ERROR_PER_LUMINOSITY_DEX * self.standing.luminosity_excess_dex).powi(2)
             + (ERROR_PER_STRETCH_DEX * self.standing.stretch_excess_dex).powi(2)
     }
 

@@ -22,8 +22,9 @@ use crate::{Model, Observer, Settings, Source};
 
 /// Five-sigma AB depths by the start of a band's name; the first match counts.
 #[rustfmt::skip]
-const DEPTHS: [(&str, f64); 15] = [
-    ("galex", 22.3), ("sdss_u", 22.2), ("sdss_i", 22.3), ("sdss_z", 20.9), ("sdss", 22.9),
+const DEPTHS: [(&str, f64); 16] = [
+    ("galex_fuv", 20.6), ("galex", 21.6),
+    ("sdss_u", 22.2), ("sdss_i", 22.3), ("sdss_z", 20.9), ("sdss", 22.9),
     ("ps1", 22.5), ("ukidss", 20.5), ("vista", 20.8), ("2mass", 17.2), ("wise_w1", 20.2),
     ("wise_w2", 19.6), ("wise_w3", 16.8), ("wise_w4", 14.6), ("irac", 21.8), ("", 24.0),
 ];

@@ -28,6 +28,9 @@ const NODES_AA: [f64; NODES] = [
 /// Variability at 3000 A between epochs that are years apart, which grows as wavelength^-0.5.
 const VARIABILITY_DEX: f64 = 0.055;
 
+/// The excess of log10(1 + z) over which the shape's dependence on luminosity fades.
+const FADE_DEX: f64 = 0.12;
+
 /// What depends on the nodes alone.
 pub(crate) struct Nodes {
     pub(crate) log_aa: [f64; NODES],
@@ -64,7 +67,9 @@ pub(crate) struct Standing {
     pub(crate) log_stretch: f64,
     /// How far the source's own is from that.
     pub(crate) stretch_excess_dex: f64,
-    /// What to take from its luminosities to reach the nearest trained ones.
+    /// How far it is fainter or brighter than the training sources at that redshift.
+    pub(crate) luminosity_excess_dex: f64,
+    /// What to take from its luminosities before conditioning.
     pub(crate) shift_dex: f64,
 }
 
@@ -122,10 +127,16 @@ impl Prior {
     pub(crate) fn standing(&self, log_stretch: f64, bands: &[Measurement]) -> Standing {
         let nearest = self.nearest_trained(log_stretch);
         let level = self.level(nearest, bands);
+        let trained_level = level.clamp(self.level_dex[0], self.level_dex[1]);
+        // The brightest of a flux-limited sample are partly lucky, so their other bands are predicted
+        // nearer the mean. More distant quasars are luminous by selection: their Spitzer colours
+        // at z = 2.5 to 5 (Timlin et al. 2018) ask for half of that effect.
+        let beyond = ((log_stretch - nearest) / FADE_DEX).clamp(0.0, 1.0);
         Standing {
             log_stretch: nearest,
             stretch_excess_dex: (log_stretch - nearest).abs(),
-            shift_dex: level - level.clamp(self.level_dex[0], self.level_dex[1]),
+            luminosity_excess_dex: (level - trained_level).abs(),
+            shift_dex: level - (1.0 - 0.5 * beyond) * trained_level,
         }
     }
 
