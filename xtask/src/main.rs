@@ -5,6 +5,7 @@
 mod bench;
 mod product;
 mod refit;
+mod reproduce;
 mod shell;
 
 use clap::Parser;
@@ -14,12 +15,14 @@ use clap::Parser;
 enum Chore {
     Bench(bench::Options),
     Refit(refit::Options),
+    Reproduce(reproduce::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(&options),
         Chore::Refit(options) => refit::run(&options),
+        Chore::Reproduce(options) => reproduce::run(&options),
     }
 }
 

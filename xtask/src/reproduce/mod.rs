@@ -1,0 +1,84 @@
+//! `cargo xtask reproduce`: the papers' results, made by the product and set beside the papers'.
+
+mod finding;
+mod study;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use finding::{Finding, Origin};
+use study::Study;
+
+/// A named piece of a reproduction.
+type Part = (&'static str, fn(&mut Study) -> Result<()>);
+
+/// The parts on bolometric luminosities, in the order of their page.
+const CHEN: &[Part] = &[];
+
+/// The parts on column densities, in the order of their page.
+const SILVER: &[Part] = &[];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Paper {
+    /// Bolometric luminosities.
+    Chen2025,
+    /// Column densities.
+    Silver2023,
+}
+
+/// Make a paper's tables and figures, and compare them with the published ones.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// The paper to reproduce.
+    paper: Paper,
+    /// The folder of real catalogues. Without it, simulated ones are used.
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Fail if a result leaves its tolerance.
+    #[arg(long)]
+    check: bool,
+    /// Run only these parts.
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Where the page, figures and results go [default: target/reproduce/PAPER].
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    if let Some(data) = &options.data {
+        ensure!(
+            data.is_dir(),
+            "the data folder {} does not exist",
+            data.display()
+        );
+    }
+
+    let (folder, title, parts) = match options.paper {
+        Paper::Chen2025 => ("chen2025", "Chen et al. 2025, reproduced", CHEN),
+        Paper::Silver2023 => ("silver2023", "Silver et al. 2023, reproduced", SILVER),
+    };
+    let parts = crate::chosen(parts, &options.only)?;
+    let mut study = Study::new(title, options.data.clone())?;
+    for (name, part) in parts {
+        let start = Instant::now();
+        part(&mut study).with_context(|| format!("in the part {name}"))?;
+        eprintln!("({name} took {:.1} s)", start.elapsed().as_secs_f64());
+    }
+    let default_out =
+        || PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../target/reproduce")).join(folder);
+    let findings = study.finish(&options.out.clone().unwrap_or_else(default_out))?;
+    let verdict = finding::check(&findings);
+    match &verdict {
+        Ok(held) => println!("All {held} results that have a tolerance lie within it."),
+        Err(miss) if !options.check => println!("{miss}"),
+        Err(_) => {}
+    }
+    if options.check {
+        verdict.map(drop)
+    } else {
+        Ok(())
+    }
+}
