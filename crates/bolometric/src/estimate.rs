@@ -1,6 +1,6 @@
 //! The answer for one source.
 
-use crate::{Source, Status};
+use crate::{SomCell, Source, Status};
 
 /// Rest wavelengths of [`Estimate::log_monochromatic`].
 pub const MONOCHROMATIC_AA: [f64; 5] = [1450.0, 2500.0, 3000.0, 5100.0, 10000.0];
@@ -29,6 +29,8 @@ pub struct Estimate {
     pub log_edd_ratio: f64,
     /// Its one-sigma error: that of L_bol, and that of the mass where it is given.
     pub log_edd_ratio_error: f64,
+    /// Where the `som` method found the source.
+    pub som_cell: Option<SomCell>,
 }
 
 impl Estimate {
@@ -44,6 +46,7 @@ impl Estimate {
             bands_used: 0,
             log_edd_ratio: f64::NAN,
             log_edd_ratio_error: f64::NAN,
+            som_cell: None,
         }
     }
 

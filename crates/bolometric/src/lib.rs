@@ -4,6 +4,7 @@
 //! [`Source`] into an [`Estimate`] by any [`Method`]. Luminosities are log10 of erg/s, wavelengths
 //! are in angstroms, and a missing number is NaN.
 
+mod chen;
 mod completion;
 mod error;
 mod estimate;
@@ -19,7 +20,13 @@ mod settings;
 mod simulate;
 mod source;
 mod status;
+mod train;
 
+pub use chen::{
+    BolometricCorrection, CorrectionChoice, FEATURE_AA, FEATURES, Features, MapReader,
+    MedianSedPoint, Pattern, RELATION_AA, Reading, Regression, Relations, Rescaling, SedMap,
+    SomCell, TABLE_4_PATTERNS, median_sed,
+};
 pub use error::Error;
 pub use estimate::{Estimate, MONOCHROMATIC_AA};
 pub use estimator::Estimator;
@@ -31,3 +38,4 @@ pub use settings::{Method, Settings};
 pub use simulate::{SimulatedQuasar, Simulator, SimulatorParams};
 pub use source::Source;
 pub use status::Status;
+pub use train::{HeldOut, Holdout, Labels, MapPlan, TrainParams, Trained, TrainingSource};

@@ -1,23 +1,89 @@
-//! Everything that is fitted to a training sample.
+//! Everything that is fitted to a training sample, and its file.
 
 use std::sync::{Arc, LazyLock};
 
-use crate::Prior;
+use model_file::{Header, Kind};
+use serde::{Deserialize, Serialize};
 
-/// A fitted model.
+use crate::{Error, MedianSedPoint, Prior, Relations, SedMap};
+
+/// A fitted model. [`TrainParams::fit`](crate::TrainParams::fit) makes one.
 #[derive(Debug, Clone)]
 pub struct Model {
+    pub(crate) header: Header,
+    pub(crate) parameters: Parameters,
+}
+
+/// The body of a model file. Users keep these files: see `model_file` before changing any part.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Parameters {
     pub(crate) prior: Prior,
+    pub(crate) map: SedMap,
+    pub(crate) relations: Relations,
+    /// The paper's relations, which the default model applies unless it is told otherwise.
+    pub(crate) published: Option<Relations>,
+    pub(crate) median_sed: Vec<MedianSedPoint>,
 }
 
 impl Model {
+    pub(crate) const KIND: Kind = Kind {
+        name: "lbol",
+        version: 1,
+    };
+
     /// The embedded default model.
     pub fn builtin() -> Arc<Self> {
         static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| {
-            let prior = serde_json::from_str(include_str!("../data/prior.json"));
-            let prior = prior.expect("a test loads the embedded model");
-            Arc::new(Model { prior })
+            let model = Model::from_bytes(include_bytes!("../data/lbol.model"));
+            Arc::new(model.expect("a test loads the embedded model"))
         });
         MODEL.clone()
+    }
+
+    /// Reads a model file, and checks every part of it.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (header, parameters): (_, Parameters) = model_file::decode(bytes, Self::KIND)?;
+        parameters.prior.validate()?;
+        let invalid = |fault: &str| model_file::Error::Invalid(fault.into());
+        parameters.map.validate().map_err(invalid)?;
+        for relations in parameters.published.iter().chain([&parameters.relations]) {
+            relations.validate().map_err(invalid)?;
+        }
+        Ok(Self { header, parameters })
+    }
+
+    /// The bytes of the model's file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        model_file::encode(&self.header, &self.parameters)
+    }
+
+    /// The settings, training data and scores.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The distribution of SEDs behind `posterior`.
+    pub fn prior(&self) -> &Prior {
+        &self.parameters.prior
+    }
+
+    /// The map behind `som`.
+    pub fn map(&self) -> &SedMap {
+        &self.parameters.map
+    }
+
+    /// The paper's relations, if `bc` and `regression` apply them by default.
+    pub fn published_relations(&self) -> Option<&Relations> {
+        self.parameters.published.as_ref()
+    }
+
+    /// The corrections and regressions fitted to the training sample.
+    pub fn relations(&self) -> &Relations {
+        &self.parameters.relations
+    }
+
+    /// The training sample's median SED.
+    pub fn median_sed(&self) -> &[MedianSedPoint] {
+        &self.parameters.median_sed
     }
 }

@@ -7,7 +7,7 @@ use quantities::Cosmology;
 use sed::{Corrections, Igm, Range};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{CorrectionChoice, Error};
 
 /// Settings that hold for every source of a run. Each field is valid by construction.
 #[derive(Debug, Clone, Default)]
@@ -22,6 +22,12 @@ pub struct Settings {
     pub igm: Igm,
     /// The cosmology of the luminosity distance.
     pub cosmology: Cosmology,
+    /// Which correction `bc` applies.
+    pub correction: CorrectionChoice,
+    /// Whether `som` leaves very faint and very bright sources unscaled.
+    pub no_rescale: bool,
+    /// Whether `bc` and `regression` apply the relations refitted to the default model's sample, and not the paper's.
+    pub refitted: bool,
 }
 
 /// A way to estimate the bolometric luminosity.
@@ -33,17 +39,32 @@ pub enum Method {
     Posterior,
     /// The integral of Chen et al. 2025: straight lines through the bands, and on to the X-rays.
     Integrate,
+    /// The self-organising map of Chen et al. 2025, with gaps filled from the nearest SEDs.
+    Som,
+    /// One luminosity times a bolometric correction.
+    Bc,
+    /// A linear regression on up to three luminosities.
+    Regression,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::Posterior, Self::Integrate];
+    pub const ALL: &[Self] = &[
+        Self::Posterior,
+        Self::Integrate,
+        Self::Som,
+        Self::Bc,
+        Self::Regression,
+    ];
 
     /// The method's name in options and column names.
     pub fn name(self) -> &'static str {
         match self {
             Self::Posterior => "posterior",
             Self::Integrate => "integrate",
+            Self::Som => "som",
+            Self::Bc => "bc",
+            Self::Regression => "regression",
         }
     }
 

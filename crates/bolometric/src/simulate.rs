@@ -131,7 +131,7 @@ impl Simulator {
             })
         };
         Self {
-            sampler: model.prior.mixture.sampler(),
+            sampler: model.prior().mixture.sampler(),
             model,
             observer: Observer::new(bands, &settings),
             integral: Integral::new(settings.range),
@@ -160,9 +160,9 @@ impl Simulator {
             true_log_lbol: f64::NAN,
         };
         let frame = self.observer.frame(&quasar.source());
-        let trained = self.model.prior.nearest_trained(log_stretch);
+        let trained = self.model.prior().nearest_trained(log_stretch);
         let smooth = self.smooth_sed(trained, frame.log_sphere_cm2, &mut dice);
-        let anchor = self.model.prior.log_anchor_aa(trained);
+        let anchor = self.model.prior().log_anchor_aa(trained);
         let points = self.observe(&smooth, anchor, &frame, &mut quasar.photometry, &mut dice);
         let sed = self.fill(points, &smooth, anchor, &mut dice);
         if dice.between(0.0, 1.0) < XRAY_SHARE {
@@ -177,7 +177,7 @@ impl Simulator {
 
     /// Node luminosities. Beyond the trained redshifts they follow a survey's flux limit.
     fn smooth_sed(&self, trained: f64, log_sphere_cm2: f64, dice: &mut Dice) -> [f64; NODES] {
-        let (prior, row) = (&self.model.prior, self.sampler.sample(&mut dice.0));
+        let (prior, row) = (self.model.prior(), self.sampler.sample(&mut dice.0));
         let (drawn, wanted) = (prior.mean_sed(row[NODES]), prior.mean_sed(trained));
         let trained_sphere =
             (self.settings.cosmology).log_luminosity_area_cm2(exp10(trained) - 1.0);
@@ -204,7 +204,7 @@ impl Simulator {
                 (dice.normal(1.0), covered)
             });
             let (log_wavelength_aa, mut correction) = channel.seen_in(frame);
-            let probe = self.model.prior.probe(log_wavelength_aa);
+            let probe = self.model.prior().probe(log_wavelength_aa);
             let sightline_dex = correction.sightline_error_dex();
             let scatter = (probe.variance - sightline_dex.powi(2)).max(0.2 * sightline_dex.powi(2));
             let log_luminosity =
@@ -247,7 +247,7 @@ impl Simulator {
             unseen.push(anchor);
         }
         for log_wavelength_aa in unseen {
-            let probe = self.model.prior.probe(log_wavelength_aa);
+            let probe = self.model.prior().probe(log_wavelength_aa);
             let scatter = probe.variance.sqrt().hypot(probe.shared_error);
             points.push(Point {
                 log_wavelength_aa,

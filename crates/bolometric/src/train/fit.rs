@@ -1,0 +1,130 @@
+//! One fit of every part of a model.
+
+use impute::MixtureParams;
+use model_file::Header;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use sed::Range;
+
+use super::{MapPlan, TrainParams, TrainingSource, label::Example};
+use crate::chen::{RESCALING, Row};
+use crate::model::Parameters;
+use crate::{Error, Features, Model, Relations, Rescaling, SedMap, median_sed};
+use crate::{integral::Integral, prior::Prior};
+
+/// The mixture behind simulated rows gets a component for every so many sources, up to three.
+const SOURCES_PER_COMPONENT: usize = 150;
+/// Sources beyond these percentiles of the labels are rescaled.
+const TRUSTED_SHARE: [f64; 3] = [0.025, 0.5, 0.975];
+
+pub(super) struct Fitted {
+    /// Its map has no measured errors yet.
+    pub(super) model: Model,
+    /// One for each source.
+    pub(super) labels: Vec<f64>,
+    /// Those of the labelled sources.
+    pub(super) features: Vec<Features>,
+}
+
+pub(super) fn fit(
+    params: &TrainParams,
+    plan: MapPlan,
+    sources: &[&TrainingSource],
+    header: Header,
+) -> Result<Fitted, Error> {
+    if !(1..=SedMap::MAX_NEIGHBOURS).contains(&params.neighbours) {
+        return Err(Error::Neighbours(params.neighbours));
+    }
+    let observations: Vec<_> = sources
+        .iter()
+        .map(|source| source.observation.clone())
+        .collect();
+    let prior = Prior::fit(&observations, params.seed)?;
+    drop(observations);
+    let integral = Integral::new(Range::default());
+    let examples: Vec<Example> = sources
+        .par_iter()
+        .map(|source| Example::new(source, params.labels, &prior, &integral))
+        .collect();
+    let labels: Vec<f64> = examples
+        .iter()
+        .map(|example| example.row.log_lbol)
+        .collect();
+    let labelled = || {
+        examples
+            .iter()
+            .filter(|example| example.is_typical && example.row.log_lbol.is_finite())
+    };
+    let rows: Vec<Row> = labelled().map(|example| example.row).collect();
+    let least = super::plan::MIN_LABELLED / 2;
+    if rows.len() < least {
+        return Err(Error::TooFewLabels {
+            labelled: rows.len(),
+            least,
+        });
+    }
+
+    let seds: Vec<_> = labelled()
+        .map(|example| (&example.observed, example.row.log_lbol))
+        .collect();
+    let relations = Relations::fit(&seds)?;
+    let published = params
+        .published
+        .then(|| Relations::published_against(&seds));
+    let [faint, centre, bright] = regress::quantiles(&labels, TRUSTED_SHARE);
+    let rescaling = if params.published {
+        RESCALING
+    } else {
+        Rescaling {
+            faint,
+            centre,
+            bright,
+        }
+    };
+    let simulated = plan
+        .simulated_rows
+        .map(|count| simulate(&rows, count, params.seed))
+        .transpose()?;
+    let map = SedMap::fit(
+        simulated.as_ref().unwrap_or(&rows),
+        simulated.is_some(),
+        plan.lattice,
+        params.neighbours,
+        rescaling,
+    )?;
+    let median_sed = median_sed(examples.iter().map(|example| example.observation.sed()));
+    Ok(Fitted {
+        model: Model {
+            header,
+            parameters: Parameters {
+                prior,
+                map,
+                relations,
+                published,
+                median_sed,
+            },
+        },
+        labels,
+        features: rows.iter().map(|row| row.features).collect(),
+    })
+}
+
+/// Rows drawn from a Gaussian mixture over the features and the label.
+fn simulate(rows: &[Row], count: usize, seed: u64) -> Result<Vec<Row>, Error> {
+    let values: Vec<f64> = rows.iter().flat_map(|row| row.to_array()).collect();
+    let components = (rows.len() / SOURCES_PER_COMPONENT).clamp(1, 3);
+    let sampler = MixtureParams {
+        components,
+        seed,
+        ..MixtureParams::default()
+    }
+    .fit(&values, Row::WIDTH)?
+    .sampler();
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let draw = |_| {
+        let values = sampler.sample(&mut rng);
+        Row::from_array(std::array::from_fn(|i| values[i]))
+    };
+    Ok((0..count).map(draw).collect())
+}
