@@ -160,7 +160,7 @@ impl Quasars {
         let at = |values: &[f64]| values.get(row).copied().unwrap_or(f64::NAN);
         let [log_l2kev, mgii_ew, alpha_nu, host_fraction, log_mbh] = &self.optional;
         let reddening = self.reddening.get(row).copied().unwrap_or(Lookup {
-            value: f64::NAN,
+            value: 0.0,
             doubtful: false,
         });
         Ok(Source {

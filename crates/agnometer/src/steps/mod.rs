@@ -3,6 +3,7 @@
 mod convert;
 mod inspect;
 mod lbol;
+mod simulate;
 
 use crate::request::Command;
 
@@ -11,4 +12,5 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<lbol::Options>("lbol"),
     Command::new::<inspect::Options>("inspect"),
     Command::new::<convert::Options>("convert"),
+    Command::new::<simulate::quasars::Options>("simulate quasars"),
 ];

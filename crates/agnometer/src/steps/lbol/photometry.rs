@@ -189,7 +189,7 @@ impl Photometry {
         );
         summary.note(
             "range",
-            format!("{}, with {}", self.range, self.settings.cosmology),
+            format!("{}; cosmology {}", self.range, self.settings.cosmology),
         );
         Ok(columns)
     }
