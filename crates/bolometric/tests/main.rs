@@ -1,8 +1,10 @@
 //! The estimators on closed forms, simulated quasars and bad input.
 
 mod integral;
+mod published;
 mod recovery;
 mod robustness;
+mod training;
 
 use bolometric::{Estimator, Model, Settings, SimulatedQuasar, Simulator, SimulatorParams};
 use sed::Band;

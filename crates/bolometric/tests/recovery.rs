@@ -33,7 +33,8 @@ fn luminosities_are_unbiased_and_intervals_hold() {
             let verdict = judge(&estimator(), &sample);
             let (bias, inside, flagged) = verdict;
             assert!(
-                bias.abs() < most_bias && (0.6..if only_sdss { 0.8 } else { 0.92 }).contains(&inside),
+                bias.abs() < most_bias
+                    && (0.6..if only_sdss { 0.8 } else { 0.92 }).contains(&inside),
                 "{redshift:?}: {verdict:?}"
             );
             assert!(flagged < 0.1, "{redshift:?}: {verdict:?}");
