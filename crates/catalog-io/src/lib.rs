@@ -15,6 +15,7 @@ pub mod fits;
 mod format;
 mod input;
 pub mod limits;
+mod masks;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod plain;

@@ -11,7 +11,7 @@ use crate::column::with_distinct_names;
 use crate::error::invalid;
 use crate::input::Input;
 use crate::table::{Candidate, Chunks, Rows, Table};
-use crate::{Error, Result, Source, fits, limits, text, votable};
+use crate::{Error, Result, Source, fits, limits, masks, text, votable};
 
 /// Which of a file's tables to read.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +21,12 @@ pub struct ReadOptions {
     /// Column names, in any letter case. Without a number, the one table that has the most of them
     /// is read. They do not limit the columns: [`TableReader::select`] does.
     pub wanted: Vec<String>,
+}
+
+impl ReadOptions {
+    fn wanted_in_lower_case(&self) -> HashSet<String> {
+        self.wanted.iter().map(|name| name.to_lowercase()).collect()
+    }
 }
 
 /// A table, as an iterator over record batches.
@@ -42,14 +48,38 @@ impl TableReader {
     ///
     /// Text is read through once here, so that each column's type holds for every row.
     pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
+        Self::open_where(source, options, |_| true)
+    }
+
+    /// Opens a table with only its [`wanted`](ReadOptions::wanted) columns, in the file's order.
+    ///
+    /// For text this is faster than [`select`](Self::select), as the others need no type.
+    pub fn open_wanted(source: &Source, options: &ReadOptions) -> Result<Self> {
+        let wanted = options.wanted_in_lower_case();
+        Self::open_where(source, options, |name| {
+            wanted.contains(
+                name.strip_suffix(masks::SUFFIX)
+                    .unwrap_or(name)
+                    .to_lowercase()
+                    .as_str(),
+            )
+        })
+    }
+
+    fn open_where(
+        source: &Source,
+        options: &ReadOptions,
+        is_kept: impl Fn(&str) -> bool,
+    ) -> Result<Self> {
         let failed = |cause| Error::reading(source, cause);
         let mut tables = find_tables(source).map_err(failed)?;
         let chosen = tables.swap_remove(choose(&tables, options, source)?);
         limits::check(chosen.columns.len(), limits::COLUMNS, "columns").map_err(failed)?;
-        Ok(Self::new(
-            source.to_string(),
-            (chosen.open)().map_err(failed)?,
-        ))
+        let kept: Vec<_> = (0..chosen.columns.len())
+            .filter(|&at| is_kept(&chosen.columns[at]))
+            .collect();
+        let table = (chosen.open)(&kept).map_err(failed)?;
+        Ok(Self::new(source.to_string(), masks::view(table, &kept)))
     }
 
     pub(crate) fn new(file: String, table: Table) -> Self {
@@ -180,11 +210,7 @@ fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
 }
 
 fn choose(tables: &[Candidate], options: &ReadOptions, source: &Source) -> Result<usize> {
-    let wanted: HashSet<_> = options
-        .wanted
-        .iter()
-        .map(|name| name.to_lowercase())
-        .collect();
+    let wanted = options.wanted_in_lower_case();
     let score = |table: &Candidate| {
         table
             .columns

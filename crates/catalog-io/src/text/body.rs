@@ -7,11 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arrow_schema::Field;
 use rayon::prelude::*;
 
+use super::grid::Grid;
 use super::lines::place;
 use super::parse::CellParser;
-use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
+use super::scan::NonDigits;
+use super::split::Separator;
 use super::typing::{Evidence, uses_decimal_commas};
-use crate::error::{excerpt, invalid};
+use crate::error::invalid;
 use crate::input::Input;
 use crate::limits;
 use crate::table::{Candidate, Chunk, Chunks, Rows, Table, in_parallel};
@@ -38,6 +40,7 @@ struct Survey {
     evidence: Vec<Evidence>,
     blocks: Vec<Range<u64>>,
     rows: u64,
+    warning: Option<String>,
     failure: Option<(u64, io::Error)>,
 }
 
@@ -69,18 +72,19 @@ impl Body {
         Candidate {
             name,
             columns,
-            open: Box::new(|| self.open()),
+            open: Box::new(|needed| self.open(needed)),
         }
     }
 
-    fn open(mut self) -> io::Result<Table> {
+    /// Columns that are not `needed` are left untyped, and must not be read.
+    fn open(mut self, needed: &[usize]) -> io::Result<Table> {
         self.nulls.resize(self.fields.len(), String::new());
         let next = Mutex::new(self.bytes.start);
         let mut surveys: Vec<_> = match (self.bytes.end - self.bytes.start) as usize / BLOCK_BYTES {
-            0 => vec![self.survey(&next)],
+            0 => vec![self.survey(needed, &next)],
             more => (0..rayon::current_num_threads().min(more + 1))
                 .into_par_iter()
-                .map(|_| self.survey(&next))
+                .map(|_| self.survey(needed, &next))
                 .collect(),
         };
         let failures = surveys
@@ -88,6 +92,9 @@ impl Body {
             .filter_map(|survey| survey.failure.take());
         if let Some((_, cause)) = failures.min_by_key(|(offset, _)| *offset) {
             return Err(cause);
+        }
+        for warning in surveys.iter().filter_map(|survey| survey.warning.as_ref()) {
+            tracing::warn!("{warning}");
         }
         let mut evidence = vec![Evidence::default(); self.fields.len()];
         for survey in &surveys {
@@ -128,15 +135,17 @@ impl Body {
     }
 
     /// Takes blocks from `next` until there are none left or one is bad.
-    fn survey(&self, next: &Mutex<u64>) -> Survey {
+    fn survey(&self, typed: &[usize], next: &Mutex<u64>) -> Survey {
         let evidence = vec![Evidence::default(); self.fields.len()];
         let mut survey = Survey {
             evidence,
             blocks: Vec::new(),
             rows: 0,
+            warning: None,
             failure: None,
         };
-        let (mut buffer, mut spans) = (Vec::new(), Vec::new());
+        let (mut buffer, mut grid, mut non_digits) =
+            (Vec::new(), Grid::default(), NonDigits::default());
         let lock = || next.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let mut position = lock();
@@ -152,18 +161,19 @@ impl Body {
             let outcome = length.and_then(|length| {
                 survey.blocks.push(start..start + length as u64);
                 let text = &buffer[..length];
-                self.each_row(text, start, true, &mut spans, |spans| {
-                    for ((span, seen), null) in
-                        spans.iter().zip(&mut survey.evidence).zip(&self.nulls)
-                    {
-                        let cell = span.cell(text).trimmed();
-                        if null.is_empty() || cell != null.as_bytes() {
-                            seen.see(cell);
-                        }
-                    }
-                    survey.rows += 1;
-                    spans.clear();
-                })
+                grid.fill(self, text, start)?;
+                non_digits.scan(text);
+                see_block(
+                    &grid,
+                    text,
+                    &non_digits,
+                    typed,
+                    &mut survey.evidence,
+                    &self.nulls,
+                );
+                survey.rows += grid.rows as u64;
+                survey.warning = grid.warning.take();
+                Ok(())
             });
             if let Err(cause) = outcome {
                 *lock() = self.bytes.end;
@@ -202,95 +212,24 @@ impl Body {
             }
         }
     }
+}
 
-    /// Appends each row's cells to `spans` and calls `visit`, leaving out blank lines and comments.
-    fn each_row(
-        &self,
-        text: &[u8],
-        offset: u64,
-        warn: bool,
-        spans: &mut Vec<Span>,
-        mut visit: impl FnMut(&mut Vec<Span>),
-    ) -> io::Result<()> {
-        let (mut splitter, expected) = (Splitter::new(text, &self.separator), self.fields.len());
-        let mut before = spans.len();
-        while let Some(record) = splitter.next_record(spans) {
-            let (line, cells) = (&text[record.bytes.clone()], &spans[before..]);
-            let here = || place(&self.input, offset + record.bytes.start as u64);
-            let is_void = |span: &Span| span.is_void(text);
-            let is_whole = cells
-                .get(expected..)
-                .is_some_and(|extra| extra.iter().all(is_void));
-            let is_blank = record.ending != Ending::OpenQuote
-                && cells.iter().all(is_void)
-                && (self.is_plain || cells.len() < expected.max(2));
-            if is_blank || self.is_comment(line, is_whole) {
-                spans.truncate(before);
-            } else if record.ending == Ending::OpenQuote
-                && line.iter().any(|&byte| is_newline(byte))
-            {
-                return Err(invalid!("{}: a quotation mark is never closed", here()));
-            } else if record.ending != Ending::Newline && self.is_cut(text, &record, cells.len()) {
-                if warn {
-                    tracing::warn!(
-                        "the last line is unterminated and incomplete, so the file was probably cut short; left out: {}",
-                        excerpt(line)
-                    );
-                }
-                spans.truncate(before);
-            } else if is_whole {
-                if warn && record.ending != Ending::Newline {
-                    tracing::warn!(
-                        "the last line is unterminated; if the file was cut short, its last value is incomplete"
-                    );
-                }
-                spans.truncate(before + expected);
-                visit(spans);
-            } else {
-                return Err(invalid!(
-                    "{} has {} cells where the table has {expected} columns: {}",
-                    here(),
-                    cells.len(),
-                    excerpt(line)
-                ));
-            }
-            before = spans.len();
-        }
-        Ok(())
-    }
-
-    /// Between separators, a line that starts with `#` but has all its cells is a row: `#12` may
-    /// be a name, and `#N/A` a missing one.
-    fn is_comment(&self, line: &[u8], is_whole: bool) -> bool {
-        let may_be_row = || match self.separator {
-            Separator::Byte(_) => is_whole && self.fields.len() > 1 && !line.starts_with(b"# "),
-            Separator::Blanks => false,
-            Separator::Fixed(_) => true,
-        };
-        line.trim_ascii_start().starts_with(b"#") && !may_be_row()
-    }
-
-    /// Whether an unterminated last line is visibly incomplete.
-    fn is_cut(&self, text: &[u8], record: &Record, cells: usize) -> bool {
-        match &self.separator {
-            // Where trailing blanks are trimmed, earlier lines show which lengths are natural.
-            Separator::Fixed(_)
-                if text[..record.bytes.start]
-                    .split(|&byte| is_newline(byte))
-                    .any(|line| line.len() == record.bytes.len()) =>
-            {
-                false
-            }
-            Separator::Fixed(columns) => columns.iter().zip(&self.fields).any(|(column, field)| {
-                let is_number = field.data_type().is_numeric();
-                record.bytes.len()
-                    < if is_number {
-                        column.end
-                    } else {
-                        column.start + 1
-                    }
-            }),
-            _ => record.ending == Ending::OpenQuote || cells < self.fields.len(),
+/// Adds the `typed` columns of a block to the evidence, in strips of rows that stay in the cache.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn see_block(
+    grid: &Grid,
+    text: &[u8],
+    non_digits: &NonDigits,
+    typed: &[usize],
+    evidence: &mut [Evidence],
+    nulls: &[String],
+) {
+    const STRIP_ROWS: usize = 64;
+    for first in (0..grid.rows).step_by(STRIP_ROWS) {
+        for &column in typed {
+            let cells =
+                (first..grid.rows.min(first + STRIP_ROWS)).map(|row| grid.span(row, column));
+            evidence[column].see(cells, text, non_digits, &nulls[column]);
         }
     }
 }
@@ -308,10 +247,11 @@ impl Rows for Typed {
             let text = body
                 .input
                 .up_to(block.start, (block.end - block.start) as usize)?;
-            let (mut spans, mut rows) = (Vec::with_capacity(text.len() / 4), 0);
-            body.each_row(&text, block.start, false, &mut spans, |_| rows += 1)?;
+            let mut grid = Grid::default();
+            grid.fill(body, &text, block.start)?;
+            let rows = grid.rows;
             let parse = |&column: &usize| {
-                let span = |row: usize| spans[row * body.fields.len() + column];
+                let span = |row| grid.span(row, column);
                 self.parsers[column]
                     .parse((0..rows).map(|row| span(row).cell(&text)))
                     .map_err(|bad| {

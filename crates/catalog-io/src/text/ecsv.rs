@@ -42,10 +42,19 @@ pub(crate) struct Description {
 
 impl Description {
     pub(crate) fn parse(yaml: &str) -> io::Result<Self> {
-        let root = Node::parse(yaml)?;
+        // The Gaia archive's free-form part is not quite YAML, and must not cost the columns.
+        let (mut strict, mut free, mut is_free) = (String::new(), String::new(), false);
+        for line in yaml.split_inclusive('\n') {
+            is_free = line.starts_with("meta:") || (is_free && line.starts_with([' ', '-', '\n']));
+            if is_free { &mut free } else { &mut strict }.push_str(line);
+        }
+        let (root, free) = (
+            Node::parse(&strict)?,
+            Node::parse(&free).unwrap_or(Node::List(Vec::new())),
+        );
         let columns = root.get("datatype").items();
         limits::check(columns.len(), limits::COLUMNS, "columns")?;
-        let scalars = root
+        let scalars = free
             .get("meta")
             .entries()
             .filter(|(_, value)| !value.text().is_empty());

@@ -127,9 +127,9 @@ impl CellParser {
     ) -> Result<ArrayRef, BadCell> {
         let comma = self.decimal_comma;
         match element {
-            DataType::Float64 => {
-                self.primitives::<Float64Type>(cells, f64::NAN, |cell| number::float(cell, comma))
-            }
+            DataType::Float64 => self.primitives::<Float64Type>(cells, f64::NAN, |cell| {
+                number::short_decimal(cell).or_else(|| number::float(cell, comma))
+            }),
             DataType::Float32 => {
                 self.primitives::<Float32Type>(cells, f32::NAN, |cell| number::float(cell, comma))
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::parse::{Cell, Quoting};
+use super::scan::{any_of, with_window};
 
 /// What divides a line into cells.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +25,8 @@ pub(super) struct Span {
 impl Span {
     const QUOTED: u32 = 1 << 31;
 
-    fn bare(start: usize, end: usize) -> Self {
+    #[inline]
+    pub(super) fn bare(start: usize, end: usize) -> Self {
         Self {
             start: start as u32,
             end: end as u32,
@@ -38,6 +40,7 @@ impl Span {
         }
     }
 
+    #[inline]
     pub(super) fn start(self) -> usize {
         (self.start & !Self::QUOTED) as usize
     }
@@ -143,26 +146,6 @@ impl Separator {
     }
 }
 
-/// One bit for each byte that passes `test`. The comparisons vectorise, and one multiplication
-/// gathers eight of their results.
-#[inline(always)]
-fn bit_mask(window: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
-    let mut flags = [0; 64];
-    flags
-        .iter_mut()
-        .zip(window)
-        .for_each(|(flag, &byte)| *flag = u8::from(test(byte)));
-    flags
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .enumerate()
-        .fold(0, |mask, (lane, eight)| {
-            mask | (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56)
-                << (8 * lane)
-        })
-}
-
 /// Splits a block into records, finding the bytes that matter 64 at a time.
 pub(super) struct Splitter<'a> {
     text: &'a [u8],
@@ -192,18 +175,10 @@ impl<'a> Splitter<'a> {
             Separator::Byte(byte) => (*byte, *byte),
             _ => (b' ', b'\t'),
         };
-        let is_mark = |byte| (byte == first) | (byte == second) | is_newline(byte) | (byte == b'"');
-        let marks_in = |window: &[u8; 64]| bit_mask(window, is_mark);
-        let rest = self.text.get(base..).unwrap_or_default();
         self.base = base;
-        self.marks = rest.first_chunk().map_or_else(
-            || {
-                marks_in(&std::array::from_fn(|at| {
-                    rest.get(at).copied().unwrap_or(b'\n')
-                }))
-            },
-            marks_in,
-        );
+        self.marks = with_window(self.text, base, b'\n', |window| {
+            any_of(window, [first, second, b'\n', b'\r', b'"'])
+        });
     }
 
     /// The position of the next mark. The end of the text counts as one.

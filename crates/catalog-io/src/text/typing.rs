@@ -4,6 +4,8 @@ use arrow_schema::DataType;
 
 use super::number;
 use super::parse::array_elements;
+use super::scan::NonDigits;
+use super::split::Span;
 use crate::column::Shape;
 
 // The kinds of cell, one bit each.
@@ -36,10 +38,31 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    #[inline]
-    pub(super) fn see(&mut self, cell: &[u8]) {
+    /// Takes in cells of `text`, but for those that spell `null`.
+    #[inline(always)]
+    pub(super) fn see(
+        &mut self,
+        cells: impl Iterator<Item = Span>,
+        text: &[u8],
+        non_digits: &NonDigits,
+        null: &str,
+    ) {
+        let mut kinds = 0;
+        for span in cells {
+            let cell = span.cell(text);
+            match plain_kind(cell.bytes, non_digits.at(span.start())) {
+                Some(kind) if null.is_empty() => kinds |= kind,
+                _ if cell.bytes.is_empty() => {}
+                _ => self.see_any(cell.trimmed(), null),
+            }
+        }
+        self.scalars |= kinds;
+    }
+
+    #[inline(never)]
+    fn see_any(&mut self, cell: &[u8], null: &str) {
         match cell {
-            [] => {}
+            _ if cell.is_empty() || cell == null.as_bytes() => {}
             [b'(', .., b')'] | [b'[', .., b']'] => self.see_array(cell),
             _ => self.scalars |= kind(cell),
         }
@@ -147,7 +170,31 @@ fn scalar_type(kinds: u16) -> DataType {
     }
 }
 
-#[inline]
+/// The fast way to the [`kind`] of nearly every number, from where its non-digits are.
+#[inline(always)]
+fn plain_kind(cell: &[u8], non_digits: u64) -> Option<u16> {
+    let length = cell.len();
+    if !(1..NonDigits::REACH).contains(&length) {
+        return None;
+    }
+    let sign = usize::from(cell[0] == b'-');
+    let others = (non_digits & ((1 << length) - 1)) >> sign;
+    if others == 0 {
+        let is_short_and_unpadded = length < 16 && (*cell.get(sign)? != b'0' || length == 1);
+        return is_short_and_unpadded.then_some(INTEGER | (NEGATIVE * sign as u16));
+    }
+    let whole = others.trailing_zeros() as usize;
+    let after_point = others & (others - 1);
+    let has_short_exponent = || {
+        matches!(cell, [.., b'e' | b'E', b'-' | b'+', _, _])
+            && after_point << sign == 0b11 << (length - 4)
+    };
+    ((1..16).contains(&whole)
+        && cell[sign + whole] == b'.'
+        && (after_point == 0 || has_short_exponent()))
+    .then_some(FLOAT | POINT)
+}
+
 fn kind(cell: &[u8]) -> u16 {
     let digits = number::without_sign(cell);
     let whole = digits
@@ -187,6 +234,11 @@ fn integer_kind(cell: &[u8], digits: &[u8]) -> u16 {
 }
 
 fn unusual_kind(cell: &[u8], whole_digits: usize) -> u16 {
+    // Most names show at once that they are no number, logical or missing value.
+    if matches!(cell, [b'A'..=b'Z' | b'a'..=b'z', rest @ ..] if rest.iter().any(u8::is_ascii_digit))
+    {
+        return TEXT;
+    }
     let has_digits = || cell.iter().any(u8::is_ascii_digit);
     match number::float::<f64>(cell, true) {
         Some(value) if value.is_nan() => 0,

@@ -83,8 +83,9 @@ fn write_field(sink: &mut Sink, field: &Field) -> io::Result<()> {
     let size = match shape {
         _ if declared.is_text => Some("*".into()),
         Shape::Scalar => None,
+        // astropy fails on a fixed size of zero.
+        Shape::Fixed(0) | Shape::Variable => Some("*".into()),
         Shape::Fixed(count) => Some(join_axes(&axes(field, count).unwrap_or(vec![count]), "x")),
-        Shape::Variable => Some("*".into()),
     };
     let xtype = (*field.data_type() == DataType::UInt64).then_some(UNSIGNED_XTYPE);
     let attributes = [

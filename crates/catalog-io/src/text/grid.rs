@@ -1,0 +1,177 @@
+//! The cells of a block of text, by row and column, without its blank lines and comments.
+
+use std::io;
+
+use super::body::Body;
+use super::lines::place;
+use super::scan::{any_of, with_window};
+use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
+use crate::error::{excerpt, invalid};
+
+/// Where the cells of a block are. Its buffers serve one block after another.
+#[derive(Default)]
+pub(super) struct Grid {
+    pub(super) rows: usize,
+    columns: usize,
+    /// In a regular block, cell `i` starts at `starts[i]` and ends one byte before the next.
+    starts: Vec<u32>,
+    /// In any other block, the cells row by row.
+    spans: Vec<Span>,
+    is_regular: bool,
+    /// What to tell the user about an unterminated last line.
+    pub(super) warning: Option<String>,
+}
+
+impl Grid {
+    /// Splits `text`, which starts at `offset` in the file.
+    pub(super) fn fill(&mut self, body: &Body, text: &[u8], offset: u64) -> io::Result<()> {
+        self.columns = body.fields.len();
+        self.is_regular =
+            matches!(body.separator, Separator::Byte(byte) if self.fill_regular(text, byte));
+        if !self.is_regular {
+            self.fill_any(body, text, offset)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn span(&self, row: usize, column: usize) -> Span {
+        let cell = row * self.columns + column;
+        match self.is_regular {
+            true => Span::bare(
+                self.starts[cell] as usize,
+                self.starts[cell + 1] as usize - 1,
+            ),
+            false => self.spans[cell],
+        }
+    }
+
+    /// The fast way, for a block in which every line is a whole row without quotes. It says whether
+    /// the block was one.
+    fn fill_regular(&mut self, text: &[u8], separator: u8) -> bool {
+        let is_bare_return = |at: usize| text.get(at + 1) != Some(&b'\n');
+        if text.last() != Some(&b'\n')
+            || memchr::memchr2_iter(b'"', b'\r', text)
+                .any(|at| text[at] == b'"' || is_bare_return(at))
+        {
+            return false;
+        }
+        let count = cell_starts(text, separator, &mut self.starts);
+        (self.rows, self.is_regular) = (memchr::memchr_iter(b'\n', text).count(), true);
+        let is_row = |row: usize| {
+            let mut cells = (0..self.columns).map(|column| self.span(row, column));
+            text[self.starts[(row + 1) * self.columns] as usize - 1] == b'\n'
+                && !text[self.starts[row * self.columns] as usize..]
+                    .trim_ascii_start()
+                    .starts_with(b"#")
+                && !cells.all(|span| span.is_void(text))
+        };
+        count - 1 == self.rows * self.columns && (0..self.rows).all(is_row)
+    }
+
+    fn fill_any(&mut self, body: &Body, text: &[u8], offset: u64) -> io::Result<()> {
+        let (mut splitter, columns) = (Splitter::new(text, &body.separator), self.columns);
+        self.rows = 0;
+        self.spans.clear();
+        while let Some(record) = splitter.next_record(&mut self.spans) {
+            let (line, cells) = (
+                &text[record.bytes.clone()],
+                &self.spans[self.rows * columns..],
+            );
+            let here = || place(&body.input, offset + record.bytes.start as u64);
+            let is_void = |span: &Span| span.is_void(text);
+            let is_whole = cells
+                .get(columns..)
+                .is_some_and(|extra| extra.iter().all(is_void));
+            let is_blank = record.ending != Ending::OpenQuote
+                && cells.iter().all(is_void)
+                && (body.is_plain || cells.len() < columns.max(2));
+            if record.ending == Ending::OpenQuote && line.iter().any(|&byte| is_newline(byte)) {
+                return Err(invalid!("{}: a quotation mark is never closed", here()));
+            } else if is_blank || is_comment(body, line, is_whole) {
+            } else if record.ending != Ending::Newline && is_cut(body, text, &record, cells.len()) {
+                self.warning = Some(format!(
+                    "the last line is unterminated and incomplete, as if the file was cut short, and is left out: {}",
+                    excerpt(line)
+                ));
+            } else if is_whole {
+                if record.ending != Ending::Newline {
+                    self.warning = Some("the last line is unterminated: if the file was cut short, its last value may be incomplete".into());
+                }
+                self.rows += 1;
+            } else {
+                let has_no_names = body.fields.iter().all(|field| field.name().is_empty());
+                return Err(invalid!(
+                    "{} has {} cells where the table has {columns} columns: {}{}",
+                    here(),
+                    cells.len(),
+                    excerpt(line),
+                    if has_no_names {
+                        "; a fixed-width CDS table needs its ReadMe in the same folder"
+                    } else {
+                        ""
+                    }
+                ));
+            }
+            self.spans.truncate(self.rows * columns);
+        }
+        Ok(())
+    }
+}
+
+/// Writes 0 and the position after each separator and line feed, and returns how many those are.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn cell_starts(text: &[u8], separator: u8, starts: &mut Vec<u32>) -> usize {
+    let mut count = 1;
+    for base in (0..text.len()).step_by(64) {
+        if starts.len() < count + 64 {
+            starts.resize(2 * count + 4096, 0);
+        }
+        let mut marks = with_window(text, base, 0, |window| any_of(window, [separator, b'\n']));
+        let found = marks.count_ones() as usize;
+        // Writing a fixed number, too many if need be, spares the processor a guess per cell.
+        for group in starts[count..count + 64]
+            .chunks_exact_mut(4)
+            .take(found.div_ceil(4).max(3))
+        {
+            for start in group {
+                *start = base as u32 + 1 + marks.trailing_zeros();
+                marks &= marks.wrapping_sub(1);
+            }
+        }
+        count += found;
+    }
+    count
+}
+
+/// Between separators, a line that starts with `#` but has all its cells is a row: `#12` may be a
+/// name, and `#N/A` a missing one.
+fn is_comment(body: &Body, line: &[u8], is_whole: bool) -> bool {
+    let may_be_row = || match body.separator {
+        Separator::Byte(_) => is_whole && body.fields.len() > 1 && !line.starts_with(b"# "),
+        Separator::Blanks => false,
+        Separator::Fixed(_) => true,
+    };
+    line.trim_ascii_start().starts_with(b"#") && !may_be_row()
+}
+
+/// Whether an unterminated last line is visibly incomplete.
+fn is_cut(body: &Body, text: &[u8], record: &Record, cells: usize) -> bool {
+    let Separator::Fixed(columns) = &body.separator else {
+        return record.ending == Ending::OpenQuote || cells < body.fields.len();
+    };
+    // Where trailing blanks are trimmed, earlier lines show which lengths are natural.
+    let (length, mut earlier) = (
+        record.bytes.len(),
+        text[..record.bytes.start].split(|&byte| is_newline(byte)),
+    );
+    let misses = |(column, field): (&std::ops::Range<usize>, &arrow_schema::Field)| {
+        length
+            < if field.data_type().is_numeric() {
+                column.end
+            } else {
+                column.start + 1
+            }
+    };
+    columns.iter().zip(&body.fields).any(misses) && !earlier.any(|line| line.len() == length)
+}
