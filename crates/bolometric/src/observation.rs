@@ -127,7 +127,8 @@ impl Observer {
         Self {
             channels,
             cosmology: settings.cosmology,
-            needs_ebv: settings.corrections.extinction,
+            needs_ebv: settings.corrections.extinction
+ && bands.iter().any(|band| band.extinction() != 0.0),
             has_host: settings.corrections.host,
         }
     }

@@ -1,5 +1,6 @@
 //! `lbol`: each quasar's bolometric luminosity.
 
+mod absorbers;
 mod photometry;
 
 use arrow_array::RecordBatch;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bolometric::Settings;
 use catalog_io::{ReadOptions, Source, TableReader};
 use quantities::{Cosmology, Spectral, SpectralRange};
-use sed::{Band, Corrections, Igm, Range};
+use sed::{Band, Corrections, Range};
 use serde::{Deserialize, Serialize};
 use survey::{Layout, QuasarColumns};
 
@@ -20,7 +20,6 @@ use crate::{
 const WIDEST: SpectralRange =
     SpectralRange::between(Spectral::from_angstrom(4e4), Spectral::from_kev(10.0));
 const CORRECTIONS: [&str; 4] = ["extinction", "igm", "lines", "host"];
-const IGM_MODELS: [&str; 2] = ["haardt-madau", "inoue"];
 
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -39,8 +38,8 @@ pub(crate) struct PhotometryOptions {
     /// A HEALPix map of SFD E(B-V) to use for all rows
     #[arg(long, value_name = "FILE")]
     ebv_map: Option<PathBuf>,
-    /// The intergalactic absorbers: haardt-madau or inoue
-    #[arg(long, value_name = "MODEL", default_value = IGM_MODELS[0])]
+    /// The intergalactic absorbers: haardt-madau, inoue, or a file with a table of your own
+    #[arg(long, value_name = "MODEL", default_value = super::absorbers::MODELS[0])]
     igm: String,
     /// A band of your own, by wavelength (nb816=8160A) or by a file of wavelength and response
     #[arg(long, value_name = "NAME=WHAT", value_parser = pair)]
@@ -65,7 +64,7 @@ pub(crate) struct Photometry {
     pub(crate) input: Input,
     pub(crate) settings: Settings,
     range: SpectralRange,
-    igm: &'static str,
+    igm: String,
     reddening: ForegroundPlan,
     own_bands: Vec<Band>,
 }
@@ -101,8 +100,6 @@ impl PhotometryOptions {
                 "it has no use where extinction is already corrected; remove one of the two",
             ));
         }
-        let igm_name = choose(&self.igm, &IGM_MODELS, |name| name)
-            .map_err(|problem| Mistake::new("igm", problem))?;
         Cosmology::new(self.h0, Cosmology::default().omega_m())
             .map_err(|cause| Mistake::new("h0", cause))?;
         let settings = Settings {
@@ -114,11 +111,7 @@ impl PhotometryOptions {
                 lines,
                 host,
             },
-            igm: if igm_name == "inoue" {
-                Igm::Inoue2014
-            } else {
-                Igm::HaardtMadau2012
-            },
+            igm: super::absorbers::model(&self.igm, checker)?,
             cosmology: Cosmology::new(self.h0, self.omega_m)
                 .map_err(|cause| Mistake::new("omega_m", cause))?,
             ..Settings::default()
@@ -128,7 +121,7 @@ impl PhotometryOptions {
             input,
             settings,
             range: self.range,
-            igm: igm_name,
+            igm: self.igm.clone(),
             reddening,
             own_bands,
         })
