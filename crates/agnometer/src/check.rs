@@ -173,6 +173,22 @@ impl<'p> Checker<'p> {
         })
     }
 
+    /// A second table that the step writes to the file that option `key` names.
+    pub(crate) fn side_output(
+        &mut self,
+        key: &str,
+        options: &OutputOptions,
+    ) -> Result<Output, Mistake> {
+        let paths = self.paths.len();
+        let output = self
+            .output(options, None)
+            .map_err(|mistake| Mistake::new(key, mistake.problem))?;
+        self.paths[paths..]
+            .iter_mut()
+            .for_each(|path| key.clone_into(&mut path.0));
+        Ok(output)
+    }
+
     /// A file other than a table that the step reads, such as a model.
     pub(crate) fn input_file(&mut self, key: &str, path: &Path) -> Result<PathBuf, Mistake> {
         let path = self.path(key, path);

@@ -4,6 +4,7 @@ mod augment;
 mod check;
 mod config;
 mod context;
+mod cosmology;
 mod error;
 mod foregrounds;
 mod plan;

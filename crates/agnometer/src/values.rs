@@ -34,6 +34,17 @@ pub(crate) fn words<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
         .collect()
 }
 
+/// Reads text, or a number as text.
+pub(crate) fn scalar_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    match Value::deserialize(from)? {
+        Value::String(text) => Ok(text),
+        number @ (Value::Integer(_) | Value::Float(_)) => Ok(number.to_string()),
+        other => Err(D::Error::custom(format!(
+            "expected text or a number, not {other}"
+        ))),
+    }
+}
+
 /// Splits a flag's `NAME=VALUE`.
 pub fn pair(text: &str) -> Result<(String, String), String> {
     let (name, value) = text
@@ -61,9 +72,10 @@ pub(crate) mod pairs {
         from: D,
     ) -> Result<Vec<(String, String)>, D::Error> {
         match Value::deserialize(from)? {
-            table @ Value::Table(_) => table
-                .try_into::<IndexMap<String, String>>()
-                .map(|table| table.into_iter().collect())
+            Value::Table(table) => table
+                .into_iter()
+                .map(|(name, value)| Ok((name, scalar_text(value)?)))
+                .collect::<Result<_, toml::de::Error>>()
                 .map_err(|cause| D::Error::custom(cause.message())),
             list => {
                 let texts: Vec<String> =

@@ -103,7 +103,7 @@ impl Matrix {
 
         let (mut rows, mut runs) = (Vec::new(), Vec::new());
         let mut largest_sum = 0f32;
-        for row in 0..counts.len() {
+        for (row, &count) in counts.iter().enumerate() {
             let bad_row =
                 |problem| file.invalid(format!("row {} of the matrix {problem}", row + 1));
             let (first_run, cell) = (runs.len(), cells.range(row));
@@ -117,7 +117,7 @@ impl Matrix {
                 next += length as usize;
             }
             let listed = starts.row(row).len().min(lengths.row(row).len());
-            if next > cell.end || counts[row] as usize > listed {
+            if next > cell.end || count as usize > listed {
                 return Err(bad_row("holds fewer values than N_GRP and N_CHAN promise"));
             }
             let sum = sum(&cells.values[cell.start..next]);

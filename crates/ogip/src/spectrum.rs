@@ -213,6 +213,17 @@ impl Spectrum {
             .collect())
     }
 
+    /// Whether a file is meant as a spectrum, by its extension or by its content.
+    pub fn is_in(path: &Path) -> bool {
+        let file = Self::file_of(path);
+        let by_name = file.extension().is_some_and(|end| {
+            ["pha", "pi"]
+                .iter()
+                .any(|known| end.eq_ignore_ascii_case(known))
+        });
+        by_name || (file.is_file() && File::open(file).is_ok_and(|file| file.has(&["SPECTRUM"])))
+    }
+
     /// The file that [`open`](Self::open) reads for this name: the name without any `{row}`.
     pub fn file_of(path: &Path) -> &Path {
         split_row(path).0
@@ -302,6 +313,15 @@ impl<'a> Source<'a> {
             _ => self.table.keywords.text(name),
         };
         let named = text.filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"));
-        Ok(named.map(|text| beside.parent().unwrap_or(Path::new("")).join(text)))
+        // Archives compress their files without touching the headers that name them.
+        Ok(named.map(|text| {
+            let [plain, gzipped] =
+                ["", ".gz"].map(|end| beside.with_file_name(format!("{text}{end}")));
+            if !plain.exists() && gzipped.exists() {
+                gzipped
+            } else {
+                plain
+            }
+        }))
     }
 }

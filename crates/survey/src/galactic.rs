@@ -44,6 +44,13 @@ impl Foreground {
         })
     }
 
+    /// Whether the table or the user gives any means of finding the foreground.
+    pub fn is_known(&self) -> bool {
+        matches!(self.choice, ForegroundChoice::Fixed(_))
+            || self.column.is_some()
+            || self.positions.is_some()
+    }
+
     /// Fails if the values or positions in `batch` are mostly impossible.
     pub fn check(&self, batch: &RecordBatch) -> Result<()> {
         match (&self.column, &self.positions) {

@@ -40,6 +40,7 @@ pub struct Selection {
 #[derive(Debug, Clone)]
 pub struct Dataset {
     pub(crate) path: PathBuf,
+    pub(crate) number: Option<usize>,
     pub(crate) exposure_s: f64,
     pub(crate) statistic: Statistic,
     pub(crate) bins: Vec<Bin>,
@@ -127,6 +128,7 @@ impl Selection {
         })?;
         Ok(Dataset {
             path: source.path.clone(),
+            number: None,
             exposure_s: source.exposure_s,
             statistic,
             bins,
@@ -231,6 +233,14 @@ fn calibrated_kev(spectrum: &Spectrum) -> [f64; 2] {
 }
 
 impl Dataset {
+    /// Names this spectrum's factor in a joint fit `constant_<number>`, not after its position.
+    pub fn numbered(self, number: usize) -> Self {
+        Self {
+            number: Some(number),
+            ..self
+        }
+    }
+
     /// The statistic that these data call for; never [`Statistic::Auto`].
     pub fn statistic(&self) -> Statistic {
         self.statistic

@@ -67,6 +67,24 @@ impl Status {
             Self::NeedsTorusModel => "needs_torus_model",
         }
     }
+
+    /// What the status means, in a few words.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Ok => "the fit is sound",
+            Self::NotDetected => "the source is not detected at three sigma",
+            Self::NotConverged => "the fit did not reach a minimum",
+            Self::BadFit => "the model does not describe the spectrum",
+            Self::TooFewCounts => "too few counts to tell whether the model fits",
+            Self::NhUnconstrained => "the spectrum allows any column",
+            Self::ReflectionDominated => {
+                "a flat spectrum or strong line suggests a Compton-thick source"
+            }
+            Self::SoftExcess => "more soft light than scattering explains",
+            Self::ExtremePhotonIndex => "the photon index is unlike an AGN's",
+            Self::NeedsTorusModel => "above 1e24 cm^-2 only a torus model is accurate",
+        }
+    }
 }
 
 /// The best fit of a model to one source's spectra.

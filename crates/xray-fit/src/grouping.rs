@@ -1,6 +1,6 @@
 //! Merging channels into the bins that are fitted.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{ops::Range, str::FromStr};
 
 use crate::{Error, statistic::Bin};
 
@@ -31,17 +31,6 @@ impl FromStr for Grouping {
                     "grouping `{text}` is not auto, file, none or a number of counts"
                 ))
             }),
-        }
-    }
-}
-
-impl fmt::Display for Grouping {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Auto => out.write_str("auto"),
-            Self::File => out.write_str("file"),
-            Self::None => out.write_str("none"),
-            Self::MinCounts(counts) => write!(out, "{counts}"),
         }
     }
 }

@@ -49,7 +49,7 @@ impl FitParams {
     /// each with whether it is fitted.
     pub fn parameters(&self, spectra: usize) -> Result<Vec<(String, bool)>, Error> {
         self.check_tables()?;
-        let model = Model::new(self, self.fullest(), spectra)?;
+        let model = Model::new(self, self.fullest(), &(2..=spectra).collect::<Vec<_>>())?;
         let present = model
             .parameters
             .into_iter()
@@ -150,17 +150,23 @@ impl FitParams {
     /// Fits spectra of one source together. `nh_gal` is the Milky Way's column in cm⁻².
     pub fn fit(&self, datasets: &[Dataset], redshift: f64, nh_gal: f64) -> Result<Fit, Error> {
         if datasets.is_empty()
-            || !(-0.01..=20.0).contains(&redshift)
-            || !(0.0..=1e24).contains(&nh_gal)
+            || !(-0.02..=20.0).contains(&redshift)
+            || !(0.0..=1e25).contains(&nh_gal)
         {
             let problem = format!(
-                "a fit needs a spectrum, a redshift up to 20 (not {redshift}) and a Galactic column up to 1e24 (not {nh_gal:e})"
+                "a fit needs a spectrum, a redshift up to 20 (not {redshift}) and a Galactic column up to 1e25 (not {nh_gal:e})"
             );
             return Err(Error::Setting(problem));
         }
         self.check_coverage(datasets, redshift)?;
+        let later: Vec<_> = datasets
+            .iter()
+            .zip(1..)
+            .skip(1)
+            .map(|(data, position)| data.number.unwrap_or(position))
+            .collect();
         let problem = |kind| {
-            Model::new(self, kind, datasets.len())
+            Model::new(self, kind, &later)
                 .map(|model| Problem::new(model, datasets, redshift, nh_gal))
         };
         let mut full = problem(self.fullest())?;

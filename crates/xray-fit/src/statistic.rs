@@ -1,12 +1,9 @@
 //! Fit statistics, bin by bin. Each is −2 ln L, less its value for a perfect fit.
 
-use serde::{Deserialize, Serialize};
-
 /// The statistic that a fit minimises.
 ///
 /// A spectrum whose file gives Gaussian errors, as Swift-BAT's do, always uses χ² with those.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Statistic {
     /// W for counts with a background, C for counts without, and χ² for everything else.
     #[default]
@@ -22,6 +19,15 @@ pub enum Statistic {
 }
 
 impl Statistic {
+    /// Every choice.
+    pub const ALL: [Self; 5] = [
+        Self::Auto,
+        Self::Cstat,
+        Self::Wstat,
+        Self::Chi2,
+        Self::Chi2Gehrels,
+    ];
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,6 +1,7 @@
 //! The commands. Each is an options struct and the step that it checks into.
 
 mod convert;
+mod fit;
 mod inspect;
 mod lbol;
 mod simulate;
@@ -10,6 +11,7 @@ use crate::request::Command;
 /// Every command, in the order in which the help lists them.
 pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<lbol::Options>("lbol"),
+    Command::new::<fit::Options>("fit"),
     Command::new::<inspect::Options>("inspect"),
     Command::new::<convert::Options>("convert"),
     Command::new::<simulate::quasars::Options>("simulate quasars"),

@@ -4,8 +4,6 @@ mod evaluator;
 mod parameter;
 mod table;
 
-use serde::{Deserialize, Serialize};
-
 pub use self::table::{ColumnUnit, Table, TableColumn};
 pub(crate) use self::{
     evaluator::Evaluator,
@@ -15,8 +13,7 @@ use crate::{Error, FitParams};
 
 /// The spectrum that is fitted. Each is seen through the Milky Way's column, and every
 /// spectrum of a joint fit after the first has a constant factor of its own.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum SpectralModel {
     /// `Simple`, unless the data demand `Complex`; `Torus` if there are tables.
     #[default]
@@ -33,6 +30,15 @@ pub enum SpectralModel {
 }
 
 impl SpectralModel {
+    /// Every choice.
+    pub const ALL: [Self; 5] = [
+        Self::Auto,
+        Self::Simple,
+        Self::Complex,
+        Self::Torus,
+        Self::Table,
+    ];
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
         match self {
@@ -84,10 +90,11 @@ pub(crate) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// `later_spectra` numbers the spectra after the first.
     pub(crate) fn new(
         settings: &'a FitParams,
         kind: SpectralModel,
-        spectra: usize,
+        later_spectra: &[usize],
     ) -> Result<Self, Error> {
         use {Role::*, Scale::*, SpectralModel::*};
         let within =
@@ -172,7 +179,7 @@ impl<'a> Model<'a> {
         model.first_constant = model.parameters.len();
         let constant =
             |number| Parameter::new(format!("constant_{number}"), 1.0, [0.1, 10.0], Log, Free);
-        model.parameters.extend((2..=spectra).map(constant));
+        model.parameters.extend(later_spectra.iter().map(constant));
         model.apply_choices()?;
         Ok(model)
     }

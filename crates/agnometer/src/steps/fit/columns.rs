@@ -1,0 +1,251 @@
+//! Fits as columns.
+
+use quantities::Cosmology;
+use survey::ResultColumns;
+use xray_fit::{Estimate, Fit, Fluxes, Point};
+
+use super::outcome::Outcome;
+
+const FLUX: &str = "erg/s/cm2";
+const LOG_COLUMN: &str = "log(cm-2)";
+
+/// log N_H, its interval, and -1, 0 or 1 for an upper limit, a measurement or a lower limit.
+/// A limit is the one end that the data set.
+fn log_column(nh: &Estimate) -> ([f64; 3], i64) {
+    let [value, lo, hi] = [nh.value, nh.interval[0], nh.interval[1]]
+        .map(|nh| if nh > 0.0 { nh.log10() } else { f64::NAN });
+    match nh.at_bound {
+        [true, _] => ([hi, f64::NAN, hi], -1),
+        [_, true] => ([lo, lo, f64::NAN], 1),
+        _ => ([value, lo, hi], 0),
+    }
+}
+
+fn of_fit(get: impl Fn(&Fit) -> f64) -> impl Fn(&Outcome) -> f64 {
+    move |row| row.fit.as_ref().map_or(f64::NAN, &get)
+}
+
+/// `parameters` names the model's, each with whether it is fitted.
+pub(super) fn results(
+    parameters: &[(String, bool)],
+    cosmology: Cosmology,
+) -> ResultColumns<Outcome> {
+    let mut columns = ResultColumns::<Outcome>::default();
+    let log_nh =
+        |index: usize| move |row: &Outcome| row.nh().map_or(f64::NAN, |nh| log_column(nh).0[index]);
+    columns
+        .number(
+            "log_nh",
+            LOG_COLUMN,
+            "log10 of the source's own column, or its 90% limit",
+            log_nh(0),
+        )
+        .number(
+            "log_nh_lo",
+            LOG_COLUMN,
+            "lower end of the 90% interval",
+            log_nh(1),
+        )
+        .number(
+            "log_nh_hi",
+            LOG_COLUMN,
+            "upper end of the 90% interval",
+            log_nh(2),
+        )
+        .integer(
+            "log_nh_censored",
+            "-1 if log_nh is an upper limit, 1 if a lower limit, else 0",
+            |row| Some(log_column(row.nh()?).1),
+        )
+        .flag(
+            "nh_reliable",
+            "the fit is sound and the 90% errors are smaller than the column",
+            |row| Some(row.nh().is_some() && row.fit.as_ref().is_some_and(Fit::is_reliable)),
+        )
+        .text(
+            "fit_status",
+            "ok, or why the fit is missing or doubtful",
+            |row| Some(row.status.label),
+        )
+        .text("spectral_model", "the model that was fitted", |row| {
+            Some(row.fit.as_ref()?.model.name())
+        });
+    for (name, fitted) in parameters {
+        add_parameter(&mut columns, name, *fitted);
+    }
+    if parameters.iter().any(|(name, _)| name == "line_norm") {
+        columns.number(
+            "line_ew_kev",
+            "keV",
+            "the line's rest-frame equivalent width",
+            of_fit(|fit| fit.fluxes.line_width_kev),
+        );
+    }
+
+    let luminosity = |get: fn(&Fluxes) -> f64| {
+        move |row: &Outcome| match &row.fit {
+            Some(fit) if row.redshift > 0.0 => {
+                get(&fit.fluxes).log10() + cosmology.log_luminosity_area_cm2(row.redshift)
+            }
+            _ => f64::NAN,
+        }
+    };
+    columns
+        .number(
+            "flux_0p5_2",
+            FLUX,
+            "observed 0.5-2 keV flux of the model",
+            of_fit(|fit| fit.fluxes.soft),
+        )
+        .number(
+            "flux_2_10",
+            FLUX,
+            "observed 2-10 keV flux of the model",
+            of_fit(|fit| fit.fluxes.hard),
+        )
+        .number(
+            "flux_14_195",
+            FLUX,
+            "observed 14-195 keV flux, if a spectrum reaches above 20 keV",
+            of_fit(|fit| fit.fluxes.very_hard),
+        )
+        .number(
+            "flux_2_10_intrinsic",
+            FLUX,
+            "2-10 keV flux of the power law without absorption",
+            of_fit(|fit| fit.fluxes.intrinsic),
+        )
+        .number(
+            "log_l2_10",
+            "log(erg/s)",
+            "log10 rest 2-10 keV luminosity, corrected for Galactic absorption only",
+            luminosity(|fluxes| fluxes.rest_frame),
+        )
+        .number(
+            "log_l2_10_intrinsic",
+            "log(erg/s)",
+            "log10 rest 2-10 keV luminosity of the power law",
+            luminosity(|fluxes| fluxes.rest_frame_intrinsic),
+        )
+        .number(
+            "statistic",
+            "",
+            "the fit statistic, summed over the spectra",
+            of_fit(|fit| fit.statistic),
+        )
+        .text("statistic_name", "the statistic of each spectrum", |row| {
+            row.fit.as_ref().map(|_| row.statistics.as_str())
+        })
+        .integer("dof", "fitted bins less fitted parameters", |row| {
+            Some(row.fit.as_ref()?.degrees_of_freedom as i64)
+        })
+        .number(
+            "goodness",
+            "",
+            "the chance of a worse fit if the model is right",
+            of_fit(|fit| fit.goodness),
+        )
+        .number(
+            "net_counts",
+            "count",
+            "the first spectrum's fitted counts less the background",
+            of_fit(|fit| fit.net_counts),
+        )
+        .number("fit_redshift", "", "the redshift used", |row| row.redshift)
+        .number("fit_nh_gal", "cm-2", "the Galactic column used", |row| {
+            row.nh_gal
+        })
+        .text("fit_message", "every doubt or fault, in words", |row| {
+            Some(row.message.as_str()).filter(|text| !text.is_empty())
+        });
+    columns
+}
+
+fn add_parameter(columns: &mut ResultColumns<Outcome>, name: &str, fitted: bool) {
+    let (unit, description) = match name {
+        "nh" => ("cm-2", "best-fit column, which may be zero"),
+        "photon_index" => ("", "photon index of the power law"),
+        "norm" => (
+            "photon/s/cm2/keV",
+            "the power law at rest 1 keV, as in zpowerlw",
+        ),
+        "cutoff_kev" => ("keV", "rest-frame cut-off of the power law, if any"),
+        "scattered_fraction" => ("", "share of the power law that goes round the column"),
+        "line_norm" => ("photon/s/cm2", "the line's norm, as in zgauss"),
+        "line_energy_kev" => ("keV", "the line's rest energy"),
+        "line_sigma_kev" => ("keV", "the line's rest-frame standard deviation"),
+        "table_scale" => ("", "norm of the additive tables over that of the power law"),
+        _ if name.starts_with("constant") => {
+            ("", "this spectrum's brightness over the first one's")
+        }
+        _ => ("", "a parameter of the table model, in the table's unit"),
+    };
+    let get = |part: fn(&Estimate) -> f64| {
+        let name = name.to_owned();
+        of_fit(move |fit| {
+            fit.parameter(&name)
+                .map(part)
+                .filter(|value| value.is_finite())
+                .unwrap_or(f64::NAN)
+        })
+    };
+    columns.number(name, unit, description, get(|parameter| parameter.value));
+    if fitted && name != "nh" {
+        columns.number(
+            &format!("{name}_lo"),
+            unit,
+            "lower end of the 90% interval",
+            get(|parameter| parameter.interval[0]),
+        );
+        columns.number(
+            &format!("{name}_hi"),
+            unit,
+            "upper end of the 90% interval",
+            get(|parameter| parameter.interval[1]),
+        );
+    }
+}
+
+/// One bin of one spectrum: the source's row and the spectrum's number, both from 1.
+pub(super) type Residual = (i64, i64, Point);
+
+pub(super) fn residuals_of(row: i64, outcome: &Outcome) -> impl Iterator<Item = Residual> {
+    let curves = outcome
+        .fit
+        .iter()
+        .flat_map(|fit| &fit.curves)
+        .zip(&outcome.spectra);
+    curves.flat_map(move |(curve, &index)| {
+        curve
+            .points
+            .iter()
+            .map(move |&point| (row, index as i64 + 1, point))
+    })
+}
+
+pub(super) fn residuals() -> ResultColumns<Residual> {
+    const RATE: &str = "count/s/keV";
+    let mut columns = ResultColumns::<Residual>::default();
+    columns
+        .integer("row", "the source's row in the results, from 1", |bin| {
+            Some(bin.0)
+        })
+        .integer("spectrum", "which of the source's spectra, from 1", |bin| {
+            Some(bin.1)
+        })
+        .number("energy_lo", "keV", "the bin's lower edge", |bin| {
+            bin.2.energy_kev[0]
+        })
+        .number("energy_hi", "keV", "the bin's upper edge", |bin| {
+            bin.2.energy_kev[1]
+        })
+        .number("rate", RATE, "observed rate less the background", |bin| {
+            bin.2.rate
+        })
+        .number("rate_err", RATE, "its one-sigma error", |bin| bin.2.error)
+        .number("model", RATE, "the model's rate", |bin| bin.2.model)
+        .number("residual", "", "data minus model, in sigmas", |bin| {
+            bin.2.residual
+        });
+    columns
+}

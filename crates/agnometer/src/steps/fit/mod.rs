@@ -1,0 +1,229 @@
+//! `fit`: each source's column density from its X-ray spectra.
+
+mod columns;
+mod files;
+mod options;
+mod outcome;
+mod rows;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use arrow_array::{RecordBatch, StringArray};
+use arrow_schema::{DataType, Field, Schema};
+use catalog_io::Destination;
+use quantities::Cosmology;
+use rayon::prelude::*;
+use survey::{Layout, Mapping};
+use xray_fit::{FitParams, Selection, Table};
+
+pub(crate) use self::options::Options;
+use self::{
+    files::{Files, Loader},
+    outcome::{Fitter, Outcome},
+    rows::SourceColumns,
+};
+use crate::{
+    Error, Result, Summary,
+    augment::extended,
+    context::Context,
+    foregrounds::ForegroundPlan,
+    request::Step,
+    tables::{Input, Output, with_schema},
+};
+
+/// Sources fitted between one write and the next, for each thread.
+const ROWS_PER_THREAD: usize = 64;
+/// How many rows' faults are logged; `fit_message` has them all.
+const LOGGED_FAULTS: usize = 5;
+
+enum Sources {
+    /// One spectrum for each source.
+    Spectra(Vec<PathBuf>),
+    /// A table of sources, whose files are named from `folder`.
+    Table { input: Input, folder: PathBuf },
+}
+
+struct Fit {
+    sources: Sources,
+    /// What the options say about each source's first spectrum, its second, and so on.
+    files: Vec<Files>,
+    selections: Vec<Selection>,
+    params: FitParams,
+    /// Each table model's file, and whether it is exponential.
+    tables: Vec<(PathBuf, bool)>,
+    redshift: Option<f64>,
+    galactic: ForegroundPlan,
+    cosmology: Cosmology,
+    output: Output,
+    residuals: Option<Output>,
+}
+
+type Batches = Box<dyn Iterator<Item = Result<RecordBatch>>>;
+
+impl Step for Fit {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        match &self.sources {
+            Sources::Table { input, folder } => {
+                let stream = context.open(input)?;
+                let columns = SourceColumns::new(
+                    &stream.schema,
+                    &stream.layout()?,
+                    self,
+                    folder,
+                    self.galactic.load()?,
+                );
+                let columns = columns.map_err(|cause| stream.blame(cause))?;
+                columns
+                    .check(&stream.sample()?)
+                    .map_err(|cause| stream.blame(cause))?;
+                context.observer.start(&context.title(), stream.rows);
+                self.fit_all(context, &stream.schema, &columns, stream.batches()?)
+            }
+            Sources::Spectra(paths) => {
+                let schema = Arc::new(Schema::new(vec![Field::new(
+                    "spectrum",
+                    DataType::Utf8,
+                    true,
+                )]));
+                let names =
+                    StringArray::from_iter_values(paths.iter().map(|path| path.to_string_lossy()));
+                let batch = RecordBatch::try_new(schema.clone(), vec![Arc::new(names)])
+                    .expect("the column is text");
+                let galactic = self.galactic.load()?;
+                let columns = Layout::new(&schema, &Mapping::default())
+                    .and_then(|layout| {
+                        SourceColumns::new(&schema, &layout, self, Path::new(""), galactic)
+                    })
+                    .map_err(|cause| Error::data("the spectra", cause))?;
+                context
+                    .observer
+                    .start(&context.title(), Some(paths.len() as u64));
+                self.fit_all(
+                    context,
+                    &schema,
+                    &columns,
+                    Box::new(std::iter::once(Ok(batch))),
+                )
+            }
+        }
+    }
+}
+
+impl Fit {
+    fn params_with_tables(&self) -> Result<FitParams> {
+        let read = |(path, exponential): &(PathBuf, bool)| match ogip::TableModel::open(path) {
+            Ok(model) => Ok(Table {
+                model,
+                exponential: *exponential,
+            }),
+            Err(cause) => Err(Error::data("table model", cause)),
+        };
+        Ok(FitParams {
+            tables: self.tables.iter().map(read).collect::<Result<_>>()?,
+            ..self.params.clone()
+        })
+    }
+
+    fn loader(&self) -> Loader {
+        let outputs = self.residuals.iter().chain([&self.output]);
+        Loader::new(outputs.filter_map(|output| match &output.destination {
+            Some(Destination::Path(path)) => Some(path.as_path()),
+            _ => None,
+        }))
+    }
+
+    fn fit_all(
+        &self,
+        context: &Context,
+        schema: &Schema,
+        columns: &SourceColumns,
+        batches: Batches,
+    ) -> Result<Summary> {
+        let (params, loader) = (self.params_with_tables()?, self.loader());
+        let parameters = params
+            .parameters(columns.spectra())
+            .map_err(|cause| Error::data("spectral model", cause))?;
+        let fitter = Fitter {
+            params: &params,
+            selections: &self.selections,
+            loader: &loader,
+            map: columns.map.as_ref(),
+        };
+        let (results, residuals) = (
+            columns::results(&parameters, self.cosmology),
+            columns::residuals(),
+        );
+        let mut sink = context.create(&self.output, extended(schema, results.fields()), None)?;
+        let create =
+            |output| context.create(output, Schema::new(residuals.fields().to_vec()), None);
+        let mut residual_sink = self.residuals.as_ref().map(create).transpose()?;
+
+        let mut summary = Summary::default();
+        summary.note(
+            "model",
+            format!("{}, with {}", params.model.name(), params.absorber.name()),
+        );
+        summary.note("Galactic N_H", columns.describe_galactic());
+        let (mut row, mut faults) = (0, 0);
+        let step = ROWS_PER_THREAD * rayon::current_num_threads();
+        for batch in batches {
+            let batch = batch?;
+            for start in (0..batch.num_rows()).step_by(step) {
+                let batch = batch.slice(start, step.min(batch.num_rows() - start));
+                let fit = |source| {
+                    context
+                        .go_on()
+                        .map(|()| fitter.fit(source))
+                        .inspect(|_| context.observer.advance(1))
+                };
+                let outcomes: Vec<Outcome> = columns
+                    .read(&batch)
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(fit)
+                    .collect::<Result<_>>()?;
+                if let Some(path) = loader.endangered.get() {
+                    return Err(Error::data(
+                        path.display(),
+                        "it is an input, and an input is never replaced; write to another file",
+                    ));
+                }
+                let mut bins = Vec::new();
+                for outcome in &outcomes {
+                    row += 1;
+                    summary.count(
+                        outcome.status.label,
+                        outcome.status.meaning,
+                        outcome.nh().is_some(),
+                    );
+                    bins.extend(columns::residuals_of(row, outcome));
+                    if outcome.is_failure() && faults < LOGGED_FAULTS {
+                        faults += 1;
+                        tracing::warn!("row {row}: {}", outcome.message);
+                    }
+                }
+                sink.write(&with_schema(
+                    &sink.schema,
+                    &batch,
+                    results.arrays(&outcomes),
+                ))?;
+                if let Some(sink) = &mut residual_sink {
+                    sink.write(
+                        &RecordBatch::try_new(sink.schema.clone(), residuals.arrays(&bins))
+                            .expect("the columns are the schema's"),
+                    )?;
+                }
+            }
+        }
+        residual_sink.map(|sink| sink.finish()).transpose()?;
+        let rows = Some(sink.finish()?);
+        Ok(Summary {
+            rows_in: rows,
+            rows_out: rows,
+            ..summary
+        })
+    }
+}
