@@ -1,0 +1,67 @@
+//! What every method says about one source.
+
+use crate::{Class, Status};
+
+/// Whether a column is bounded on one side only.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    /// The column may be any amount lower.
+    Upper = -1,
+    /// The column is bounded on both sides.
+    None = 0,
+    /// The column may be any amount higher.
+    Lower = 1,
+}
+
+/// A source's column density. What a method does not give is NaN.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Estimate {
+    /// log10 of N_H in cm^-2; for a posterior, its median.
+    pub log_nh: f64,
+    /// Lower end of the 90 % interval.
+    pub log_nh_lo: f64,
+    /// Upper end of the 90 % interval.
+    pub log_nh_hi: f64,
+    /// The probability of each of [`Class::ALL`].
+    pub class_probabilities: [f64; 4],
+    /// Whether the measurements bound the column on one side only.
+    pub limit: Limit,
+    /// The factor by which the measurements raise the odds of log N_H >= 24.
+    pub compton_thick_bayes_factor: f64,
+    /// Why the value is missing or doubtful.
+    pub status: Status,
+}
+
+impl Estimate {
+    /// No value, for this reason.
+    pub fn missing(status: Status) -> Self {
+        Self::point(f64::NAN, status)
+    }
+
+    /// A value without an interval or probabilities.
+    pub(crate) fn point(log_nh: f64, status: Status) -> Self {
+        Self {
+            log_nh,
+            log_nh_lo: f64::NAN,
+            log_nh_hi: f64::NAN,
+            class_probabilities: [f64::NAN; 4],
+            limit: Limit::None,
+            compton_thick_bayes_factor: f64::NAN,
+            status,
+        }
+    }
+
+    /// A value with a symmetric interval.
+    pub(crate) fn around(log_nh: f64, reach_dex: f64, status: Status) -> Self {
+        Self {
+            log_nh_lo: log_nh - reach_dex,
+            log_nh_hi: log_nh + reach_dex,
+            ..Self::point(log_nh, status)
+        }
+    }
+
+    /// The class in which `log_nh` lies.
+    pub fn class(&self) -> Option<Class> {
+        Class::of(self.log_nh)
+    }
+}

@@ -1,0 +1,66 @@
+//! The cells of log N_H on which priors and posteriors are held.
+//!
+//! The first and last cells have no width. They stand for "10^20 cm^-2 or less"
+//! and "10^25 cm^-2 or more", beyond which X-ray spectra hardly change.
+
+/// Number of cells.
+pub const CELLS: usize = 32;
+
+/// Cell `i` runs from `EDGES[i]` to `EDGES[i + 1]`, in log10 cm^-2.
+pub const EDGES: [f64; CELLS + 1] = [
+    20.0, 20.0, 20.4, 20.7, 21.0, 21.2, 21.4, 21.6, 21.8, 22.0, 22.125, 22.25, 22.375, 22.5,
+    22.625, 22.75, 22.875, 23.0, 23.125, 23.25, 23.375, 23.5, 23.625, 23.75, 23.875, 24.0, 24.125,
+    24.25, 24.375, 24.5, 24.75, 25.0, 25.0,
+];
+
+/// The lowest log N_H that is told apart.
+pub const FLOOR: f64 = EDGES[0];
+/// The highest log N_H that is told apart.
+pub const CEILING: f64 = EDGES[CELLS];
+
+/// A number outside this range is no log N_H of any AGN.
+pub const PLAUSIBLE: std::ops::RangeInclusive<f64> = 17.0..=27.0;
+
+/// The middle of a cell.
+pub fn centre(cell: usize) -> f64 {
+    0.5 * (EDGES[cell] + EDGES[cell + 1])
+}
+
+/// The width of a cell, in dex.
+pub fn width(cell: usize) -> f64 {
+    EDGES[cell + 1] - EDGES[cell]
+}
+
+/// The log N_H below which a share `q` of the probability lies.
+pub fn quantile(probability: &[f64; CELLS], q: f64) -> f64 {
+    let mut below = 0.0;
+    for (cell, &p) in probability.iter().enumerate() {
+        if p > 0.0 && below + p >= q {
+            return EDGES[cell] + width(cell) * (q - below) / p;
+        }
+        below += p;
+    }
+    CEILING
+}
+
+/// The column at which a cell's spectrum is computed: the end cells lie beyond their edge.
+pub(crate) fn typical_log_nh(cell: usize) -> f64 {
+    match cell {
+        0 => FLOOR - 0.5,
+        _ if cell == CELLS - 1 => CEILING + 0.1,
+        _ => centre(cell),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_stay_on_an_end_cell_and_interpolate_elsewhere() {
+        let mut probability = [0.0; CELLS];
+        (probability[0], probability[4]) = (0.5, 0.5);
+        assert_eq!(quantile(&probability, 0.3), 20.0);
+        assert!((quantile(&probability, 0.75) - 21.1).abs() < 1e-12);
+    }
+}

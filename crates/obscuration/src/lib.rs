@@ -1,0 +1,38 @@
+#![doc = include_str!("../README.md")]
+
+mod bat;
+mod class;
+mod error;
+mod estimate;
+mod estimator;
+pub mod formulas;
+pub mod grid;
+mod label;
+mod lanes;
+pub mod mid_infrared;
+mod model;
+mod observable;
+pub mod posterior;
+mod prior;
+mod scores;
+pub mod silver;
+pub mod simulate;
+mod soft_xrays;
+mod source;
+mod spectrum;
+mod status;
+
+pub use class::Class;
+pub use error::Error;
+pub use estimate::{Estimate, Limit};
+pub use estimator::{Estimator, Method, Settings};
+pub use label::Label;
+pub use model::Model;
+pub use observable::{AssumedSpectrum, Detector, Kev, Kind, Observable, Response};
+pub use prior::Prior;
+pub use scores::{Reliability, Scores, Selection};
+pub use source::{Catalog, Measurement, Source};
+pub use status::Status;
+
+/// The most kinds of measurement that the posterior combines.
+pub const MAX_OBSERVABLES: usize = 96;

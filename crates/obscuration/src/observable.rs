@@ -1,0 +1,389 @@
+//! The kinds of measurement that catalogues list, and their names.
+
+use std::{fmt::Debug, sync::Arc};
+
+use xray_model::{Band, EnergyGrid, Instrument, Spectrum};
+
+use crate::Error;
+
+/// Observed energies from the first to the second, in keV.
+pub type Kev = [f64; 2];
+
+/// The width of a band in ln E.
+pub(crate) fn ln_width(kev: Kev) -> f64 {
+    (kev[1] / kev[0]).ln()
+}
+
+/// The width in ln E that two bands have in common.
+pub(crate) fn overlap(a: Kev, b: Kev) -> f64 {
+    ln_width([a[0].max(b[0]), a[1].min(b[1])]).max(0.0)
+}
+
+/// The response of an instrument that is not built in.
+pub trait Response: Debug + Send + Sync {
+    /// The count rate between two measured energies.
+    fn band(&self, kev: Kev) -> Result<Band, xray_model::Error>;
+}
+
+/// The instrument behind a measurement. Its measurements are taken to be of one epoch.
+#[derive(Debug, Clone)]
+pub enum Detector {
+    /// One with a built-in response.
+    Builtin(Instrument),
+    /// One with the user's response.
+    Own(Arc<dyn Response>),
+}
+
+impl PartialEq for Detector {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Builtin(a), Self::Builtin(b)) => a == b,
+            (Self::Own(a), Self::Own(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+impl Detector {
+    /// The word that starts the column names of each built-in instrument.
+    pub const PREFIXES: [(&'static str, Instrument); 6] = [
+        ("xrt", Instrument::SwiftXrt),
+        ("bat", Instrument::SwiftBat),
+        ("rosat", Instrument::Rosat),
+        ("chandra", Instrument::Chandra),
+        ("xmm", Instrument::Xmm),
+        ("erosita", Instrument::Erosita),
+    ];
+
+    pub(crate) fn band(&self, kev: Kev) -> Result<Band, xray_model::Error> {
+        match self {
+            Self::Builtin(instrument) => instrument.band(kev[0], kev[1]),
+            Self::Own(response) => response.band(kev),
+        }
+    }
+}
+
+/// The spectrum with which a catalogue turned count rates into fluxes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct AssumedSpectrum {
+    /// Photon index of the power law.
+    pub photon_index: f64,
+    /// Its absorbing column in cm^-2.
+    pub nh: f64,
+}
+
+impl AssumedSpectrum {
+    /// That of an instrument's main catalogue. Chandra's weighs each photon, and BAT's fits each
+    /// source, so they assume none.
+    fn usual(prefix: &str) -> Option<Self> {
+        let photon_index = match prefix {
+            "chandra" | "bat" => return None,
+            "erosita" | "rosat" => 2.0,
+            _ => 1.7,
+        };
+        Some(Self {
+            photon_index,
+            nh: 3e20,
+        })
+    }
+}
+
+/// What a column measures.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    /// Observed flux in erg/s/cm^2.
+    Flux {
+        /// The instrument, if known.
+        detector: Option<Detector>,
+        /// The band.
+        kev: Kev,
+        /// If given with an instrument, the flux is its count rate times a fixed factor.
+        assumed: Option<AssumedSpectrum>,
+    },
+    /// Count rate in counts/s.
+    Rate {
+        /// The instrument.
+        detector: Detector,
+        /// The band.
+        kev: Kev,
+    },
+    /// (hard − soft) / (hard + soft).
+    Hardness {
+        /// The instrument.
+        detector: Detector,
+        /// The softer band.
+        soft: Kev,
+        /// The harder band.
+        hard: Kev,
+        /// Whether each rate was first divided by the effective area at one energy, as in the
+        /// Chandra Source Catalog.
+        photon_fluxes: bool,
+    },
+    /// Index of a power law fitted to the BAT spectrum.
+    BatPhotonIndex,
+    /// Flux density in mJy in a WISE band; W1 is 0.
+    Wise(usize),
+    /// Any other number, which only a regression that was trained on it uses.
+    Other,
+}
+
+/// One kind of measurement, under its column name.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Observable {
+    /// The column name, in lower case.
+    pub name: String,
+    /// What it measures.
+    pub kind: Kind,
+}
+
+/// The Chandra Source Catalog's bands, each with the energy at which its area is taken.
+const CSC_BANDS: [(Kev, f64); 3] = [([0.5, 1.2], 0.92), ([1.2, 2.0], 1.56), ([2.0, 7.0], 3.8)];
+
+/// Catalogues' own names, spelt out.
+const SHORT_NAMES: [(&str, &str); 13] = [
+    ("xrt_rate", "rate_0p3_10"),
+    ("xrt_hr1", "hr_0p3_1_2"),
+    ("xrt_hr2", "hr_1_2_10"),
+    ("rosat_rate", "rate_0p11_2p36"),
+    ("rosat_hr1", "hr_0p11_0p42_0p52_2p02"),
+    ("rosat_hr2", "hr_0p52_0p91_2p02"),
+    ("chandra_hr_ms", "hr_0p5_1p2_2"),
+    ("chandra_hr_hm", "hr_1p2_2_7"),
+    ("chandra_hr_hs", "hr_0p5_1p2_2_7"),
+    ("xmm_hr1", "hr_0p2_0p5_1"),
+    ("xmm_hr2", "hr_0p5_1_2"),
+    ("xmm_hr3", "hr_1_2_4p5"),
+    ("xmm_hr4", "hr_2_4p5_12"),
+];
+
+impl Observable {
+    /// The observable that a column name stands for, whatever its case.
+    ///
+    /// The names are `flux_<lo>_<hi>`, `<instrument>_flux_<lo>_<hi>`,
+    /// `<instrument>_rate_<lo>_<hi>`, `<instrument>_hr_<lo>_<mid>_<hi>` (or with four edges),
+    /// catalogues' own such as `xrt_hr1`, `bat_photon_index`, and `wise_w1` to `wise_w4`.
+    /// Energies are in keV, with `p` for the decimal point.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::from_name_with(name, &[])
+    }
+
+    /// The same, with the user's instruments by prefix. They take precedence over built-in ones.
+    pub fn from_name_with(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let kind = parse(&name, own)?;
+        Some(Self { name, kind })
+    }
+
+    /// The instrument, if the name gives one.
+    pub fn detector(&self) -> Option<&Detector> {
+        match &self.kind {
+            Kind::Flux { detector, .. } => detector.as_ref(),
+            Kind::Rate { detector, .. } | Kind::Hardness { detector, .. } => Some(detector),
+            Kind::BatPhotonIndex => Some(&Detector::Builtin(Instrument::SwiftBat)),
+            Kind::Wise(_) | Kind::Other => None,
+        }
+    }
+
+    /// The band of a flux or count rate.
+    pub fn kev(&self) -> Option<Kev> {
+        match self.kind {
+            Kind::Flux { kev, .. } | Kind::Rate { kev, .. } => Some(kev),
+            _ => None,
+        }
+    }
+
+    /// Whether this was measured by BAT, or in its range of energies by an unnamed instrument.
+    pub fn is_bat(&self) -> bool {
+        match self.detector() {
+            Some(_) => self.name.starts_with("bat_"),
+            None => self.kev().is_some_and(|kev| kev[0] >= 14.0),
+        }
+    }
+
+    /// The place of each WISE band among some observables.
+    pub(crate) fn wise_bands(observables: &[Self]) -> [Option<usize>; 4] {
+        [0, 1, 2, 3].map(|band| observables.iter().position(|o| o.kind == Kind::Wise(band)))
+    }
+
+    /// Whether this is measured in X-rays.
+    pub fn is_x_ray(&self) -> bool {
+        !matches!(self.kind, Kind::Wise(_) | Kind::Other)
+    }
+
+    /// Whether two X-ray observables are taken to have been measured together.
+    pub(crate) fn shares_epoch(&self, other: &Self) -> bool {
+        let same_family = self.is_x_ray() && other.is_x_ray() && self.is_bat() == other.is_bat();
+        same_family && (self.is_bat() || self.detector() == other.detector())
+    }
+
+    /// How a spectrum is measured: one band for a flux or rate, the softer and the harder band
+    /// for a hardness ratio or photon index, and none for WISE.
+    pub fn bands(&self) -> Result<Vec<Band>, Error> {
+        let bands = || match &self.kind {
+            Kind::Flux {
+                detector: Some(detector),
+                kev,
+                assumed: Some(assumed),
+            } => {
+                let spectrum = Spectrum {
+                    nh_gal: assumed.nh,
+                    ..Spectrum::power_law(assumed.photon_index)
+                };
+                Ok(vec![
+                    detector
+                        .band(*kev)?
+                        .as_catalogue_flux(kev[0], kev[1], &spectrum)?,
+                ])
+            }
+            Kind::Flux { kev, .. } => Ok(vec![Band::energy_flux(kev[0], kev[1])?]),
+            Kind::Rate { detector, kev } => Ok(vec![detector.band(*kev)?]),
+            Kind::Hardness {
+                detector,
+                soft,
+                hard,
+                photon_fluxes,
+            } => {
+                let band = if *photon_fluxes {
+                    csc_photon_flux
+                } else {
+                    Detector::band
+                };
+                Ok(vec![band(detector, *soft)?, band(detector, *hard)?])
+            }
+            Kind::BatPhotonIndex => {
+                let bat = Instrument::SwiftBat;
+                Ok(vec![bat.band(14.0, 35.0)?, bat.band(35.0, 100.0)?])
+            }
+            Kind::Wise(_) | Kind::Other => Ok(Vec::new()),
+        };
+        bands().map_err(|cause| Error::Band {
+            name: self.name.clone(),
+            cause,
+        })
+    }
+}
+
+/// A band's count rate over its effective area at the catalogue's energy for it.
+fn csc_photon_flux(detector: &Detector, kev: Kev) -> Result<Band, xray_model::Error> {
+    let band = detector.band(kev)?;
+    let at = CSC_BANDS
+        .iter()
+        .find(|known| known.0 == kev)
+        .map_or((kev[0] * kev[1]).sqrt(), |known| known.1);
+    let bin = EnergyGrid::standard().covering(at, at).start;
+    let area_cm2 = bin
+        .checked_sub(band.bins().start)
+        .and_then(|offset| band.weights().get(offset));
+    match area_cm2 {
+        Some(&area) if area > 0.0 => Ok(band.scaled(1.0 / area)),
+        _ => Err(xray_model::Error::BadArea),
+    }
+}
+
+fn parse(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<Kind> {
+    let (prefix, rest) = name.split_once('_')?;
+    match (prefix, rest) {
+        ("bat", "photon_index") => return Some(Kind::BatPhotonIndex),
+        ("wise", _) => {
+            return ["w1", "w2", "w3", "w4"]
+                .iter()
+                .position(|&band| band == rest)
+                .map(Kind::Wise);
+        }
+        ("flux", _) => {
+            let kev = edges(rest)?.try_into().ok()?;
+            return Some(Kind::Flux {
+                detector: None,
+                kev,
+                assumed: None,
+            });
+        }
+        _ => {}
+    }
+    let detector = match own
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(prefix))
+    {
+        Some((_, response)) => Detector::Own(Arc::clone(response)),
+        None => Detector::Builtin(Detector::PREFIXES.iter().find(|known| known.0 == prefix)?.1),
+    };
+    let spelt_out = SHORT_NAMES
+        .iter()
+        .find(|short| short.0 == name)
+        .map(|short| short.1);
+    let photon_fluxes = prefix == "chandra" && spelt_out.is_some();
+    let (quantity, energies) = spelt_out.unwrap_or(rest).split_once('_')?;
+    let (soft, hard) = match (quantity, edges(energies)?.as_slice()) {
+        ("flux", &[lo, hi]) => {
+            let assumed = AssumedSpectrum::usual(prefix);
+            return Some(Kind::Flux {
+                detector: Some(detector),
+                kev: [lo, hi],
+                assumed,
+            });
+        }
+        ("rate", &[lo, hi]) => {
+            return Some(Kind::Rate {
+                detector,
+                kev: [lo, hi],
+            });
+        }
+        ("hr", &[a, b, c]) => ([a, b], [b, c]),
+        ("hr", &[a, b, c, d]) => ([a, b], [c, d]),
+        _ => return None,
+    };
+    Some(Kind::Hardness {
+        detector,
+        soft,
+        hard,
+        photon_fluxes,
+    })
+}
+
+/// Rising energies, from text such as `0p5_2`.
+fn edges(text: &str) -> Option<Vec<f64>> {
+    let number = |word: &str| {
+        let plain = word
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"p.".contains(&byte));
+        word.replace('p', ".").parse().ok().filter(|_| plain)
+    };
+    let edges: Vec<f64> = text.split('_').map(number).collect::<Option<_>>()?;
+    edges.is_sorted_by(|a, b| a < b).then_some(edges)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_give_bands() {
+        let kev = |name| Observable::from_name(name).and_then(|found| found.kev());
+        assert_eq!(kev("FLUX_0p5_2"), Some([0.5, 2.0]));
+        assert_eq!(kev("erosita_rate_0.2_2.3"), Some([0.2, 2.3]));
+        assert_eq!(kev("rosat_rate"), Some([0.11, 2.36]));
+        for (name, _) in SHORT_NAMES {
+            assert!(
+                Observable::from_name(name).unwrap().bands().is_ok(),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn errors_limits_and_intrinsic_fluxes_are_not_observables() {
+        for name in [
+            "flux_2_10_err",
+            "flux_2_10_intrinsic",
+            "flux_10_2",
+            "flux_2_inf",
+            "xrt_hr1_limit",
+            "nustar_rate_3_8",
+            "wise_w5",
+            "flux",
+            "",
+        ] {
+            assert_eq!(Observable::from_name(name), None, "{name}");
+        }
+    }
+}

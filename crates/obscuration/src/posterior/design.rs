@@ -1,0 +1,131 @@
+//! How a catalogue's observables bear on the spectrum and on each other.
+
+use std::sync::Arc;
+
+use xray_model::Band;
+
+use super::tables::BandTable;
+use crate::{
+    Error, Kev, Kind, MAX_OBSERVABLES, Observable,
+    bat::IndexScale,
+    observable::{ln_width, overlap},
+};
+
+/// One observable, ready to be compared with the model.
+#[derive(Debug, Clone)]
+pub(super) struct Column {
+    /// Indices into [`Design::tables`]: none, one, or the softer and the harder band.
+    pub(super) bands: Vec<usize>,
+    /// ln of the observable, or of its bands' ratio, when the tables give 1.
+    pub(super) ln_unit: f64,
+    /// Observables that share this number were measured together.
+    pub(super) epoch: usize,
+    pub(super) is_bat: bool,
+    pub(super) is_rosat: bool,
+    pub(super) is_chandra: bool,
+    /// Fluxes and rates of the same epoch that count some of the same photons, and take precedence.
+    /// Each comes with the share of this band that it covers.
+    pub(super) overlapped_by: Vec<(usize, f64)>,
+    /// For a hardness ratio, the fluxes and rates of the same epoch in its two bands.
+    pub(super) same_bands: [Vec<usize>; 2],
+}
+
+/// The observables of a catalogue, with the tables of their bands.
+#[derive(Debug, Clone)]
+pub(super) struct Design {
+    pub(super) observables: Vec<Observable>,
+    pub(super) columns: Vec<Column>,
+    pub(super) tables: Vec<Arc<BandTable>>,
+    /// The observable of each WISE band.
+    pub(super) wise: [Option<usize>; 4],
+    /// The relation of the BAT photon index to the ratio of its two bands.
+    pub(super) index_scale: IndexScale,
+}
+
+impl Design {
+    pub(super) fn new(observables: &[Observable]) -> Result<Self, Error> {
+        if observables.len() > MAX_OBSERVABLES {
+            return Err(Error::TooManyObservables(observables.len()));
+        }
+        let mut design = Self {
+            observables: observables.to_vec(),
+            columns: Vec::new(),
+            tables: Vec::new(),
+            wise: Observable::wise_bands(observables),
+            index_scale: IndexScale::default(),
+        };
+        for (index, observable) in observables.iter().enumerate() {
+            let bands = observable.bands()?;
+            if observable.kind == Kind::BatPhotonIndex {
+                design.index_scale = IndexScale::new(&bands[0], &bands[1]);
+            }
+            let bands: Vec<usize> = bands
+                .into_iter()
+                .map(|band| design.table_of(band))
+                .collect();
+            let ln_unit = bands.iter().fold(0.0, |softer, &band| {
+                design.tables[band].unit().ln() - softer
+            });
+            let together = |other: &Observable| observable.shares_epoch(other);
+            let levels_where = |wanted: &dyn Fn(usize, Kev) -> bool| -> Vec<usize> {
+                let is_wanted = |&other: &usize| {
+                    together(&observables[other])
+                        && observables[other]
+                            .kev()
+                            .is_some_and(|kev| wanted(other, kev))
+                };
+                (0..observables.len()).filter(is_wanted).collect()
+            };
+            let overlapped_by = levels_where(&|other, kev| {
+                // BAT's rates may be on any scale, so its flux is still needed beside them.
+                let comparable =
+                    !observable.is_bat() || is_rate(observable) == is_rate(&observables[other]);
+                let precedes = |own: Kev| (ln_width(kev), other) < (ln_width(own), index);
+                comparable
+                    && observable
+                        .kev()
+                        .is_some_and(|own| precedes(own) && overlap(own, kev) > 0.0)
+            });
+            let covered = |other: usize| {
+                let both = observable.kev().zip(observables[other].kev());
+                (
+                    other,
+                    both.map_or(0.0, |(own, kev)| overlap(own, kev) / ln_width(own)),
+                )
+            };
+            let overlapped_by = overlapped_by.into_iter().map(covered).collect();
+            let same_bands = match observable.kind {
+                Kind::Hardness { soft, hard, .. } => {
+                    [soft, hard].map(|band| levels_where(&|_, kev| kev == band))
+                }
+                _ => [Vec::new(), Vec::new()],
+            };
+            design.columns.push(Column {
+                bands,
+                ln_unit,
+                epoch: observables.iter().position(together).unwrap_or(index),
+                is_bat: observable.is_bat(),
+                is_rosat: observable.name.starts_with("rosat_"),
+                is_chandra: observable.name.starts_with("chandra_"),
+                overlapped_by,
+                same_bands,
+            });
+        }
+        Ok(design)
+    }
+
+    fn table_of(&mut self, band: Band) -> usize {
+        let table = BandTable::of(band);
+        self.tables
+            .iter()
+            .position(|known| Arc::ptr_eq(known, &table))
+            .unwrap_or_else(|| {
+                self.tables.push(table);
+                self.tables.len() - 1
+            })
+    }
+}
+
+pub(super) fn is_rate(observable: &Observable) -> bool {
+    matches!(observable.kind, Kind::Rate { .. })
+}

@@ -1,0 +1,252 @@
+//! Fitting the population to sources of known column.
+
+use quantities::Cosmology;
+use rayon::prelude::*;
+use regress::{Folds, LinearParams};
+
+use super::{
+    Model, Population,
+    design::Design,
+    evidence::Evidence,
+    likelihood::{Scratch, evaluate},
+    population::{BELIEFS, Cells, PARAMETERS},
+};
+use crate::{Catalog, Error, Estimate, Label, Prior, grid::CELLS, lanes::Lanes, prior};
+
+const FEWEST_ROWS: usize = 20;
+/// More rows than this do not improve two dozen parameters; the prior still uses all.
+const MOST_ROWS: usize = 4000;
+const MOST_STEPS: usize = 30;
+/// A step that gains less log likelihood than this ends the fit.
+const TOLERANCE: f64 = 0.05;
+
+/// Settings of a fit.
+///
+/// The fit maximises, summed over sources, ln p(data | label) + ln p(label | data), with the
+/// beliefs of [`Population::default`] as a Gaussian prior. The first term keeps the spectra
+/// physical, so that they carry over to other instruments; the second keeps the probabilities honest.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Params {
+    /// The cosmology behind the mid-infrared luminosities.
+    pub cosmology: Cosmology,
+}
+
+/// A labelled source.
+struct Example {
+    row: usize,
+    evidence: Evidence,
+    label: Label,
+}
+
+type Point = [f64; PARAMETERS];
+
+impl Params {
+    /// Fits a model to the sources that have a label and usable measurements.
+    ///
+    /// # Panics
+    /// If there is not one label for each source.
+    pub fn fit(&self, catalog: &Catalog, labels: &[Label]) -> Result<Model, Error> {
+        let (design, examples) = self.examples(catalog, labels)?;
+        fit(&design, &examples.iter().collect::<Vec<_>>())
+    }
+
+    /// For each fold, the model fitted to the sources outside it.
+    pub fn fit_folds(
+        &self,
+        catalog: &Catalog,
+        labels: &[Label],
+        folds: &Folds,
+    ) -> Result<Vec<Model>, Error> {
+        let (design, examples) = self.examples(catalog, labels)?;
+        let splits: Vec<_> = folds.splits().collect();
+        let fit_outside = |split: &regress::Split| {
+            let outside = examples
+                .iter()
+                .filter(|example| split.train.binary_search(&example.row).is_ok());
+            fit(&design, &outside.collect::<Vec<_>>())
+        };
+        splits
+            .par_iter()
+            .map(fit_outside)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    /// Each source's estimate from the model of [`fit_folds`](Self::fit_folds) that never saw it.
+    /// The catalogue may hold fewer observables than the models were fitted with.
+    pub fn predict_folds(
+        &self,
+        models: &[Model],
+        catalog: &Catalog,
+        folds: &Folds,
+    ) -> Result<Vec<Estimate>, Error> {
+        let mut estimates =
+            vec![Estimate::missing(crate::Status::TooFewMeasurements); catalog.len()];
+        for (model, split) in models.iter().zip(folds.splits()) {
+            let predictor =
+                model.predictor(catalog.observables(), Prior::Trained, self.cosmology)?;
+            let scratch = &mut Scratch::default();
+            for row in split.test {
+                estimates[row] = predictor.predict_with(catalog.source(row), scratch);
+            }
+        }
+        Ok(estimates)
+    }
+
+    fn examples(
+        &self,
+        catalog: &Catalog,
+        labels: &[Label],
+    ) -> Result<(Design, Vec<Example>), Error> {
+        assert_eq!(catalog.len(), labels.len());
+        Label::check(labels)?;
+        let design = Design::new(catalog.observables())?;
+        let example = |(row, &label): (usize, &Label)| {
+            let evidence =
+                Evidence::of(&design, &self.cosmology, catalog.source(row), None).ok()?;
+            Some(Example {
+                row,
+                evidence,
+                label,
+            })
+        };
+        let labelled = labels
+            .iter()
+            .enumerate()
+            .filter(|(_, label)| !label.log_nh.is_nan());
+        let examples = labelled.filter_map(example).collect();
+        Ok((design, examples))
+    }
+}
+
+fn fit(design: &Design, examples: &[&Example]) -> Result<Model, Error> {
+    if examples.len() < FEWEST_ROWS {
+        return Err(Error::TooFewRows {
+            rows: examples.len(),
+            needed: FEWEST_ROWS,
+        });
+    }
+    let prior = prior::of_labels(examples.iter().map(|example| example.label));
+    let examples: Vec<_> = examples
+        .iter()
+        .copied()
+        .step_by(examples.len().div_ceil(MOST_ROWS))
+        .collect();
+    let as_lanes = |cells: [f64; CELLS]| Lanes::from_cells(|cell| cells[cell]);
+    let targets = examples
+        .iter()
+        .map(|example| as_lanes(example.label.shares(&prior)))
+        .collect();
+    let objective = Objective {
+        design,
+        examples,
+        targets,
+        prior: as_lanes(prior),
+    };
+    Ok(Model {
+        population: population_at(&objective.maximise()?),
+        prior,
+    })
+}
+
+/// A point counts each parameter in standard deviations from its belief.
+fn population_at(point: &Point) -> Population {
+    Population::from_array(std::array::from_fn(|index| {
+        let belief = BELIEFS[index];
+        (belief.mean + belief.sigma * point[index]).clamp(belief.bounds[0], belief.bounds[1])
+    }))
+}
+
+struct Objective<'a> {
+    design: &'a Design,
+    examples: Vec<&'a Example>,
+    /// Each label as weights on the cells.
+    targets: Vec<Lanes>,
+    prior: Lanes,
+}
+
+impl Objective<'_> {
+    /// Each source's share of the objective.
+    fn by_source(&self, point: &Point) -> Vec<f64> {
+        let cells = Cells::new(population_at(point));
+        let freedom = cells.population.tail_freedom;
+        let constant = |values: usize| {
+            let half = 0.5 * values as f64;
+            libm::lgamma(0.5 * freedom + half) - libm::lgamma(0.5 * freedom) - half * freedom.ln()
+        };
+        let constants: Vec<f64> = (0..=self.design.columns.len()).map(constant).collect();
+        let scratch = &mut Scratch::default();
+        let score = |(example, &label): (&&Example, &Lanes)| {
+            let fit = evaluate(self.design, &cells, &example.evidence, scratch);
+            let peak = fit.ln.largest();
+            let likelihood = (fit.ln - peak).exp();
+            let ln_mean =
+                |weights: Lanes| f64::from((likelihood * weights).0.iter().sum::<f32>()).ln();
+            let ln_data_given_label = ln_mean(label) + f64::from(peak) + constants[fit.values];
+            ln_data_given_label + ln_mean(label) - ln_mean(self.prior)
+        };
+        self.examples.iter().zip(&self.targets).map(score).collect()
+    }
+
+    /// The method of Berndt, Hall, Hall and Hausman: the sources' gradients, regressed on ones,
+    /// give a Newton step. The beliefs enter as one more row for each parameter.
+    fn maximise(&self) -> Result<Point, Error> {
+        const NUDGE: f64 = 0.02;
+        let total = |point: &Point, scores: &[f64]| {
+            scores.iter().sum::<f64>() - 0.5 * point.iter().map(|x| x * x).sum::<f64>()
+        };
+        let rows = self.examples.len();
+        let mut point = [0.0; PARAMETERS];
+        let mut scores = self.by_source(&point);
+        for _ in 0..MOST_STEPS {
+            let nudged = |index: usize| {
+                let mut point = point;
+                point[index] += NUDGE;
+                self.by_source(&point)
+            };
+            let nudged: Vec<_> = (0..PARAMETERS).into_par_iter().map(nudged).collect();
+            let mut x = vec![0.0; (rows + PARAMETERS) * PARAMETERS];
+            for (index, nudged) in nudged.iter().enumerate() {
+                for row in 0..rows {
+                    x[row * PARAMETERS + index] = (nudged[row] - scores[row]) / NUDGE;
+                }
+                x[(rows + index) * PARAMETERS + index] = 1.0;
+            }
+            let y: Vec<f64> = std::iter::repeat_n(1.0, rows)
+                .chain(point.map(|x| -x))
+                .collect();
+            let step = LinearParams {
+                intercept: false,
+                ..LinearParams::default()
+            }
+            .fit(&x, PARAMETERS, &y)?
+            .coefficients;
+
+            let before = total(&point, &scores);
+            let trial = |length: f64| {
+                let next = std::array::from_fn(|index| {
+                    let belief = BELIEFS[index];
+                    let [lo, hi] = belief
+                        .bounds
+                        .map(|bound| (bound - belief.mean) / belief.sigma);
+                    (point[index] + length * step[index]).clamp(lo, hi - NUDGE)
+                });
+                let scores = self.by_source(&next);
+                (total(&next, &scores), next, scores)
+            };
+            let trials = [4.0, 2.0, 1.0, 0.3, 0.05].map(trial).into_iter();
+            let Some((after, next, next_scores)) = trials
+                .filter(|trial| trial.0 > before)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                break;
+            };
+            (point, scores) = (next, next_scores);
+            if after - before < TOLERANCE {
+                break;
+            }
+        }
+        Ok(point)
+    }
+}

@@ -1,0 +1,189 @@
+//! A posterior over log N_H from a physical spectrum, for any instruments and redshift.
+//!
+//! [`Params::fit`] gives a [`Model`]: a [`Population`] of spectra and a prior. The model and a
+//! catalogue's observables give a [`Predictor`].
+
+mod design;
+mod evidence;
+mod fit;
+mod likelihood;
+mod population;
+mod summary;
+mod tables;
+
+use quantities::Cosmology;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use fit::Params;
+pub(crate) use likelihood::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
+pub use population::Population;
+pub(crate) use population::{large_change_dex, thickness};
+pub(crate) use tables::MAX_REDSHIFT;
+
+use crate::{Catalog, Class, Error, Estimate, Observable, Prior, Source, Status, grid::CELLS};
+use design::Design;
+use evidence::Evidence;
+use likelihood::{Likelihood, Scratch};
+use population::Cells;
+
+/// A fitted population and prior.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// The spectra of AGN.
+    pub population: Population,
+    /// The share of the training sample in each cell of the [`grid`](crate::grid).
+    pub prior: [f64; CELLS],
+}
+
+impl Model {
+    /// Prepares for sources with these kinds of measurement.
+    pub fn predictor(
+        &self,
+        observables: &[Observable],
+        prior: Prior,
+        cosmology: Cosmology,
+    ) -> Result<Predictor, Error> {
+        self.validate()?;
+        let prior = prior.cells(&self.prior)?;
+        Ok(Predictor {
+            design: Design::new(observables)?,
+            cells: Cells::new(self.population),
+            prior_thick_odds: summary::thick_odds(Class::shares(&prior)),
+            prior,
+            cosmology,
+        })
+    }
+
+    /// What the prior alone says of any source: the baseline that a posterior has to beat.
+    pub fn prior_estimate(&self) -> Estimate {
+        summary::describe(&self.prior)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let sums_to_one = (self.prior.iter().sum::<f64>() - 1.0).abs() < 1e-6;
+        if !(sums_to_one && self.prior.iter().all(|&share| share > 1e-15)) {
+            return Err(Error::DamagedModel("the prior"));
+        }
+        self.population.validate()
+    }
+}
+
+/// A model made ready for one catalogue's observables.
+#[derive(Debug, Clone)]
+pub struct Predictor {
+    design: Design,
+    cells: Cells,
+    prior: [f64; CELLS],
+    prior_thick_odds: f64,
+    cosmology: Cosmology,
+}
+
+/// One source's posterior over the cells of the [`grid`](crate::grid), for plots.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Posterior {
+    /// The summary that goes into a table. It may withhold a value that the arrays imply.
+    pub estimate: Estimate,
+    /// The probability of each cell.
+    pub probability: [f64; CELLS],
+    /// The probability of each cell before the measurements.
+    pub prior: [f64; CELLS],
+    /// The likelihood of each cell as a share of the best.
+    pub likelihood: [f64; CELLS],
+    /// What each measurement that was used adds.
+    pub contributions: Vec<Contribution>,
+}
+
+/// What one measurement adds to all the others.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contribution {
+    /// The observable's name.
+    pub name: String,
+    /// Whether it acted as a limit.
+    pub is_limit: bool,
+    /// The likelihood with it over that without it, as a share of the best cell's.
+    pub likelihood: [f64; CELLS],
+}
+
+impl Predictor {
+    /// What the observables lack for any source to get a value, if anything.
+    pub fn lacks(&self) -> Option<String> {
+        let observables = &self.design.observables;
+        let has_ratio = self
+            .design
+            .columns
+            .iter()
+            .any(|column| column.bands.len() == 2);
+        let has_mid_infrared = self.design.wise[2..].iter().any(Option::is_some);
+        let levels = observables.iter().filter(|o| o.kev().is_some()).count()
+            + usize::from(has_mid_infrared);
+        (!has_ratio && levels < 2).then(|| {
+            "a hardness ratio, two X-ray fluxes or count rates, or one of them and W3".to_owned()
+        })
+    }
+
+    /// The estimate for one source.
+    pub fn predict(&self, source: Source<'_>) -> Estimate {
+        self.predict_with(source, &mut Scratch::default())
+    }
+
+    /// The estimates for a catalogue with this predictor's observables, made in parallel.
+    pub fn predict_all(&self, catalog: &Catalog) -> Vec<Estimate> {
+        let rows = (0..catalog.len()).into_par_iter().with_min_len(256);
+        rows.map_init(Scratch::default, |scratch, row| {
+            self.predict_with(catalog.source(row), scratch)
+        })
+        .collect()
+    }
+
+    /// The whole posterior of one source, or the reason why it has none.
+    pub fn posterior(&self, source: Source<'_>) -> Result<Posterior, Status> {
+        let scratch = &mut Scratch::default();
+        let (evidence, whole) = self.weigh(source, None, scratch)?;
+        let mut data = evidence.data;
+        data.sort_by_key(|datum| datum.observable);
+        let contribution = |datum: &evidence::Datum| {
+            let mut gain = whole;
+            if let Ok((_, rest)) = self.weigh(source, Some(datum.observable), scratch) {
+                gain.ln -= rest.ln;
+            }
+            Contribution {
+                name: self.design.observables[datum.observable].name.clone(),
+                is_limit: datum.role > evidence::Role::Value,
+                likelihood: summary::relative(&gain),
+            }
+        };
+        let likelihood = summary::relative(&whole);
+        Ok(Posterior {
+            estimate: self.predict(source),
+            probability: summary::probability(&likelihood, &self.prior),
+            prior: self.prior,
+            likelihood,
+            contributions: data.iter().map(contribution).collect(),
+        })
+    }
+
+    fn predict_with(&self, source: Source<'_>, scratch: &mut Scratch) -> Estimate {
+        match self.weigh(source, None, scratch) {
+            Ok((evidence, fit)) => summary::estimate(
+                &fit,
+                evidence.data.len(),
+                &self.prior,
+                self.prior_thick_odds,
+                evidence.doubt,
+            ),
+            Err(status) => Estimate::missing(status),
+        }
+    }
+
+    fn weigh(
+        &self,
+        source: Source<'_>,
+        without: Option<usize>,
+        scratch: &mut Scratch,
+    ) -> Result<(Evidence, Likelihood), Status> {
+        let evidence = Evidence::of(&self.design, &self.cosmology, source, without)?;
+        let likelihood = likelihood::evaluate(&self.design, &self.cells, &evidence, scratch);
+        Ok((evidence, likelihood))
+    }
+}

@@ -1,0 +1,98 @@
+//! From a likelihood and a prior to the numbers in a table.
+
+use super::likelihood::Likelihood;
+use crate::{
+    Class, Estimate, Limit, Status,
+    grid::{self, CELLS},
+    prior::normalised,
+};
+
+/// A column is ruled out at 90 % when its likelihood is below this share of the best: e^(-2.706/2).
+const RULED_OUT: f64 = 0.2585;
+
+/// The likelihood of each cell as a share of the best.
+pub(super) fn relative(likelihood: &Likelihood) -> [f64; CELLS] {
+    (likelihood.ln - likelihood.ln.largest())
+        .exp()
+        .0
+        .map(f64::from)
+}
+
+pub(super) fn probability(likelihood: &[f64; CELLS], prior: &[f64; CELLS]) -> [f64; CELLS] {
+    normalised(std::array::from_fn(|cell| likelihood[cell] * prior[cell]))
+}
+
+/// The median, interval and class probabilities of a distribution over the cells.
+pub(super) fn describe(probability: &[f64; CELLS]) -> Estimate {
+    Estimate {
+        log_nh_lo: grid::quantile(probability, 0.05),
+        log_nh_hi: grid::quantile(probability, 0.95),
+        class_probabilities: Class::shares(probability),
+        ..Estimate::point(grid::quantile(probability, 0.5), Status::Ok)
+    }
+}
+
+pub(super) fn estimate(
+    fit: &Likelihood,
+    data: usize,
+    prior: &[f64; CELLS],
+    prior_thick_odds: f64,
+    doubt: Status,
+) -> Estimate {
+    // Real sources, with their heavy tails, pass the first level about once in two hundred.
+    let poor_fit = 16.0 + 4.0 * data as f32;
+    if fit.misfit.is_nan() || fit.misfit > 8.0 * poor_fit {
+        return Estimate::missing(Status::Inconsistent);
+    }
+    let likelihood = relative(fit);
+    if likelihood.iter().all(|&share| share > RULED_OUT) {
+        return Estimate::missing(if fit.misfit > poor_fit {
+            Status::Inconsistent
+        } else {
+            Status::Unconstrained
+        });
+    }
+    let probability = probability(&likelihood, prior);
+    let estimate = describe(&probability);
+    let limit = match (likelihood[0] > RULED_OUT, likelihood[CELLS - 1] > RULED_OUT) {
+        (true, true) if estimate.log_nh < 23.0 => Limit::Upper,
+        (true, false) => Limit::Upper,
+        (_, true) => Limit::Lower,
+        (false, false) => Limit::None,
+    };
+    let status = if fit.misfit > poor_fit {
+        Status::PoorFit
+    } else if has_two_solutions(&likelihood, &probability) {
+        Status::TwoSolutions
+    } else {
+        doubt
+    };
+    let compton_thick_bayes_factor = thick_odds(estimate.class_probabilities) / prior_thick_odds;
+    Estimate {
+        limit,
+        compton_thick_bayes_factor,
+        status,
+        ..estimate
+    }
+}
+
+pub(super) fn thick_odds([a, b, c, thick]: [f64; 4]) -> f64 {
+    thick / (a + b + c)
+}
+
+/// Whether columns that are ruled out part two ranges, each with a fair share of the probability.
+fn has_two_solutions(likelihood: &[f64; CELLS], probability: &[f64; CELLS]) -> bool {
+    const FAIR_SHARE: f64 = 0.15;
+    let (mut below, mut best_below) = (0.0, 0.0);
+    (0..CELLS).any(|cell| {
+        let in_a_dip = below > FAIR_SHARE
+            && 1.0 - below - probability[cell] > FAIR_SHARE
+            && likelihood[cell] < RULED_OUT * best_below
+            && likelihood[cell..]
+                .iter()
+                .any(|&above| likelihood[cell] < RULED_OUT * above);
+        below += probability[cell];
+        best_below = likelihood[cell].max(best_below);
+        in_a_dip
+    })
+}

@@ -1,0 +1,63 @@
+//! The shapes that make up the posterior's spectrum, as functions of rest-frame energy in keV.
+
+use std::sync::LazyLock;
+
+use xray_model::{Absorber, EnergyGrid, Spectrum, components::reflected_share};
+
+/// The photon index about which the tables are expanded.
+pub(crate) const PHOTON_INDEX: f64 = 1.8;
+/// The e-folding energy of the continuum (Ricci et al. 2017).
+const CUTOFF_KEV: f64 = 200.0;
+/// Turning the continuum about this energy keeps its 2-10 keV flux.
+pub(crate) const PIVOT_KEV: f64 = 4.6;
+/// Equivalent width of the iron line against the continuum, for a reflector covering 2 pi.
+const IRON_WIDTH_KEV: f64 = 0.12;
+
+/// The width in ln E of every bin of the standard energy grid.
+pub(crate) static LN_BIN_WIDTH: LazyLock<f64> = LazyLock::new(|| {
+    let [lo, hi] = EnergyGrid::standard().bins_kev()[0];
+    (hi / lo).ln()
+});
+
+/// The centre of a bin of the standard grid, continued past its end.
+pub(crate) fn bin_kev(index: usize) -> f64 {
+    EnergyGrid::STANDARD_MIN_KEV * ((index as f64 + 0.5) * *LN_BIN_WIDTH).exp()
+}
+
+/// Photons/keV/cm^2/s of a continuum whose 2-10 keV flux is 1 erg/s/cm^2.
+pub(crate) fn continuum(kev: f64) -> f64 {
+    static FLUX: LazyLock<f64> = LazyLock::new(|| {
+        Spectrum {
+            cutoff_kev: CUTOFF_KEV,
+            ..Spectrum::power_law(PHOTON_INDEX)
+        }
+        .energy_flux(2.0, 10.0)
+    });
+    kev.powf(-PHOTON_INDEX) * (-kev / CUTOFF_KEV).exp() / *FLUX
+}
+
+/// Cold reflection and its iron line, as a multiple of the continuum.
+pub(crate) fn reflection(kev: f64) -> f64 {
+    const SIGMA_KEV: f64 = 0.07;
+    let offset = (kev - 6.4) / SIGMA_KEV;
+    let line = (-0.5 * offset * offset).exp() / (SIGMA_KEV * std::f64::consts::TAU.sqrt());
+    reflected_share(Absorber::default(), kev) + IRON_WIDTH_KEV * line
+}
+
+/// The column in cm^-2 that most reflected light crosses on its way out of a torus: that of the
+/// line of sight, levelling off where the gas turns Compton-thick.
+pub(crate) fn veil_column(nh: f64) -> f64 {
+    const DEEPEST: f64 = 1e24;
+    nh * DEEPEST / (nh + DEEPEST)
+}
+
+/// The nucleus's soft excess, as a multiple of the continuum that is 1 at 0.5 keV.
+pub(crate) fn soft_excess(kev: f64) -> f64 {
+    ((0.5 - kev) / 0.4).exp()
+}
+
+/// Ionised gas outside the absorber, as a multiple of the scattered continuum: a hump of blended
+/// lines that is 1 at its peak, 0.75 keV.
+pub(crate) fn plasma(kev: f64) -> f64 {
+    (-0.5 * ((kev / 0.75).ln() / 0.4).powi(2)).exp()
+}
