@@ -16,7 +16,7 @@ use donors::{Donors, Mask, features_of, mask_of};
 use index::Index;
 use search::Workspace;
 
-/// Fewer rows than this with one pattern of gaps are compared with every donor, which is quicker than indexing.
+/// Until this many rows have had a pattern of gaps, each is compared with every donor, which is quicker than indexing.
 const ROWS_WORTH_AN_INDEX: usize = 8;
 /// Indexes are kept between calls until they take this much memory.
 const CACHE_BYTES: usize = 128 << 20;
@@ -50,7 +50,7 @@ impl KnnParams {
         Ok(Knn {
             neighbours: self.neighbours.min(donors.masks.len()),
             donors,
-            indexes: Mutex::default(),
+            cache: Mutex::default(),
         })
     }
 }
@@ -64,8 +64,22 @@ impl KnnParams {
 pub struct Knn {
     neighbours: usize,
     donors: Donors,
+
+    cache: Mutex<Cache>,
+}
+
+#[derive(Debug, Default)]
+struct Cache {
     /// By the features that a row has and the features to fill.
-    indexes: Mutex<HashMap<(Mask, Mask), Arc<Index>>>,
+    slots: HashMap<(Mask, Mask), Slot>,
+    bytes: usize,
+}
+
+#[derive(Debug, Default)]
+struct Slot {
+    /// Rows that have asked for this index, over all calls.
+    rows: usize,
+    index: Option<Arc<Index>>,
 }
 
 impl Knn {
@@ -114,17 +128,27 @@ impl Knn {
     }
 
     fn index(&self, observed: Mask, wanted: Mask, rows: usize) -> Arc<Index> {
-        let cache = || self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(index) = cache().get(&(observed, wanted)) {
-            return Arc::clone(index);
-        }
-        if rows < ROWS_WORTH_AN_INDEX {
+        let lock = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let worth_it = {
+            let mut cache = lock();
+            let full = cache.bytes >= CACHE_BYTES;
+            let slot = cache.slots.entry((observed, wanted)).or_default();
+            if let Some(index) = &slot.index {
+                return Arc::clone(index);
+            }
+            slot.rows += rows;
+            (if full { rows } else { slot.rows }) >= ROWS_WORTH_AN_INDEX
+        };
+        if !worth_it {
             return Arc::new(Index::unsorted(&self.donors, observed, wanted));
         }
         let index = Arc::new(Index::new(&self.donors, observed, wanted));
-        let mut cache = cache();
-        if cache.values().map(|index| index.bytes()).sum::<usize>() < CACHE_BYTES {
-            cache.insert((observed, wanted), Arc::clone(&index));
+        let mut cache = lock();
+        if cache.bytes < CACHE_BYTES {
+            let slot = cache.slots.entry((observed, wanted)).or_default();
+            if slot.index.replace(Arc::clone(&index)).is_none() {
+                cache.bytes += index.bytes();
+            }
         }
         index
     }

@@ -90,6 +90,8 @@ fn a_row_gets_the_same_bytes_alone_and_in_a_crowd_on_any_threads() {
     for (change, threads) in changes.into_iter().zip([1, 2, 8].into_iter().cycle()) {
         let changed = |values: Vec<f64>| values.into_iter().map(change).collect::<Vec<_>>();
         let knn = fit(&changed(table(4000, 4, 0.05, 3)), 4, 30);
+        // A full cache keeps single rows from ever getting an index.
+        knn.cache.lock().unwrap().bytes = CACHE_BYTES;
         let mut rows = changed(table(200, 4, 0.3, 4));
         rows[5] = 1e300;
         let alone: Vec<f64> = rows
