@@ -11,7 +11,9 @@ use crate::{
 };
 
 /// Options that say where things are kept rather than how numbers were made.
-const PLACES: [&str; 8] = [
+const PLACES: [&str; 10] = [
+    "model",
+    "predictions",
     "input",
     "left",
     "right",

@@ -7,6 +7,7 @@ mod context;
 mod cosmology;
 mod error;
 mod foregrounds;
+mod models;
 mod plan;
 mod request;
 mod steps;

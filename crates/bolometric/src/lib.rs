@@ -36,6 +36,7 @@ pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};
 pub use prior::Prior;
 pub use settings::{Method, Settings};
 pub use simulate::{SimulatedQuasar, Simulator, SimulatorParams};
+pub use som::Lattice;
 pub use source::Source;
 pub use status::Status;
 pub use train::{HeldOut, Holdout, Labels, MapPlan, TrainParams, Trained, TrainingSource};

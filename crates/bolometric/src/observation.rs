@@ -66,6 +66,11 @@ impl Observation {
         Sed::new(self.detections.iter().map(|datum| datum.point).collect())
     }
 
+    /// What is already in doubt.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
     /// The source's redshift.
     pub fn redshift(&self) -> f64 {
         self.redshift

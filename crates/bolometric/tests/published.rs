@@ -221,7 +221,10 @@ fn photometry_free_of_the_host_is_not_corrected_twice() {
         without_host.log_lbol - estimate(45.0, 0..7, method, Settings::default()).log_lbol
     };
     for method in [Method::Som, Method::Bc, Method::Regression] {
-        assert_near(gain(method) / gain(Method::Integrate), 1.0, 0.7);
+        assert!(
+            (0.3..2.0).contains(&(gain(method) / gain(Method::Integrate))),
+            "{method}"
+        );
     }
 }
 

@@ -22,6 +22,9 @@ pub enum Error {
         /// Cells along y.
         height: usize,
     },
+    /// Text does not spell a size.
+    #[error("`{0}` is not a size like 45 or 40x30")]
+    SizeText(String),
     /// A setting is outside its range.
     #[error("{name} must be a positive number, not {value}")]
     Setting {

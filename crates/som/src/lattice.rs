@@ -1,5 +1,7 @@
 //! The grid of cells.
 
+use std::{fmt, str::FromStr};
+
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -69,6 +71,32 @@ impl Lattice {
         let mut along_both = vec![0.0; values.len()];
         convolve(&along_x, &mut along_both, line, &kernel);
         along_both
+    }
+}
+
+impl fmt::Display for Lattice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Lattice {
+    type Err = Error;
+
+    /// Reads `40x30`, or `45` for a square.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (width, height) = text
+            .split_once(['x', 'X', '\u{d7}', ','])
+            .unwrap_or((text, text));
+        let side = |side: &str| {
+            side.trim()
+                .parse()
+                .map_err(|_| Error::SizeText(text.to_owned()))
+        };
+        Ok(Self {
+            width: side(width)?,
+            height: side(height)?,
+        })
     }
 }
 

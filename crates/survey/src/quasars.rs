@@ -184,6 +184,7 @@ impl Quasars {
 pub fn luminosity_columns(
     compared: &[Method],
     with_mass: bool,
+    with_map: bool,
 ) -> ResultColumns<(Estimate, Vec<f64>)> {
     const LOG_POWER: &str = "log(erg/s)";
     let mut columns = ResultColumns::<(Estimate, Vec<f64>)>::default();
@@ -239,6 +240,23 @@ pub fn luminosity_columns(
                 "one-sigma error of the log10 Eddington ratio",
                 |row| row.0.log_edd_ratio_error,
             );
+    }
+    if with_map {
+        columns
+            .number(
+                "som_scale_factor",
+                "",
+                "factor by which the SED was scaled to reach its cell",
+                |row| row.0.som_cell.map_or(f64::NAN, |cell| cell.scale_factor),
+            )
+            .integer(
+                "som_cell_x",
+                "column of the map's best cell, from 0",
+                |row| row.0.som_cell.map(|cell| cell.x as i64),
+            )
+            .integer("som_cell_y", "row of the map's best cell, from 0", |row| {
+                row.0.som_cell.map(|cell| cell.y as i64)
+            });
     }
     for (index, method) in compared.iter().enumerate() {
         let description = format!("log10 L_bol by the {method} method");

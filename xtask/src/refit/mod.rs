@@ -1,5 +1,7 @@
 //! `refit`: regenerates what the crates embed from real data.
 
+mod lbol;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,7 +10,7 @@ use anyhow::Result;
 type Part = (&'static str, fn(&Path) -> Result<()>);
 
 /// In order: later parts are fitted with the earlier ones.
-const PARTS: &[Part] = &[];
+const PARTS: &[Part] = &[("lbol", lbol::run)];
 
 /// Regenerate the embedded responses and models
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod fit;
 mod inspect;
 mod lbol;
 mod simulate;
+mod train;
 
 use crate::request::Command;
 
@@ -12,6 +13,7 @@ use crate::request::Command;
 pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<lbol::Options>("lbol"),
     Command::new::<fit::Options>("fit"),
+    Command::new::<train::lbol::Options>("train lbol"),
     Command::new::<inspect::Options>("inspect"),
     Command::new::<convert::Options>("convert"),
     Command::new::<simulate::quasars::Options>("simulate quasars"),

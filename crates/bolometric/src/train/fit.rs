@@ -33,9 +33,6 @@ pub(super) fn fit(
     sources: &[&TrainingSource],
     header: Header,
 ) -> Result<Fitted, Error> {
-    if !(1..=SedMap::MAX_NEIGHBOURS).contains(&params.neighbours) {
-        return Err(Error::Neighbours(params.neighbours));
-    }
     let observations: Vec<_> = sources
         .iter()
         .map(|source| source.observation.clone())

@@ -15,7 +15,7 @@ use som::{Lattice, Quality};
 pub use plan::MapPlan;
 pub use score::HeldOut;
 
-use crate::{Error, Model, Observation};
+use crate::{Error, Model, Observation, SedMap};
 use score::Scorer;
 
 /// One source of a training sample.
@@ -110,8 +110,28 @@ pub struct Trained {
 }
 
 impl TrainParams {
+    /// Checks the map's size and the number of neighbours, as [`Self::fit`] does first.
+    pub fn check(&self) -> Result<(), Error> {
+        if !(1..=SedMap::MAX_NEIGHBOURS).contains(&self.neighbours) {
+            return Err(Error::Neighbours(self.neighbours));
+        }
+        match self.lattice {
+            Some(lattice @ Lattice { width, height })
+                if !(4..=plan::MAX_CELLS).contains(&lattice.cells()) =>
+            {
+                Err(Error::MapSize {
+                    width,
+                    height,
+                    most: plan::MAX_CELLS,
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Fits and scores a model on each split, then fits one to every source. Gaps are filled anew within each split.
     pub fn fit(&self, sources: &[TrainingSource]) -> Result<Trained, Error> {
+        self.check()?;
         let labelled = sources
             .iter()
             .filter(|source| self.labels.can_label(source));

@@ -14,7 +14,7 @@ const PAPER_ROWS: usize = 63_330;
 /// A smaller map rounds luminosities more coarsely than the mixture behind simulated rows distorts them.
 const SMALLEST_PICKED_SIDE: usize = 20;
 /// The largest map, which takes some 300,000 rows.
-const MAX_CELLS: usize = 10_000;
+pub(super) const MAX_CELLS: usize = 10_000;
 
 /// How a map is sized and filled.
 ///
@@ -38,13 +38,6 @@ impl MapPlan {
         }
         let paper = Lattice::square(PAPER_SIDE);
         let (lattice, filled) = match lattice {
-            Some(lattice) if !(4..=MAX_CELLS).contains(&lattice.cells()) => {
-                return Err(Error::MapSize {
-                    width: lattice.width,
-                    height: lattice.height,
-                    most: MAX_CELLS,
-                });
-            }
             Some(lattice) => (lattice, labelled > WELL_SAMPLED * lattice.cells()),
             None => match (labelled * paper.cells() / PAPER_ROWS).isqrt() {
                 side if side < SMALLEST_PICKED_SIDE => (paper, false),
@@ -61,11 +54,7 @@ impl MapPlan {
 
 impl fmt::Display for MapPlan {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{} x {}, trained on ",
-            self.lattice.width, self.lattice.height
-        )?;
+        write!(formatter, "{}, trained on ", self.lattice)?;
         match self.simulated_rows {
             Some(rows) => write!(
                 formatter,
@@ -92,6 +81,5 @@ mod tests {
         assert_eq!(plan(700_000, None), Some((45, None)));
         assert_eq!(plan(750, Some(6)), Some((6, None)));
         assert_eq!(plan(750, Some(7)), Some((7, Some(1532))));
-        assert_eq!([plan(750, Some(0)), plan(750, Some(101))], [None, None]);
     }
 }

@@ -39,9 +39,13 @@ fn read(path: &Path) -> Result<Absorbers> {
     let schema = reader.schema();
     let mut places = [0; COLUMNS.len()];
     for (place, name) in places.iter_mut().zip(COLUMNS) {
-        let found = (schema.fields().iter()).position(|field| name_key(field.name()) == name_key(name));
+        let found =
+            (schema.fields().iter()).position(|field| name_key(field.name()) == name_key(name));
         *place = found.ok_or_else(|| {
-            fail(format!("it has no column {name}; an absorber table needs {}", COLUMNS.join(", ")))
+            fail(format!(
+                "it has no column {name}; an absorber table needs {}",
+                COLUMNS.join(", ")
+            ))
         })?;
     }
     let mut classes = Vec::new();
@@ -50,7 +54,10 @@ fn read(path: &Path) -> Result<Absorbers> {
         let columns = places.map(|place| catalog_io::numbers(batch.column(place), None));
         for (column, name) in columns.iter().zip(COLUMNS) {
             if let Some(row) = column.unreadable.first() {
-                return Err(fail(format!("{name} in row {} is not a number", classes.len() + row + 1)));
+                return Err(fail(format!(
+                    "{name} in row {} is not a number",
+                    classes.len() + row + 1
+                )));
             }
         }
         classes.extend((0..batch.num_rows()).map(|row| {
@@ -66,7 +73,9 @@ fn read(path: &Path) -> Result<Absorbers> {
             }
         }));
         if classes.len() > MAX_CLASSES {
-            return Err(fail(format!("an absorber table has at most {MAX_CLASSES} rows")));
+            return Err(fail(format!(
+                "an absorber table has at most {MAX_CLASSES} rows"
+            )));
         }
     }
     Absorbers::new(classes).map_err(|cause| fail(cause.to_string()))

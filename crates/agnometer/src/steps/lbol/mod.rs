@@ -1,12 +1,14 @@
 //! `lbol`: each quasar's bolometric luminosity.
 
 mod absorbers;
+mod methods;
 mod photometry;
 
 use arrow_array::RecordBatch;
-use bolometric::{Estimate, Estimator, Method, Model, Settings};
+use bolometric::{Estimator, Method};
 use serde::{Deserialize, Serialize};
 
+use methods::{MethodOptions, Methods};
 pub(crate) use photometry::{Photometry, PhotometryOptions};
 
 use crate::{
@@ -16,19 +18,15 @@ use crate::{
     context::Context,
     request::{Step, StepOptions},
     tables::{InputOptions, Output, OutputOptions},
-    values::choose,
 };
 
 /// Add each quasar's bolometric luminosity to a catalogue
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct Options {
-    /// The estimator: posterior, integrate, som, bc or regression
-    #[arg(long, default_value = Method::default().name())]
-    method: String,
-    /// Also add log_lbol_<method> for every method
-    #[arg(long)]
-    compare: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    methods: MethodOptions,
     /// Multiply by 0.75, for a disc seen near its axis
     #[arg(long)]
     anisotropy: bool,
@@ -51,24 +49,19 @@ impl Default for Options {
 
 struct Lbol {
     photometry: Photometry,
-    method: Method,
-    compared: &'static [Method],
-    anisotropy: bool,
+    methods: Methods,
     output: Output,
 }
 
 impl StepOptions for Options {
     fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
-        let method = choose(&self.method, Method::ALL, Method::name)
-            .map_err(|problem| Mistake::new("method", problem))?;
-        let photometry = self.photometry.check(&self.input, checker)?;
+        let mut photometry = self.photometry.check(&self.input, checker)?;
+        photometry.settings.anisotropy = self.anisotropy;
+        let methods = self.methods.check(&mut photometry.settings, checker)?;
         let output = checker.output(&self.output, Some(&photometry.input))?;
-        let compared = if self.compare { Method::ALL } else { &[] };
         Ok(Box::new(Lbol {
             photometry,
-            method,
-            compared,
-            anisotropy: self.anisotropy,
+            methods,
             output,
         }))
     }
@@ -77,42 +70,30 @@ impl StepOptions for Options {
 impl Step for Lbol {
     fn run(&self, context: &Context) -> Result<Summary> {
         let mut summary = Summary::default();
-        summary.note("method", self.method);
+        let settings = &self.photometry.settings;
+        let (model, description) = self.methods.load(settings, &mut summary)?;
         let stream = context.open(&self.photometry.input)?;
         let columns = self
             .photometry
             .columns(&stream, &stream.layout()?, &mut summary)?;
-        let settings = Settings {
-            anisotropy: self.anisotropy,
-            ..self.photometry.settings.clone()
-        };
-        let estimator = Estimator::new(Model::builtin(), &columns.band_list(), &settings);
+        let estimator = Estimator::new(model, &columns.band_list(), settings);
+        let with_map = self.methods.include(Method::Som);
+        if with_map {
+            // Prepared here once, or each thread would begin to.
+            estimator.map_reader();
+        }
 
         let estimate = |batch: &RecordBatch| {
-            let quasars = columns.read(batch);
-            let rows = quasars.sources().map(|source| {
-                let by = |method| {
-                    source.as_ref().map_or_else(
-                        |status| Estimate::missing(*status),
-                        |source| estimator.estimate(source, method),
-                    )
-                };
-                (
-                    by(self.method),
-                    self.compared
-                        .iter()
-                        .map(|&method| by(method).log_lbol)
-                        .collect(),
-                )
-            });
-            rows.collect()
+            self.methods
+                .estimate(&estimator, columns.read(batch).sources())
         };
-        let results = survey::luminosity_columns(self.compared, columns.has_mass());
+        let results =
+            survey::luminosity_columns(self.methods.compared, columns.has_mass(), with_map);
         let job = Augment {
             stream: &stream,
             output: &self.output,
             columns: &results,
-            model: None,
+            model: Some(&description),
         };
         let rows = job.run(context, estimate, |_, rows| {
             rows.iter().for_each(|(row, _)| {

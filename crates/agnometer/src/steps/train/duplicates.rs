@@ -1,0 +1,112 @@
+//! Finds the rows that are the same object, so that no split parts them.
+
+use std::collections::HashMap;
+
+use quantities::Position;
+
+/// Rows this close on the sky are one object.
+const RADIUS_ARCSEC: f64 = 1.0;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Id(String),
+    Position([u64; 2]),
+    Checksum(String),
+}
+
+/// Rows that share an id, a position or all their measurements are joined, and so are chains of them.
+#[derive(Default)]
+pub(super) struct Duplicates {
+    first_with: HashMap<Key, usize>,
+    /// For each row, an earlier one of its group, or itself.
+    parents: Vec<usize>,
+    /// Each distinct position's first row and coordinates.
+    placed: Vec<usize>,
+    ra_deg: Vec<f64>,
+    dec_deg: Vec<f64>,
+}
+
+impl Duplicates {
+    /// Adds the next row.
+    pub(super) fn push(
+        &mut self,
+        id: Option<&str>,
+        position: Option<Position>,
+        measurements: impl IntoIterator<Item = f64>,
+    ) {
+        let row = self.parents.len();
+        self.parents.push(row);
+        self.claim(Key::Checksum(model_file::checksum(measurements)), row);
+        if let Some(id) = id.map(str::trim).filter(|id| !catalog_io::is_missing(id)) {
+            self.claim(Key::Id(id.to_owned()), row);
+        }
+        // Catalogues write (0, 0) for a position that they lack.
+        if let Some(place @ [ra, dec]) = position
+            .map(|at| [at.ra_deg(), at.dec_deg()])
+            .filter(|&place| place != [0.0; 2])
+            && self.claim(Key::Position(place.map(f64::to_bits)), row)
+        {
+            self.placed.push(row);
+            self.ra_deg.push(ra);
+            self.dec_deg.push(dec);
+        }
+    }
+
+    /// Each row's group, which is the index of the group's first row.
+    pub(super) fn groups(mut self) -> Result<Vec<usize>, crossmatch::Error> {
+        let positions = crossmatch::Positions::new(&self.ra_deg, &self.dec_deg);
+        for pair in
+            crossmatch::self_match(positions, &crossmatch::Params::within_arcsec(RADIUS_ARCSEC))?
+                .pairs
+        {
+            self.join(
+                self.placed[pair.left as usize],
+                self.placed[pair.right as usize],
+            );
+        }
+        Ok((0..self.parents.len()).map(|row| self.root(row)).collect())
+    }
+
+    /// Whether `row` is the first with this key. If not, it joins the one that is.
+    fn claim(&mut self, key: Key, row: usize) -> bool {
+        let first = *self.first_with.entry(key).or_insert(row);
+        self.join(first, row);
+        first == row
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b)] = a.min(b);
+    }
+
+    fn root(&mut self, mut row: usize) -> usize {
+        while self.parents[row] != row {
+            self.parents[row] = self.parents[self.parents[row]];
+            row = self.parents[row];
+        }
+        row
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_positions_and_measurements_each_join_rows() {
+        let rows = [
+            ("a", 10.0, 1.0),
+            ("b", 20.0, 2.0),
+            ("a", 30.0, 3.0),
+            ("", 30.0002, 4.0),
+            ("", 0.0, 2.0),
+            ("", 0.0, 6.0),
+            ("c", 20.001, 7.0),
+        ];
+        let mut duplicates = Duplicates::default();
+        for (id, ra, flux) in rows {
+            duplicates.push(Some(id), Position::new(ra, 0.0), [flux]);
+        }
+        assert_eq!(duplicates.groups().unwrap(), [0, 1, 0, 0, 1, 5, 6]);
+    }
+}

@@ -1,0 +1,278 @@
+//! `train lbol`: a luminosity model from the user's own quasars.
+
+use std::path::PathBuf;
+
+use bolometric::{Labels, Lattice, Observer, Source, TrainParams, TrainingSource};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use survey::Positions;
+
+use super::duplicates::Duplicates;
+use super::split::{SplitOptions, Splitting};
+use super::{ModelOutput, ModelOutputOptions, lbol_scores};
+use crate::{
+    Mistake, Result, Summary,
+    check::Checker,
+    context::Context,
+    request::{Step, StepOptions},
+    steps::lbol::{Photometry, PhotometryOptions},
+    tables::{InputOptions, Output, OutputOptions, Stream},
+};
+
+/// A name that rounds its position more coarsely than this cannot identify a duplicate.
+const NAME_PRECISION_ARCSEC: f64 = 1.0;
+
+/// Fit the luminosity methods to your own quasars, and score them on held-out ones
+#[derive(Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// A column of log10 L_bol in erg/s to learn [default: integrate the rows seen from rest 1250 A to 2 um]
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// The map's cells, as 45 or 40x30 [default: picked from the sample's size]
+    #[arg(long, value_name = "SIZE")]
+    #[serde(deserialize_with = "size_text")]
+    map_size: Option<String>,
+    /// How many similar SEDs fill a gap for the map
+    #[arg(long, value_name = "N", default_value_t = TrainParams::default().neighbours)]
+    neighbours: usize,
+    /// Make the printed corrections, regressions and limits of rescaling of Chen et al. the model's defaults
+    #[arg(long)]
+    keep_published: bool,
+    /// Seeds the split and the simulated SEDs
+    #[arg(long, default_value_t = TrainParams::default().seed)]
+    seed: u64,
+    #[command(flatten)]
+    #[serde(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    photometry: PhotometryOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    split: SplitOptions,
+    /// Also write a table of every held-out prediction
+    #[arg(long, value_name = "FILE")]
+    predictions: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    output: ModelOutputOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        crate::values::flag_defaults()
+    }
+}
+
+struct TrainLbol {
+    photometry: Photometry,
+    target: Option<String>,
+    params: TrainParams,
+    splitting: Splitting,
+    output: ModelOutput,
+    predictions: Option<Output>,
+}
+
+/// The rows that can be used.
+#[derive(Default)]
+pub(super) struct Sample {
+    pub(super) sources: Vec<TrainingSource>,
+    /// Each one's row in the table, from 1.
+    pub(super) rows: Vec<i64>,
+    held_out: Vec<bool>,
+}
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        let photometry = self.photometry.check(&self.input, checker)?;
+        if photometry.settings.range != sed::Range::default() {
+            return Err(Mistake::new(
+                "range",
+                "a model serves every range; give --range to `lbol` when you use it",
+            ));
+        }
+        let params = TrainParams {
+            labels: if self.target.is_some() {
+                Labels::Targets
+            } else {
+                Labels::Integrals
+            },
+            lattice: self
+                .map_size
+                .as_deref()
+                .map(str::parse::<Lattice>)
+                .transpose()
+                .map_err(|cause| Mistake::new("map_size", cause))?,
+            neighbours: self.neighbours,
+            seed: self.seed,
+            published: self.keep_published,
+            ..TrainParams::default()
+        };
+        params.check().map_err(|cause| {
+            Mistake::new(
+                if matches!(cause, bolometric::Error::Neighbours(_)) {
+                    "neighbours"
+                } else {
+                    "map_size"
+                },
+                cause,
+            )
+        })?;
+        let output = self.output.check(checker)?;
+        let predictions = self.predictions.as_ref().map(|path| {
+            let options = OutputOptions {
+                output: Some(path.clone()),
+                format: None,
+                overwrite: self.output.overwrite,
+            };
+            checker
+                .output(&options, None)
+                .map_err(|mistake| Mistake::new("predictions", mistake.problem))
+        });
+        Ok(Box::new(TrainLbol {
+            photometry,
+            target: self.target.clone(),
+            params,
+            splitting: self.split.check()?,
+            output,
+            predictions: predictions.transpose()?,
+        }))
+    }
+}
+
+impl Step for TrainLbol {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let mut summary = Summary::default();
+        let stream = context.open(&self.photometry.input)?;
+        let sample = self.read(context, &stream, &mut summary)?;
+        let params = TrainParams {
+            holdout: self.splitting.holdout(sample.held_out.clone()),
+            description: self.output.describe(&stream),
+            ..self.params.clone()
+        };
+        context.observer.start("fitting and scoring", None);
+        let trained = params
+            .fit(&sample.sources)
+            .map_err(|cause| stream.blame(self.explain(&cause, &sample, &summary)))?;
+        context.go_on()?;
+
+        if let Some(output) = &self.predictions {
+            lbol_scores::write_predictions(context, output, &sample, &trained)?;
+        }
+        self.output.file.write(&trained.model.to_bytes())?;
+        lbol_scores::summarise(&mut summary, self.target.as_deref(), &sample, &trained);
+        Ok(summary)
+    }
+}
+
+impl TrainLbol {
+    fn read(&self, context: &Context, stream: &Stream, summary: &mut Summary) -> Result<Sample> {
+        let blame = |cause: survey::Error| stream.blame(cause);
+        let layout = stream.layout()?;
+        let columns = self.photometry.columns(stream, &layout, summary)?;
+        let target = self
+            .target
+            .as_ref()
+            .map(|name| layout.named(name))
+            .transpose()
+            .map_err(blame)?;
+        let positions = Positions::find(&layout).map_err(blame)?;
+        let id = layout.column("id").map_err(blame)?;
+        let id = id.and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+        let split_column = self.splitting.column(stream)?;
+        let observer = Observer::new(&columns.band_list(), &self.photometry.settings);
+
+        context.observer.start(&context.title(), stream.rows);
+        let (mut sample, mut duplicates, mut rows) = (Sample::default(), Duplicates::default(), 0);
+        for batch in stream.batches()? {
+            context.go_on()?;
+            let batch = batch?;
+            let quasars = columns.read(&batch);
+            let targets = target.as_ref().map(|target| target.read(&batch).value);
+            let places = positions
+                .as_ref()
+                .map(|positions| positions.read(&batch, NAME_PRECISION_ARCSEC));
+            let flags = self
+                .splitting
+                .flags(&batch, split_column)
+                .map_err(|cause| stream.blame(cause))?;
+            let observe = |row| {
+                quasars
+                    .source(row)
+                    .and_then(|source| Ok((source, observer.observe(&source)?)))
+            };
+            let observed: Vec<_> = (0..batch.num_rows()).into_par_iter().map(observe).collect();
+            for (row, observed) in observed.into_iter().enumerate() {
+                rows += 1;
+                let status = observed
+                    .as_ref()
+                    .map_or_else(|status| *status, |(_, observation)| observation.status());
+                summary.count(status.label(), status.explanation(), status.has_value());
+                let Ok((source, observation)) = observed else {
+                    continue;
+                };
+                let id = id.and_then(|id| catalog_io::text(batch.column(id), row));
+                duplicates.push(
+                    id.as_deref(),
+                    places.as_ref().and_then(|places| places[row]),
+                    measurements(&source),
+                );
+                let target = targets.as_ref().map_or(f64::NAN, |targets| targets[row]);
+                sample.sources.push(TrainingSource {
+                    observation,
+                    target,
+                    group: 0,
+                });
+                sample.rows.push(rows);
+                sample.held_out.push(flags[row]);
+            }
+            context.observer.advance(batch.num_rows() as u64);
+        }
+        let groups = duplicates.groups().map_err(|cause| stream.blame(cause))?;
+        for (source, group) in sample.sources.iter_mut().zip(groups) {
+            source.group = group;
+        }
+        summary.rows_in = Some(rows as u64);
+        Ok(sample)
+    }
+
+    /// The error, with the likely reasons when it is a lack of labels.
+    fn explain(&self, cause: &bolometric::Error, sample: &Sample, summary: &Summary) -> String {
+        if !matches!(cause, bolometric::Error::TooFewLabels { .. }) {
+            return cause.to_string();
+        }
+        let rule = match &self.target {
+            Some(name) => format!("A label is a value of `{name}` that can be log10 of erg/s, from 36 to 50.5"),
+            None => "Only rows observed from rest 1250 A or bluer to 2 um or redder are integrated; for others name a column of log10 L_bol with --target".to_owned(),
+        };
+        let (rows, usable) = (summary.rows_in.unwrap_or(0), sample.sources.len());
+        format!(
+            "{cause}. Of {rows} rows, {usable} have a redshift and two bands, and {} of those are duplicates. {rule}",
+            sample.duplicates()
+        )
+    }
+}
+
+impl Sample {
+    /// Rows that repeat an earlier one.
+    pub(super) fn duplicates(&self) -> usize {
+        self.sources
+            .iter()
+            .enumerate()
+            .filter(|(index, source)| source.group != *index)
+            .count()
+    }
+}
+
+fn size_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    crate::values::scalar_text(from).map(Some)
+}
+
+fn measurements<'a>(source: &Source<'a>) -> impl Iterator<Item = f64> + 'a {
+    source
+        .photometry
+        .iter()
+        .map(|band| band.flux_jy)
+        .chain([source.redshift])
+}
