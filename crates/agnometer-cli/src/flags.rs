@@ -79,6 +79,17 @@ fn run() -> Command {
             .action(ArgAction::Append)
             .value_parser(agnometer::pair)
             .help("Replace a variable (data=downloads) or an option of a named table or step (quasars.method=som)"),
+        Arg::new("report")
+            .long("report")
+            .value_name("PAGE.html")
+            .value_parser(value_parser!(PathBuf))
+            .help("Also write one page about the whole run; its figures go in PAGE_figures/ too"),
+        Arg::new("report_source")
+            .long("report-source")
+            .value_name("NAME")
+            .value_delimiter(',')
+            .action(ArgAction::Append)
+            .help("Sources to plot on the page, by name or id, or as row:N"),
         switch("overwrite", "overwrite", "Replace existing outputs"),
     ])
 }

@@ -16,7 +16,7 @@ use crate::{
 
 /// What a step's options are checked against. Each method takes the option's name as `key`.
 pub(crate) struct Checker<'p> {
-    pipeline: &'p Pipeline,
+    pub(crate) pipeline: &'p Pipeline,
     in_memory: bool,
     /// Where in the pipeline the options being checked stand.
     pub(crate) place: Place,
@@ -31,6 +31,8 @@ pub(crate) struct Checker<'p> {
     pub(crate) made: Vec<PathBuf>,
     /// The step's paths: each one's option, its text there, and its absolute form.
     pub(crate) paths: Vec<(String, String, String)>,
+    /// The step's own report, if it writes one, and the sources that it is asked to plot.
+    pub(crate) report: (Option<crate::report::Destination>, Vec<String>),
 }
 
 impl<'p> Checker<'p> {
@@ -50,6 +52,7 @@ impl<'p> Checker<'p> {
                 .collect(),
             made: Vec::new(),
             paths: Vec::new(),
+            report: Default::default(),
         }
     }
 

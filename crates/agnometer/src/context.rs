@@ -1,12 +1,16 @@
 //! What a running step can do: open and create tables, and report progress.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use arrow_schema::Schema;
 
 use crate::{
     Error, Observer, Plan, Result,
     plan::Planned,
+    report::Chapter,
     tables::{Input, Output, Sink, Store, Stream},
 };
 
@@ -30,6 +34,8 @@ pub(crate) struct Context<'r> {
     pub(crate) step: &'r Planned,
     pub(crate) store: &'r Store,
     pub(crate) observer: &'r dyn Observer,
+    /// Where the step leaves its part of a report.
+    pub(crate) chapter: OnceLock<Chapter>,
 }
 
 impl Context<'_> {
@@ -40,6 +46,19 @@ impl Context<'_> {
             .name
             .as_ref()
             .map_or(command.to_owned(), |name| format!("{command} ({name})"))
+    }
+
+    /// If the step is to appear on a report, the sources that it is asked to plot.
+    pub(crate) fn reporting(&self) -> Option<Vec<String>> {
+        let wanted = [&self.step.report_sources[..], &self.plan.report_sources].concat();
+        (self.step.report.is_some() || self.plan.report.is_some()).then_some(wanted)
+    }
+
+    /// Hands in the step's part of the report, if there is to be one.
+    pub(crate) fn report(&self, chapter: Option<Chapter>) {
+        if let Some(chapter) = chapter {
+            self.chapter.get_or_init(|| chapter);
+        }
     }
 
     /// Fails if the caller wants the run to stop. Long loops call it now and then.

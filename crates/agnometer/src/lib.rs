@@ -9,6 +9,7 @@ mod error;
 mod foregrounds;
 mod models;
 mod plan;
+mod report;
 mod request;
 mod steps;
 mod summary;

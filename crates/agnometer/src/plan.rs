@@ -9,6 +9,7 @@ use crate::{
     check::{Checker, OutputFile, apply_reading},
     config::Place,
     context::Context,
+    report::{Destination, Record},
     request::Step,
     tables::{Origin, Store},
 };
@@ -25,6 +26,9 @@ pub struct Plan {
     resolved: toml::Table,
     /// Where a pipeline saves that.
     resolved_file: Option<OutputFile>,
+    /// The page about the whole run, and the name of the pipeline.
+    pub(crate) report: Option<(Destination, String)>,
+    pub(crate) report_sources: Vec<String>,
 }
 
 pub(crate) struct Planned {
@@ -34,6 +38,8 @@ pub(crate) struct Planned {
     step: Box<dyn Step>,
     /// The slot of the table that it makes.
     slot: Option<usize>,
+    pub(crate) report: Option<Destination>,
+    pub(crate) report_sources: Vec<String>,
 }
 
 /// What a finished run gives back.
@@ -103,6 +109,9 @@ impl Plan {
                         overwrite: true,
                     }
                 });
+        checker.place = Place::Top;
+        let report = Destination::of_pipeline(pipeline, &mut checker)
+            .map_err(|mistake| pipeline.blame(&Place::Top, mistake))?;
         let resolved = resolve(pipeline, &steps, &checker);
         Ok(Self {
             steps,
@@ -111,6 +120,8 @@ impl Plan {
             given,
             resolved,
             resolved_file,
+            report,
+            report_sources: pipeline.report_source.clone(),
         })
     }
 
@@ -136,18 +147,27 @@ impl Plan {
             summaries: Vec::new(),
             tables: IndexMap::new(),
         };
+        let mut records = Vec::new();
         for (index, planned) in self.steps.iter().enumerate() {
             let context = Context {
                 plan: self,
                 step: planned,
                 store: &store,
                 observer,
+                chapter: Default::default(),
             };
             context.go_on()?;
             let summary = Summary {
                 step: context.title(),
                 ..planned.step.run(&context)?
             };
+            let chapter = context.chapter.into_inner().unwrap_or_default();
+            records.push(Record {
+                step: planned,
+                summary: summary.clone(),
+                chapter,
+            });
+            let summary = self.publish_reports(&records, summary)?;
             observer.finish(&summary);
             outcome.summaries.push(summary);
             let name = planned
@@ -174,6 +194,7 @@ fn check_step(
     let slots_before = checker.slots;
     checker.paths.clear();
     let step = (request.check)(checker)?;
+    let (report, report_sources) = std::mem::take(&mut checker.report);
     let slot = (checker.slots > slots_before).then_some(checker.slots);
     if let Some(name) = name {
         if checker.tables.contains_key(name)
@@ -204,6 +225,8 @@ fn check_step(
         settings,
         step,
         slot,
+        report,
+        report_sources,
     })
 }
 

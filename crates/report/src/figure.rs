@@ -70,7 +70,7 @@ impl Panel {
 /// Panels in a grid, with a caption.
 #[derive(Debug, Clone)]
 pub struct Figure {
-    name: String,
+    pub(crate) name: String,
     pub(crate) caption: Text,
     pub(crate) panels: Vec<Panel>,
     pub(crate) columns: usize,

@@ -51,6 +51,11 @@ impl Foreground {
             || self.positions.is_some()
     }
 
+    /// Whether the built-in map serves the rows that have no value of their own.
+    pub fn uses_builtin_map(&self) -> bool {
+        matches!(self.choice, ForegroundChoice::TableOr(_)) && self.positions.is_some()
+    }
+
     /// Fails if the values or positions in `batch` are mostly impossible.
     pub fn check(&self, batch: &RecordBatch) -> Result<()> {
         match (&self.column, &self.positions) {

@@ -25,6 +25,8 @@ use crate::{
 struct File {
     overwrite: bool,
     report: Option<PathBuf>,
+    #[serde(deserialize_with = "crate::values::words")]
+    report_source: Vec<String>,
     vars: toml::Table,
     tables: IndexMap<String, toml::Table>,
     steps: Vec<toml::Table>,
@@ -36,6 +38,8 @@ pub struct Pipeline {
     pub overwrite: bool,
     /// Where to write one page about the whole run.
     pub report: Option<PathBuf>,
+    /// Sources to plot on that page, by name or id.
+    pub report_source: Vec<String>,
     /// The file, or `None` for a single command.
     pub(crate) source: Option<SourceText>,
     pub(crate) tables: IndexMap<String, NamedTable>,
@@ -49,6 +53,7 @@ impl From<Request> for Pipeline {
         Self {
             overwrite: false,
             report: None,
+            report_source: Vec::new(),
             source: None,
             tables: IndexMap::new(),
             steps: vec![(None, request)],
@@ -86,6 +91,7 @@ impl Pipeline {
             overwrite: file.overwrite,
             report,
             source: Some(source),
+            report_source: file.report_source,
             tables,
             steps,
             typed_in,

@@ -24,6 +24,8 @@ pub struct Page {
 #[derive(Debug, Clone)]
 enum Block {
     Heading(Text),
+    Subheading(Text),
+    Verbatim(Text, String),
     Paragraph(Text),
     Warning(Text),
     List(Vec<Text>),
@@ -60,6 +62,11 @@ impl Page {
     /// Adds a paragraph that stands out.
     pub fn warning(&mut self, text: impl Into<Text>) -> &mut Self {
         self.push(Block::Warning(text.into()))
+    }
+
+    /// Adds preformatted text, folded away under a label.
+    pub fn verbatim(&mut self, label: impl Into<Text>, text: &str) -> &mut Self {
+        self.push(Block::Verbatim(label.into(), text.to_owned()))
     }
 
     /// Adds a bulleted list.
@@ -100,6 +107,36 @@ impl Page {
             columns.into_iter().map(Into::into).collect(),
             sources,
         ))
+    }
+
+    /// Adds everything on another page, but for its title.
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.blocks.extend(other.blocks);
+        self
+    }
+
+    /// This page as one section of a larger one: its headings move down a level, and its figures'
+    /// names gain a prefix.
+    pub fn nested(mut self, prefix: &str) -> Self {
+        for block in &mut self.blocks {
+            match block {
+                Block::Heading(text) => *block = Block::Subheading(std::mem::take(text)),
+                Block::Figure(figure) => figure.name.insert_str(0, prefix),
+                Block::Sources(_, sources) => (sources
+                    .iter_mut()
+                    .filter_map(|source| source.figure.as_mut()))
+                .for_each(|figure| figure.name.insert_str(0, prefix)),
+                _ => {}
+            }
+        }
+        self
+    }
+
+    /// The names of the figures in a page that [`Page::to_html`] wrote.
+    pub fn figure_names(html: &str) -> impl Iterator<Item = &str> {
+        html.split("<figure data-name=\"")
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
     }
 
     /// Every figure on the page, the sources' included.
@@ -152,6 +189,8 @@ impl Block {
         html! {
             @match self {
                 Self::Heading(text) => h2 id={"section-" (index)} { (text) },
+                Self::Subheading(text) => h3 { (text) },
+                Self::Verbatim(label, text) => details { summary { (label) } pre { (text) } },
                 Self::Paragraph(text) => p { (text) },
                 Self::Warning(text) => p.warning { (text) },
                 Self::List(items) => ul { @for item in items { li { (item) } } },

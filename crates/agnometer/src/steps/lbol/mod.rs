@@ -16,6 +16,10 @@ use crate::{
     augment::Augment,
     check::Checker,
     context::Context,
+    report::{
+        ReportOptions,
+        lbol::{Collector, Recipe},
+    },
     request::{Step, StepOptions},
     tables::{InputOptions, Output, OutputOptions},
 };
@@ -39,6 +43,9 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 impl Default for Options {
@@ -59,6 +66,7 @@ impl StepOptions for Options {
         photometry.settings.anisotropy = self.anisotropy;
         let methods = self.methods.check(&mut photometry.settings, checker)?;
         let output = checker.output(&self.output, Some(&photometry.input))?;
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(Lbol {
             photometry,
             methods,
@@ -73,10 +81,9 @@ impl Step for Lbol {
         let settings = &self.photometry.settings;
         let (model, description) = self.methods.load(settings, &mut summary)?;
         let stream = context.open(&self.photometry.input)?;
-        let columns = self
-            .photometry
-            .columns(&stream, &stream.layout()?, &mut summary)?;
-        let estimator = Estimator::new(model, &columns.band_list(), settings);
+        let layout = stream.layout()?;
+        let columns = self.photometry.columns(&stream, &layout, &mut summary)?;
+        let estimator = Estimator::new(model.clone(), &columns.band_list(), settings);
         let with_map = self.methods.include(Method::Som);
         if with_map {
             // Prepared here once, or each thread would begin to.
@@ -95,7 +102,21 @@ impl Step for Lbol {
             columns: &results,
             model: Some(&description),
         };
-        let rows = job.run(context, estimate, |_, rows| {
+        let recipe = Recipe {
+            columns: &columns,
+            estimator: &estimator,
+            model,
+            settings,
+            method: self.methods.main,
+            compared: self.methods.compared,
+        };
+        let mut report = context
+            .reporting()
+            .map(|wanted| Collector::new(&wanted, &layout, recipe));
+        let rows = job.run(context, estimate, |batch, rows| {
+            report
+                .iter_mut()
+                .for_each(|report| report.visit(batch, rows));
             rows.iter().for_each(|(row, _)| {
                 summary.count(
                     row.status.label(),
@@ -104,6 +125,7 @@ impl Step for Lbol {
                 )
             });
         })?;
+        context.report(report.map(Collector::finish));
         Ok(Summary {
             rows_in: Some(rows),
             rows_out: Some(rows),

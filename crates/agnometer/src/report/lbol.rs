@@ -1,0 +1,391 @@
+//! The report of `lbol`.
+
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use bolometric::{Estimate, Estimator, Method, Model, Settings, Status};
+use quantities::SpectralRange;
+use report::{Axis, Bins, Figure, Layer, Panel, Table, Text, count, fixed};
+use sed::Igm;
+use survey::{Layout, QuasarColumns};
+
+use super::{
+    Chapter, Numbers, distribution, has_any, pairs, percent, sed_plot,
+    shortlist::{Listed, Ranking, Shortlist, Shown, label_columns},
+    with_interval,
+};
+
+pub(super) const LOG_LBOL: &str = "log *L*_{bol} (erg s^{-1})";
+
+/// An estimate, and log L_bol by each of the methods compared.
+type Row = (Estimate, Vec<f64>);
+
+const RANKINGS: &[Ranking<Row>] = &[
+    Ranking {
+        reason: "most luminous",
+        count: 15,
+        key: |row| row.0.log_lbol,
+    },
+    Ranking {
+        reason: "least luminous",
+        count: 10,
+        key: |row| -row.0.log_lbol,
+    },
+    Ranking {
+        reason: "widest interval",
+        count: 10,
+        key: |row| row.0.error(),
+    },
+    Ranking {
+        reason: "narrowest interval",
+        count: 5,
+        key: |row| -row.0.error(),
+    },
+    Ranking {
+        reason: "highest Eddington ratio",
+        count: 10,
+        key: |row| row.0.log_edd_ratio,
+    },
+];
+
+/// How the luminosities were made.
+pub(crate) struct Recipe<'a> {
+    pub(crate) columns: &'a QuasarColumns,
+    pub(crate) estimator: &'a Estimator,
+    pub(crate) model: Arc<Model>,
+    pub(crate) settings: &'a Settings,
+    pub(crate) method: Method,
+    pub(crate) compared: &'a [Method],
+}
+
+/// Gathers what the report needs from each batch of results.
+pub(crate) struct Collector<'a> {
+    recipe: Recipe<'a>,
+    shortlist: Shortlist<Row>,
+    /// For rows with a value: z, log L_bol, its error, the observed share, the log Eddington
+    /// ratio, and log L_bol again if the row is flagged.
+    numbers: Numbers<6>,
+    /// For each method compared, its log L_bol less the chosen method's.
+    offsets: Vec<Vec<f64>>,
+}
+
+impl<'a> Collector<'a> {
+    pub(crate) fn new(wanted: &[String], layout: &Layout, recipe: Recipe<'a>) -> Self {
+        Self {
+            shortlist: Shortlist::new(
+                label_columns(layout),
+                wanted,
+                |row| row.0.status.label(),
+                RANKINGS,
+            ),
+            numbers: Numbers(Vec::new()),
+            offsets: vec![Vec::new(); recipe.compared.len()],
+            recipe,
+        }
+    }
+
+    pub(crate) fn visit(&mut self, batch: &RecordBatch, rows: &[Row]) {
+        self.shortlist.visit(batch, rows);
+        let redshifts = self
+            .recipe
+            .columns
+            .scalars()
+            .next()
+            .map(|column| column.read(batch).value)
+            .unwrap_or_default();
+        for ((row, others), z) in rows
+            .iter()
+            .zip(redshifts)
+            .filter(|(row, _)| row.0.status.has_value())
+        {
+            let flagged = if row.status == Status::Ok {
+                f64::NAN
+            } else {
+                row.log_lbol
+            };
+            self.numbers.push([
+                z,
+                row.log_lbol,
+                row.error(),
+                row.observed_fraction,
+                row.log_edd_ratio,
+                flagged,
+            ]);
+            self.offsets
+                .iter_mut()
+                .zip(others)
+                .for_each(|(offsets, other)| offsets.push(other - row.log_lbol));
+        }
+    }
+
+    pub(crate) fn finish(self) -> Chapter {
+        let mut chapter = Chapter {
+            methods: self.recipe.methods(),
+            ..Chapter::default()
+        };
+        if self.numbers.0.len() > 1 {
+            self.add_distributions(&mut chapter);
+        }
+        let columns = ["*z*", "log *L*_{bol}", "Status"];
+        self.shortlist
+            .add_to(&mut chapter, &columns, |listed| self.recipe.show(listed));
+        chapter
+    }
+
+    fn add_distributions(&self, chapter: &mut Chapter) {
+        let [z, log_lbol, error, observed, eddington, flagged] =
+            std::array::from_fn(|i| self.numbers.column(i));
+        let bins = Bins::covering(&log_lbol);
+        let all = Layer::histogram(&log_lbol, bins);
+        let histograms = match has_any(&flagged) {
+            true => vec![
+                all.label("All"),
+                Layer::histogram(&flagged, bins).label("Flagged"),
+            ],
+            false => vec![all],
+        };
+        let caption = format!(
+            "The {} sources that have a luminosity.",
+            count(log_lbol.len())
+        );
+        let luminosities = Figure::new("luminosities", caption)
+            .panel(Panel::new(LOG_LBOL, "Sources").with_all(histograms))
+            .panel(Panel::new("Redshift *z*", LOG_LBOL).with(Layer::sample(pairs(&z, &log_lbol))));
+        chapter.body.heading("Luminosities").figure(luminosities);
+
+        let quantities = [
+            ("Half-width of the 68 % interval (dex)", &error),
+            ("Observed share of *L*_{bol}", &observed),
+            ("log *L*_{bol} / *L*_{Edd}", &eddington),
+        ];
+        let present = || quantities.iter().filter(|(_, values)| has_any(values));
+        let caption = "How well the luminosities are known, and Eddington ratios where masses were given. \
+            The observed share is the part of the integral that lies among the bands used.";
+        let panels = present().map(|(label, values)| distribution(*label, values));
+        chapter.body.figure(
+            Figure::new("uncertainties", caption)
+                .columns(3)
+                .panel_size(280.0, 210.0)
+                .panels(panels),
+        );
+        let rows = [("Redshift", &z), (LOG_LBOL, &log_lbol)]
+            .into_iter()
+            .chain(present().copied())
+            .map(|(label, values)| {
+                let quantiles = regress::quantiles(values, [0.0, 0.16, 0.5, 0.84, 1.0]);
+                [label.to_owned()]
+                    .into_iter()
+                    .chain(quantiles.map(|value| fixed(value, 3)))
+            });
+        chapter
+            .body
+            .table(Table::new("", ["", "Least", "16 %", "Median", "84 %", "Greatest"]).rows(rows));
+
+        let others = self
+            .recipe
+            .compared
+            .iter()
+            .zip(&self.offsets)
+            .filter(|(method, _)| **method != self.recipe.method);
+        let (names, offsets): (Vec<_>, Vec<_>) = others
+            .map(|(method, offsets)| (method.name(), offsets))
+            .unzip();
+        if !names.is_empty() {
+            let offset = format!("log *L*_{{bol}} minus that of {} (dex)", self.recipe.method);
+            let panel = Panel::new(Axis::categories("Method", names), offset)
+                .with(Layer::horizontal(0.0))
+                .with(Layer::boxes(offsets));
+            let caption = "The other methods against the chosen one: medians, quartiles, and whiskers to 5 and 95 %.";
+            chapter
+                .body
+                .figure(Figure::new("methods", caption).panel(panel));
+        }
+    }
+}
+
+impl Recipe<'_> {
+    fn show(&self, listed: &Listed<Row>) -> Shown {
+        let (estimate, others) = &listed.result;
+        let quasars = self.columns.read(&listed.batch);
+        let source = quasars.source(0).ok();
+        let panel =
+            source.and_then(|source| sed_plot::panel(&self.estimator.sed(&source, self.method)));
+        let (redshift, ebv) =
+            source.map_or((f64::NAN, f64::NAN), |source| (source.redshift, source.ebv));
+
+        let mut facts = vec![(
+            "Status".to_owned(),
+            format!("{}: {}", estimate.status, estimate.status.explanation()),
+        )];
+        if estimate.status.has_value() {
+            let interval = with_interval(
+                estimate.log_lbol,
+                [estimate.log_lbol_lo, estimate.log_lbol_hi],
+            );
+            let observed = percent(estimate.observed_fraction, 1.0);
+            facts.push((format!("{LOG_LBOL}, 68 %"), interval));
+            facts.push((
+                "Observed".into(),
+                format!(
+                    "{observed} of the luminosity, in {} bands",
+                    estimate.bands_used
+                ),
+            ));
+        }
+        let numbers = [
+            ("Galactic *E*(*B* − *V*)".to_owned(), ebv),
+            (
+                "log *L*_{bol} / *L*_{Edd}".to_owned(),
+                estimate.log_edd_ratio,
+            ),
+        ];
+        let others = self
+            .compared
+            .iter()
+            .map(|method| format!("By {method}"))
+            .zip(others.iter().copied());
+        facts.extend(
+            numbers
+                .into_iter()
+                .chain(others)
+                .filter(|fact| fact.1.is_finite())
+                .map(|(name, value)| (name, fixed(value, 3))),
+        );
+        Shown {
+            cells: vec![
+                fixed(redshift, 3).into(),
+                fixed(estimate.log_lbol, 2).into(),
+                estimate.status.label().into(),
+            ],
+            figure: panel.map(|panel| {
+                listed
+                    .figure(sed_plot::CAPTION)
+                    .panel(panel.title(Text::literal(&listed.name)))
+            }),
+            facts: facts
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        }
+    }
+
+    fn methods(&self) -> Vec<Text> {
+        let mut sentences = photometry_methods(self.columns, self.settings);
+        let source = if self.settings.refitted || self.model.published_relations().is_none() {
+            "fitted to the model's training sample"
+        } else {
+            "as Chen et al. (2025) published it"
+        };
+        sentences.push(match self.method {
+            Method::Posterior => "The SED was integrated where it was observed. The rest was predicted, given the observed bands, \
+                luminosity and redshift, from a Gaussian mixture over the SEDs of type 1 quasars. The 68 % intervals cover noise, \
+                variability and the predicted parts, but not the orientation of the disc or the unseen shape of the extreme ultraviolet.".into(),
+            Method::Integrate => "Following Chen et al. (2025), the bands were joined by power laws, continued to 0.2 keV, and integrated.".into(),
+            Method::Som => "Following Chen et al. (2025), gaps in each SED were filled from its nearest neighbours, \
+                and the luminosity was read from its cell on a self-organising map.".into(),
+            Method::Bc => format!("Each luminosity is a monochromatic one times a bolometric correction, {source}.").into(),
+            Method::Regression => format!("Each luminosity comes from a regression on monochromatic luminosities, {source}.").into(),
+        });
+        sentences.push(
+            "Where no X-ray luminosity was given, that at 2 keV follows Steffen et al. (2006)."
+                .into(),
+        );
+        sentences.push(training_data(self.model.header()));
+        if self.settings.anisotropy {
+            sentences.push("Luminosities were multiplied by 0.75 for the anisotropy of the disc (Nemmen & Brotherton 2010).".into());
+        }
+        if self.columns.has_mass() {
+            sentences.push(
+                "Eddington ratios take *L*_{Edd} = 1.3×10^{38} erg s^{-1} per solar mass.".into(),
+            );
+        }
+        sentences
+    }
+}
+
+/// What a model was fitted to, in its own words.
+pub(super) fn training_data(header: &model_file::Header) -> Text {
+    Text::literal(format!(
+        "The model's training data: {}.",
+        header.training.description.trim_end_matches('.')
+    ))
+}
+
+pub(super) fn cosmology(cosmology: quantities::Cosmology) -> Text {
+    format!("Distances assume a flat cosmology with *H*_{{0}} = {} km s^{{-1}} Mpc^{{-1}} and Ω_{{M}} = {}.", cosmology.h0(), cosmology.omega_m()).into()
+}
+
+/// The bands, the range, the cosmology and each correction.
+pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -> Vec<Text> {
+    let ends = [settings.range.log_red_aa(), settings.range.log_blue_aa()]
+        .map(|log| quantities::Spectral::from_angstrom(10f64.powf(log)));
+    let range = SpectralRange::between(ends[0], ends[1]).to_string();
+    let range = [(":", " to "), ("um", " µm"), ("A", " Å"), ("keV", " keV")]
+        .iter()
+        .fold(range, |text, (from, to)| text.replace(from, to));
+    let bands: Vec<_> = columns.bands.iter().map(|band| band.band.name()).collect();
+    let mut sentences = vec![
+        Text::literal(format!(
+            "Bolometric luminosities cover rest {range}, and come from photometry in {}.",
+            bands.join(", ")
+        )),
+        cosmology(settings.cosmology),
+    ];
+    if columns
+        .reddening
+        .as_ref()
+        .is_some_and(|reddening| !reddening.is_known())
+    {
+        sentences.push(
+            "Galactic extinction was not corrected, as no reddening or positions were given."
+                .into(),
+        );
+    } else if let Some(reddening) = &columns.reddening {
+        let from_galex = if bands.iter().any(|band| band.starts_with("galex")) {
+            " and Yuan et al. (2013)"
+        } else {
+            ""
+        };
+        sentences.push(
+            Text::from(format!(
+                "Galactic extinction was removed with the coefficients of Schlafly & Finkbeiner (2011){from_galex}, or else the law of \
+                 Fitzpatrick (1999); *E*(*B* − *V*), on the scale of Schlegel et al. (1998), was "
+            ))
+            .then(Text::literal(format!("{reddening}."))),
+        );
+    }
+    let absorbers = match settings.igm {
+        Igm::HaardtMadau2012 => "the absorbers of Haardt & Madau (2012)",
+        Igm::Inoue2014 => "the model of Inoue et al. (2014)",
+        Igm::Custom(_) => "a table of absorbers supplied for the purpose",
+    };
+    let applied = settings.corrections;
+    let corrections = [
+        (applied.igm, "intergalactic absorption", format!("Each band was corrected for the mean intergalactic transmission, from {absorbers}.")),
+        (applied.lines, "emission lines", "Broad emission lines were removed with the equivalent widths of Vanden Berk et al. (2001).".into()),
+        (applied.host, "host light", "The host galaxy was subtracted as the Sbc template of Assef et al. (2010), \
+            with the share at 5100 Å of Jalan et al. (2023) where none was given.".into()),
+    ];
+    let mut taken_as_done = if applied.extinction {
+        Vec::new()
+    } else {
+        vec!["Galactic extinction"]
+    };
+    for (is_applied, name, sentence) in corrections {
+        if is_applied {
+            sentences.push(sentence.into())
+        } else {
+            taken_as_done.push(name)
+        }
+    }
+    if !taken_as_done.is_empty() {
+        sentences.push(
+            format!(
+                "The photometry was taken as already corrected for {}.",
+                taken_as_done.join(", ")
+            )
+            .into(),
+        );
+    }
+    sentences
+}

@@ -1,0 +1,156 @@
+//! One quasar's SED.
+
+use bolometric::{BandPoint, BandUse, CurvePoint, SourceSed};
+use quantities::Spectral;
+use report::{Axis, Colour, Layer, Marker, Panel};
+
+pub(super) const CAPTION: &str = "The rest-frame SED, host included. Open circles are the catalogue's values, and filled \
+    ones the same after the corrections. The curve is solid among the bands used and dashed where it is predicted.";
+
+pub(super) fn axes() -> Panel {
+    Panel::new(
+        Axis::log("Rest wavelength (Å)"),
+        "log *νL*_{ν} (erg s^{-1})",
+    )
+}
+
+/// The panel of a source, unless it has nothing to draw.
+pub(super) fn panel(sed: &SourceSed) -> Option<Panel> {
+    let mut layers = curves(sed);
+    let mut add = |uses: &[BandUse],
+                   value: fn(&BandPoint) -> f64,
+                   style: &dyn Fn(Layer, &[&BandPoint]) -> Layer| {
+        let bands: Vec<_> = sed
+            .bands
+            .iter()
+            .filter(|band| uses.contains(&band.usage) && value(band).is_finite())
+            .collect();
+        if !bands.is_empty() {
+            layers.push(style(
+                Layer::points(bands.iter().map(|band| [band.wavelength_aa, value(band)])),
+                &bands,
+            ));
+        }
+    };
+    add(
+        &[BandUse::Detection],
+        |band| band.log_observed,
+        &|points, _| {
+            points
+                .open()
+                .size(3.75)
+                .colour(Colour::Black)
+                .label("Observed")
+        },
+    );
+    add(
+        &[BandUse::Detection],
+        |band| band.log_corrected,
+        &|points, bands| {
+            let errors = bands.iter().map(|band| {
+                [
+                    band.log_corrected - band.error_dex,
+                    band.log_corrected + band.error_dex,
+                ]
+            });
+            points
+                .y_ranges(errors)
+                .size(2.5)
+                .colour(Colour::Red)
+                .label("Corrected")
+        },
+    );
+    add(
+        &[BandUse::UpperLimit],
+        |band| band.log_corrected,
+        &|points, _| {
+            points
+                .marker(Marker::UpperLimit)
+                .colour(Colour::Red)
+                .label("Upper limit")
+        },
+    );
+    add(
+        &[BandUse::Rejected],
+        |band| band.log_observed,
+        &|points, _| {
+            points
+                .marker(Marker::Cross)
+                .open()
+                .colour(Colour::Purple)
+                .label("Rejected")
+        },
+    );
+    add(
+        &[BandUse::LeftOut],
+        |band| band.log_observed,
+        &|points, _| {
+            points
+                .marker(Marker::Triangle)
+                .open()
+                .colour(Colour::Grey)
+                .label("Not used")
+        },
+    );
+    if !layers.is_empty() && sed.measured_log_l2kev.is_finite() {
+        let point = [Spectral::from_kev(2.0).angstrom(), sed.measured_log_l2kev];
+        layers.push(
+            Layer::points([point])
+                .marker(Marker::Square)
+                .colour(Colour::Red)
+                .label("2 keV"),
+        );
+    }
+    (!layers.is_empty()).then(|| axes().with_all(layers))
+}
+
+fn curves(sed: &SourceSed) -> Vec<Layer> {
+    let curve = &sed.curve;
+    let mut layers = Vec::new();
+    if curve.iter().any(|point| point.error_dex > 0.0) {
+        let ends = |p: &CurvePoint| {
+            [
+                p.wavelength_aa,
+                p.log_luminosity - p.error_dex,
+                p.log_luminosity + p.error_dex,
+            ]
+        };
+        layers.push(
+            Layer::band(curve.iter().map(ends))
+                .colour(Colour::Blue)
+                .label("68 % range"),
+        );
+    }
+    let mut add = |value: &dyn Fn(usize) -> Option<f64>, style: fn(Layer) -> Layer| {
+        if (0..curve.len()).any(|i| value(i).is_some()) {
+            layers.push(style(Layer::line(
+                (0..curve.len()).map(|i| [curve[i].wavelength_aa, value(i).unwrap_or(f64::NAN)]),
+            )));
+        }
+    };
+    add(
+        &|i| curve[i].observed.then_some(curve[i].log_luminosity),
+        |line| line.colour(Colour::Blue).label("SED"),
+    );
+    // The dashes run one point into the solid part, so that the two meet.
+    let is_predicted = |i: usize| {
+        curve[i.saturating_sub(1)..curve.len().min(i + 2)]
+            .iter()
+            .any(|point| !point.observed)
+    };
+    add(
+        &|i| is_predicted(i).then_some(curve[i].log_luminosity),
+        |line| line.colour(Colour::Blue).dashed().label("Predicted"),
+    );
+    // Where the host is far below the SED, it would only stretch the axis.
+    let floor = curve
+        .iter()
+        .map(|point| point.log_luminosity)
+        .fold(f64::INFINITY, f64::min)
+        - 0.5;
+    add(
+        &|i| Some(curve[i].log_host).filter(|&host| host > floor),
+        |line| line.colour(Colour::Green).dotted().label("Host"),
+    );
+    layers
+}

@@ -1,0 +1,282 @@
+//! The sources that get a plot, picked while the table streams past.
+
+use std::collections::{BTreeMap, HashMap};
+
+use arrow_array::{RecordBatch, UInt64Array};
+use report::{Figure, Source, Text, count};
+use survey::Layout;
+
+use super::Chapter;
+
+/// A table with up to this many rows is listed whole.
+const WHOLE_TABLE_ROWS: usize = 150;
+/// Rows listed for each status, and for each name that several rows share.
+const EXAMPLES: usize = 8;
+
+/// A reason to list the `count` rows with the highest `key`. NaN is never listed.
+pub(super) struct Ranking<T> {
+    pub(super) reason: &'static str,
+    pub(super) count: usize,
+    pub(super) key: fn(&T) -> f64,
+}
+
+/// A listed row.
+pub(super) struct Listed<T> {
+    /// Its number in the table, from 1.
+    pub(super) number: usize,
+    /// Its name, id or number.
+    pub(super) name: String,
+    /// The row itself, as a batch of one.
+    pub(super) batch: RecordBatch,
+    pub(super) result: T,
+    reasons: Vec<&'static str>,
+}
+
+/// What the page shows of a listed row.
+pub(super) struct Shown {
+    pub(super) cells: Vec<Text>,
+    pub(super) figure: Option<Figure>,
+    pub(super) facts: Vec<(Text, Text)>,
+}
+
+pub(super) struct Shortlist<T: 'static> {
+    /// The columns that name a row.
+    labels: Vec<String>,
+    status: fn(&T) -> &'static str,
+    rankings: &'static [Ranking<T>],
+    /// For each ranking, the key and number of its rows, highest first.
+    leaders: Vec<Vec<(f64, usize)>>,
+    /// The names asked for, each under its key, with the number of rows found.
+    wanted: HashMap<String, (Vec<String>, usize)>,
+    examples: HashMap<&'static str, usize>,
+    rows: usize,
+    listed: BTreeMap<usize, Listed<T>>,
+}
+
+/// Names match whatever their case and blanks.
+fn key(name: &str) -> String {
+    name.chars()
+        .filter(|c| !c.is_whitespace())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// The columns that hold a table's names and ids.
+pub(super) fn label_columns(layout: &Layout) -> Vec<String> {
+    let columns = ["name", "id"]
+        .into_iter()
+        .filter_map(|stem| layout.column(stem).ok().flatten());
+    columns
+        .filter_map(|column| column.fields().next().map(str::to_owned))
+        .collect()
+}
+
+impl<T: Clone> Shortlist<T> {
+    pub(super) fn new(
+        labels: Vec<String>,
+        names: &[String],
+        status: fn(&T) -> &'static str,
+        rankings: &'static [Ranking<T>],
+    ) -> Self {
+        let mut wanted: HashMap<_, (Vec<_>, _)> = HashMap::new();
+        names
+            .iter()
+            .for_each(|name| wanted.entry(key(name)).or_default().0.push(name.clone()));
+        let leaders = vec![Vec::new(); rankings.len()];
+        Self {
+            labels,
+            status,
+            rankings,
+            leaders,
+            wanted,
+            examples: HashMap::new(),
+            rows: 0,
+            listed: BTreeMap::new(),
+        }
+    }
+
+    /// Looks through the table's next rows.
+    pub(super) fn visit(&mut self, batch: &RecordBatch, results: &[T]) {
+        let first = self.rows + 1;
+        self.rows += results.len();
+        let mut chosen: BTreeMap<usize, Vec<&'static str>> = BTreeMap::new();
+        for (index, result) in results.iter().enumerate() {
+            if self.is_asked_for(batch, index, first + index) {
+                chosen.entry(index).or_default().push("asked for");
+            }
+            let status = (self.status)(result);
+            if status != "ok" && is_among_first(self.examples.entry(status).or_default()) {
+                chosen.entry(index).or_default().push("flagged");
+            }
+            if self.rows <= WHOLE_TABLE_ROWS {
+                chosen.entry(index).or_default();
+            }
+        }
+        for (ranking, leaders) in self.rankings.iter().zip(&mut self.leaders) {
+            let keys = results.iter().map(ranking.key).zip(first..);
+            leaders.extend(keys.filter(|(key, _)| !key.is_nan()));
+            let order =
+                |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+            if leaders.len() > ranking.count {
+                leaders.select_nth_unstable_by(ranking.count, order);
+                leaders.truncate(ranking.count);
+            }
+            leaders.sort_unstable_by(order);
+            leaders
+                .iter()
+                .filter_map(|leader| leader.1.checked_sub(first))
+                .for_each(|index| _ = chosen.entry(index).or_default());
+        }
+
+        // A copy of the chosen rows lets the batch be freed.
+        let indices: UInt64Array = chosen.keys().map(|&index| index as u64).collect();
+        let copy = arrow_select::take::take_record_batch(batch, &indices)
+            .expect("the rows are the batch's own");
+        for (place, (index, reasons)) in chosen.into_iter().enumerate() {
+            let (number, labels) = (first + index, self.labels_of(batch, index));
+            let name = match &labels[..] {
+                [] => format!("row {number}"),
+                [name, id] if id != name => format!("{name} ({id})"),
+                [name, ..] => name.clone(),
+            };
+            let result = results[index].clone();
+            self.listed.insert(
+                number,
+                Listed {
+                    number,
+                    name,
+                    batch: copy.slice(place, 1),
+                    result,
+                    reasons,
+                },
+            );
+        }
+        if self.rows > WHOLE_TABLE_ROWS {
+            let leads = |number: usize| {
+                self.leaders
+                    .iter()
+                    .flatten()
+                    .any(|leader| leader.1 == number)
+            };
+            self.listed
+                .retain(|&number, listed| !listed.reasons.is_empty() || leads(number));
+        }
+    }
+
+    fn labels_of(&self, batch: &RecordBatch, index: usize) -> Vec<String> {
+        let cells = self
+            .labels
+            .iter()
+            .filter_map(|label| catalog_io::text(batch.column_by_name(label)?, index));
+        // No name is this long, and a page cannot grow with a cell.
+        cells
+            .map(|cell| cell.trim().chars().take(200).collect::<String>())
+            .filter(|cell| !cell.is_empty())
+            .collect()
+    }
+
+    fn is_asked_for(&mut self, batch: &RecordBatch, index: usize, number: usize) -> bool {
+        if self.wanted.is_empty() {
+            return false;
+        }
+        let mut is_listed = false;
+        for name in self
+            .labels_of(batch, index)
+            .into_iter()
+            .chain([format!("row:{number}")])
+        {
+            is_listed |= self
+                .wanted
+                .get_mut(&key(&name))
+                .is_some_and(|(_, found)| is_among_first(found));
+        }
+        is_listed
+    }
+
+    /// Adds the list to a chapter: those asked for, then each ranking's, then the rest in order.
+    pub(super) fn add_to(
+        mut self,
+        chapter: &mut Chapter,
+        columns: &[&str],
+        show: impl Fn(&Listed<T>) -> Shown,
+    ) {
+        chapter.found = self
+            .wanted
+            .into_values()
+            .filter(|wanted| wanted.1 > 0)
+            .flat_map(|wanted| wanted.0)
+            .collect();
+        if self.rows == 0 {
+            return;
+        }
+        let mut order: Vec<usize> = self
+            .listed
+            .values()
+            .filter(|row| row.reasons.contains(&"asked for"))
+            .map(|row| row.number)
+            .collect();
+        let is_whole = self.rows <= WHOLE_TABLE_ROWS;
+        for (ranking, leaders) in self
+            .rankings
+            .iter()
+            .zip(&self.leaders)
+            .filter(|_| !is_whole)
+        {
+            for (_, number) in leaders {
+                self.listed
+                    .entry(*number)
+                    .and_modify(|row| row.reasons.push(ranking.reason));
+                order.push(*number);
+            }
+        }
+        order.extend(self.listed.keys());
+        let sources: Vec<Source> = (order.iter().filter_map(|number| self.listed.remove(number)))
+            .map(|row| {
+                let Shown {
+                    cells,
+                    figure,
+                    mut facts,
+                } = show(&row);
+                facts.insert(0, ("Row".into(), count(row.number).into()));
+                let reasons = (!is_whole).then(|| row.reasons.join(", ").into());
+                Source {
+                    cells: [Text::literal(&row.name)]
+                        .into_iter()
+                        .chain(cells)
+                        .chain(reasons)
+                        .collect(),
+                    figure,
+                    facts,
+                }
+            })
+            .collect();
+
+        chapter.body.heading("Sources");
+        if !is_whole {
+            chapter.body.paragraph(format!(
+                "{} of the {} rows are listed: the extremes, and the first {EXAMPLES} with each flag. \
+                 To add others, name them with --report-source.",
+                count(sources.len()),
+                count(self.rows)
+            ));
+        }
+        let headings = ["Source"]
+            .iter()
+            .chain(columns)
+            .chain((!is_whole).then_some(&"Listed as"));
+        chapter.body.sources(headings.copied(), sources);
+    }
+}
+
+/// Counts one more, and says whether it is among the first few.
+fn is_among_first(seen: &mut usize) -> bool {
+    *seen += 1;
+    *seen <= EXAMPLES
+}
+
+impl<T> Listed<T> {
+    /// An empty figure for this row. Its file is named by the row's number, never by the user's text.
+    pub(super) fn figure(&self, caption: impl Into<Text>) -> Figure {
+        Figure::new(format!("source-{}", self.number), caption).panel_size(470.0, 260.0)
+    }
+}
