@@ -4,3 +4,4 @@ mod support;
 
 mod columns;
 mod fit;
+mod lbol;

@@ -87,6 +87,15 @@ impl Table {
             .collect())
     }
 
+    /// The columns whose name passes `keep`.
+    pub(crate) fn with_columns(&self, keep: impl Fn(&str) -> bool) -> Result<Self> {
+        let fields = self.0.schema_ref().fields();
+        let kept: Vec<_> = (0..fields.len())
+            .filter(|&i| keep(fields[i].name()))
+            .collect();
+        Ok(Self(self.0.project(&kept)?))
+    }
+
     /// The rows whose index passes `keep`.
     pub(crate) fn filter(&self, keep: impl Fn(usize) -> bool) -> Result<Self> {
         let mask: Vec<bool> = (0..self.rows()).map(keep).collect();

@@ -133,7 +133,7 @@ impl Observer {
             channels,
             cosmology: settings.cosmology,
             needs_ebv: settings.corrections.extinction
- && bands.iter().any(|band| band.extinction() != 0.0),
+                && bands.iter().any(|band| band.extinction() != 0.0),
             has_host: settings.corrections.host,
         }
     }

@@ -19,6 +19,9 @@ const MIN_BANDS_TO_JUDGE: usize = 4;
 /// Blueward of rest 1000 A a band may fall on the Lyman limit of one thick absorber.
 const LOG_ABSORBABLE_AA: f64 = 3.0;
 
+/// The error of a five-sigma detection. Forced photometry throws up weaker ones from nothing.
+const MARGINAL_DEX: f64 = 0.087;
+
 /// The shape is read from this many detections at most, evenly chosen, and as many limits.
 const MAX_BANDS: usize = 64;
 
@@ -125,9 +128,11 @@ impl Fit<'_> {
         self.observation.status = self.observation.status.max(status);
     }
 
+    /// Sets a band aside, and flags the source unless that has an everyday cause.
     fn reject(&mut self, datum: Datum, too_faint: bool) {
         let absorbed = too_faint && datum.point.log_wavelength_aa < LOG_ABSORBABLE_AA;
-        if !absorbed {
+        let noise_spike = !too_faint && datum.error_dex > MARGINAL_DEX;
+        if !(absorbed || noise_spike) {
             self.doubt(Status::BandRejected);
         }
         self.rejected.push(datum);

@@ -1,6 +1,7 @@
 //! `bench`: times agnometer and its peers side by side, on the same input and cores.
 
 mod harness;
+mod lbol;
 
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use harness::Bench;
 /// A name, and the function that runs that topic's benchmarks.
 type Topic = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const TOPICS: &[Topic] = &[];
+const TOPICS: &[Topic] = &[("lbol", lbol::run)];
 
 /// Time agnometer beside its peers, after checking that their answers agree
 #[derive(clap::Args)]

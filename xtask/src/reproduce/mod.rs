@@ -1,6 +1,10 @@
 //! `cargo xtask reproduce`: the papers' results, made by the product and set beside the papers'.
 
 mod finding;
+mod lbol_catalogues;
+mod lbol_integral;
+mod lbol_posterior;
+mod lbol_sample;
 mod study;
 
 use std::path::PathBuf;
@@ -15,7 +19,11 @@ use study::Study;
 type Part = (&'static str, fn(&mut Study) -> Result<()>);
 
 /// The parts on bolometric luminosities, in the order of their page.
-const CHEN: &[Part] = &[];
+const CHEN: &[Part] = &[
+    ("integral", lbol_integral::run),
+    ("posterior", lbol_posterior::run),
+    ("catalogues", lbol_catalogues::run),
+];
 
 /// The parts on column densities, in the order of their page.
 const SILVER: &[Part] = &[];
