@@ -118,6 +118,7 @@ impl Claim {
                 .plus
                 .iter()
                 .find_map(|(names, weight)| Some((fields.first(names).ok()??, *weight))),
+            offset: spec.offset,
             error,
             error_scale: spec.error_scale.unwrap_or(1.0),
             limit: limit.map(|cell| scaled(cell, unstated)).transpose()?,

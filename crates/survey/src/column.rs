@@ -25,6 +25,7 @@ pub struct Column {
     pub survey: Option<&'static crate::Preset>,
     pub(crate) value: Option<Scaled>,
     pub(crate) plus: Option<(Cell, f64)>,
+    pub(crate) offset: f64,
     pub(crate) error: Option<Uncertainty>,
     pub(crate) error_scale: f64,
     pub(crate) limit: Option<Scaled>,
@@ -68,6 +69,19 @@ impl Column {
     /// Whether the table has errors for it.
     pub fn has_error(&self) -> bool {
         self.error.is_some()
+    }
+
+    /// Whether any row can be an upper limit.
+    pub(crate) fn has_limit(&self) -> bool {
+        self.limit.is_some() || !self.limit_if.is_empty() || self.bare_is_limit()
+    }
+
+    /// WISE and 2MASS print a source's upper limit as a magnitude without an error.
+    fn bare_is_limit(&self) -> bool {
+        let prints_so = ["wise_", "2mass_"]
+            .iter()
+            .any(|survey| self.stem.starts_with(survey));
+        prints_so && self.error.is_some() && !self.kind.is_flux()
     }
 
     /// The table's names of the columns that [`Self::read`] needs, the value's first.
@@ -212,12 +226,7 @@ impl Column {
             Some(Uncertainty::Sigma(error)) => Some(error.scale),
             _ => None,
         };
-        // These surveys print a source's upper limit as a magnitude without an error.
-        let bare_is_limit = self.error.is_some()
-            && !is_flux
-            && ["wise_", "2mass_"]
-                .iter()
-                .any(|survey| self.stem.starts_with(survey));
+        let bare_is_limit = self.bare_is_limit();
         for row in 0..values.value.len() {
             let (written, written_error) = (values.value[row], values.error[row]);
             let marked = (bare_is_limit && written_error >= 9.0)
@@ -230,6 +239,7 @@ impl Column {
                 continue;
             }
             let (value, slope) = scale.apply(written, self.kind);
+            let value = value + self.offset;
             if !(plausible.contains(&value) || (value == 0.0 && self.kind == Kind::ColumnDensity)) {
                 values.bad.push(row);
             } else if has_error {

@@ -58,6 +58,13 @@ impl Fields {
             Some((vector, element)) if self.position(name).is_none() => (vector, Some(element)),
             _ => (name, None),
         };
+        self.named(name)?
+            .map(|field| Cell::new(field, element))
+            .transpose()
+    }
+
+    /// As [`Self::find`], for a whole column of any type.
+    pub(crate) fn named(&self, name: &str) -> Result<Option<&FieldRef>> {
         let Some(found) = self.by_key.get(&name_key(name)) else {
             return Ok(None);
         };
@@ -83,7 +90,7 @@ impl Fields {
             );
             return Err(Error::column(name, problem));
         };
-        Cell::new(field, element).map(Some)
+        Ok(Some(field))
     }
 
     /// The first of `names` that the table has.

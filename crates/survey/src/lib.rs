@@ -15,6 +15,7 @@ mod results;
 mod rule;
 mod scale;
 mod spelling;
+mod view;
 mod vocabulary;
 
 pub use column::{Column, Values};
@@ -28,6 +29,7 @@ pub use preset::{AssumedSpectrum, Preset};
 pub use quasars::{QuasarColumns, Quasars, luminosity_columns};
 pub use results::ResultColumns;
 pub use spelling::{name_key, nearest, suggest};
+pub use view::View;
 pub use vocabulary::{Kind, System};
 
 /// How many columns of `rows` rows are worth handing to another thread.

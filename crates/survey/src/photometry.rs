@@ -45,17 +45,8 @@ impl BandColumn {
                 "it is not a known band; declare it with --band",
             ));
         };
-        let unit = match system {
-            System::Ab => FluxUnit::Ab,
-            System::Vega => FluxUnit::Vega,
-            System::Nanomaggy => FluxUnit::Nanomaggy,
-            _ => system
-                .jansky()
-                .map_or(FluxUnit::Magnitude, FluxUnit::Jansky),
-        };
-        let calibration = band
-            .calibration(unit)
-            .map_err(|cause| Error::column(column.name(), cause))?;
+        let calibration =
+            calibration(&band, system).map_err(|cause| Error::column(column.name(), cause))?;
         let dereddened = column.survey.is_some_and(|survey| survey.dereddened);
         Ok(Self {
             band: if dereddened {
@@ -66,6 +57,11 @@ impl BandColumn {
             column,
             calibration,
         })
+    }
+
+    /// The value, error and limit that the table would list for `flux`.
+    pub fn written(&self, flux: &Photometry) -> [f64; 3] {
+        written(&self.calibration, flux)
     }
 
     /// Each row's flux or upper limit, and the rows whose value is impossible.
@@ -92,4 +88,26 @@ impl BandColumn {
             values.bad,
         )
     }
+}
+
+/// The way between a band's fluxes and its values in `system`.
+pub(crate) fn calibration(band: &Band, system: System) -> Result<Calibration, sed::Error> {
+    band.calibration(match system {
+        System::Ab => FluxUnit::Ab,
+        System::Vega => FluxUnit::Vega,
+        System::Nanomaggy => FluxUnit::Nanomaggy,
+        _ => system
+            .jansky()
+            .map_or(FluxUnit::Magnitude, FluxUnit::Jansky),
+    })
+}
+
+/// The value, error and limit of `flux` in a catalogue's system.
+pub(crate) fn written(calibration: &Calibration, flux: &Photometry) -> [f64; 3] {
+    let (value, error) = calibration.catalogue_value(flux);
+    let (limit, _) = calibration.catalogue_value(&Photometry {
+        flux_jy: flux.limit_jy,
+        ..*flux
+    });
+    [value, error, limit]
 }

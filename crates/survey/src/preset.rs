@@ -98,6 +98,8 @@ pub(crate) struct Spec {
     pub(crate) scale: Option<f64>,
     /// Another column and its weight, to be added before scaling. The table must have it.
     pub(crate) plus: Option<(Names, f64)>,
+    /// A number to add after scaling.
+    pub(crate) offset: f64,
     /// The column holds log10 of the quantity.
     pub(crate) log: bool,
     /// The one-sigma error.
