@@ -5,3 +5,6 @@ mod support;
 mod columns;
 mod fit;
 mod lbol;
+mod matching;
+mod selection;
+mod surveys;

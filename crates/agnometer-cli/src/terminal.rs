@@ -64,6 +64,12 @@ impl Observer for Terminal {
         self.bar.inc(items);
     }
 
+    fn conclude(&self, cut_flow: &agnometer::CutFlow) {
+        if !self.quiet {
+            let _ = writeln!(std::io::stderr(), "\n{cut_flow}");
+        }
+    }
+
     fn finish(&self, summary: &Summary) {
         self.bar.finish_and_clear();
         if let Some(text) = &summary.text {

@@ -1,11 +1,9 @@
 //! Streaming a table through a step that adds columns to every row.
 
-use std::collections::HashSet;
-
 use arrow_array::RecordBatch;
 use arrow_schema::{Field, Schema};
 use rayon::prelude::*;
-use survey::{ResultColumns, name_key};
+use survey::ResultColumns;
 
 use crate::{
     Result,
@@ -83,24 +81,13 @@ impl<T: Send + Sync> Augment<'_, T> {
 
 /// The input's columns and then `added`. An input column that bears a new name gets `_in`.
 pub(crate) fn extended(input: &Schema, added: &[Field]) -> Schema {
-    let new: HashSet<_> = added.iter().map(|field| name_key(field.name())).collect();
-    let mut taken: HashSet<_> = input
+    let kept: Vec<Field> = input
         .fields()
         .iter()
-        .map(|field| name_key(field.name()))
-        .chain(new.iter().cloned())
+        .map(|field| field.as_ref().clone())
         .collect();
-    let kept = input.fields().iter().map(|field| {
-        let mut name = field.name().clone();
-        if new.contains(&name_key(&name)) {
-            while !taken.insert(name_key(&name)) {
-                name += "_in";
-            }
-        }
-        field.as_ref().clone().with_name(name)
-    });
     Schema::new_with_metadata(
-        kept.chain(added.iter().cloned()).collect::<Vec<_>>(),
+        table_ops::appended_schema(&kept, added),
         input.metadata.clone(),
     )
 }

@@ -33,6 +33,12 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
+    /// A selection or join could not be carried out.
+    #[error(transparent)]
+    Operation(#[from] table_ops::Error),
+    /// A match outgrew a limit.
+    #[error(transparent)]
+    Match(#[from] crossmatch::Error),
     /// The observer asked for the run to stop.
     #[error("stopped before the end; unfinished outputs were discarded")]
     Cancelled,

@@ -2,6 +2,7 @@
 
 mod augment;
 mod check;
+mod columns;
 mod config;
 mod context;
 mod cosmology;
@@ -11,6 +12,7 @@ mod models;
 mod plan;
 mod report;
 mod request;
+mod scan;
 mod steps;
 mod summary;
 mod tables;
@@ -21,5 +23,6 @@ pub use error::{Error, Mistake, Result};
 pub use plan::{Outcome, Plan};
 pub use request::{Request, commands};
 pub use summary::{Observer, StatusCount, Summary};
+pub use table_ops::{Cut, CutFlow};
 pub use tables::MemoryTable;
 pub use values::pair;

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
+use catalog_io::{TableWriter, WriteOptions};
 use indexmap::IndexMap;
+use table_ops::CutFlow;
 
 use crate::{
     MemoryTable, Mistake, Observer, Pipeline, Result, Summary,
@@ -47,6 +49,8 @@ pub(crate) struct Planned {
 pub struct Outcome {
     /// One summary for each step.
     pub summaries: Vec<Summary>,
+    /// The rows in and out of each step and rule.
+    pub cut_flow: CutFlow,
     /// For a plan [`Plan::in_memory`], each step's table under its name, or else its number.
     pub tables: IndexMap<String, MemoryTable>,
 }
@@ -145,6 +149,7 @@ impl Plan {
             .for_each(|(slot, table)| store.put_memory(*slot, table.clone()));
         let mut outcome = Outcome {
             summaries: Vec::new(),
+            cut_flow: CutFlow::default(),
             tables: IndexMap::new(),
         };
         let mut records = Vec::new();
@@ -169,6 +174,8 @@ impl Plan {
             });
             let summary = self.publish_reports(&records, summary)?;
             observer.finish(&summary);
+            outcome.cut_flow.0.extend(summary.cuts());
+            self.save_cut_flow(&outcome.cut_flow)?;
             outcome.summaries.push(summary);
             let name = planned
                 .name
@@ -181,7 +188,38 @@ impl Plan {
                     .map(|table| (name, table)),
             );
         }
+        let selects = outcome
+            .cut_flow
+            .0
+            .iter()
+            .any(|cut| cut.rows_in != cut.rows_out);
+        if selects && self.steps.len() > 1 {
+            observer.conclude(&outcome.cut_flow);
+        }
         Ok(outcome)
+    }
+
+    /// Writes the cut flow so far beside the resolved pipeline, so that a failed run has one too.
+    fn save_cut_flow(&self, cut_flow: &CutFlow) -> Result<()> {
+        let Some(resolved) = &self.resolved_file else {
+            return Ok(());
+        };
+        let path = resolved
+            .path
+            .with_extension("")
+            .with_extension("cutflow.csv");
+        let batch = cut_flow.to_batch()?;
+        let options = WriteOptions {
+            format: None,
+            overwrite: true,
+        };
+        let mut writer = TableWriter::create(
+            &catalog_io::Destination::Path(path),
+            batch.schema(),
+            &options,
+        )?;
+        writer.write(&batch)?;
+        Ok(writer.finish()?)
     }
 }
 

@@ -10,6 +10,8 @@ pub trait Observer: Sync {
     fn advance(&self, _items: u64) {}
     /// A step has ended and its outputs are in place.
     fn finish(&self, _summary: &Summary) {}
+    /// A pipeline that selects or joins rows has ended.
+    fn conclude(&self, _cut_flow: &table_ops::CutFlow) {}
     /// Asked between batches; `true` stops the run.
     fn cancelled(&self) -> bool {
         false
@@ -30,6 +32,8 @@ pub struct Summary {
     pub rows_out: Option<u64>,
     /// Labelled facts: what was read, assumed and found.
     pub facts: Vec<(String, String)>,
+    /// Each of a selection's rules, with the rows that came to it and that passed it.
+    pub rules: Vec<(String, u64, u64)>,
     /// How many rows got each status.
     pub statuses: Vec<StatusCount>,
     /// The step's answer where that is text rather than a table. It belongs on standard output.
@@ -62,6 +66,21 @@ impl Summary {
         for preset in layout.surveys() {
             self.note("survey", format!("{}: {}", preset.name, preset.title));
         }
+    }
+
+    /// The step's lines of the cut flow: itself, then its rules.
+    pub(crate) fn cuts(&self) -> impl Iterator<Item = table_ops::Cut> {
+        let whole = self
+            .rows_in
+            .zip(self.rows_out)
+            .map(|(rows_in, rows_out)| (String::new(), rows_in, rows_out));
+        let lines = whole.into_iter().chain(self.rules.iter().cloned());
+        lines.map(|(rule, rows_in, rows_out)| table_ops::Cut {
+            step: self.step.clone(),
+            rule,
+            rows_in,
+            rows_out,
+        })
     }
 
     /// Counts the status of the next row. Call it once for each row, in order.
@@ -111,6 +130,10 @@ impl fmt::Display for Summary {
                 .map(|count| count.rows)
                 .sum();
             write!(f, "\n  {:width$}  {answered} rows", "answered")?;
+        }
+        let digits = self.rows_in.unwrap_or(0).to_string().len();
+        for (rule, rows_in, rows_out) in &self.rules {
+            write!(f, "\n  {rows_out:>digits$} of {rows_in:>digits$}  {rule}")?;
         }
         let mut statuses: Vec<_> = self.statuses.iter().collect();
         statuses.sort_by_key(|count| (count.status != "ok", std::cmp::Reverse(count.rows)));

@@ -16,4 +16,4 @@ pub use error::{Error, Result};
 pub use expression::{Expression, Lookup};
 pub use join::{Join, JoinKind};
 pub use keys::{KeyMatcher, KeyMatches, KeyRules};
-pub use names::appended_schema;
+pub use names::{appended_schema, renamed};

@@ -12,7 +12,7 @@ pub fn appended_schema(fields: &[Field], added: &[Field]) -> Fields {
 }
 
 /// `fields`, with `suffix` on those whose name is among `others`, and a number if that is taken.
-pub(crate) fn renamed(fields: &[Field], others: &[Field], suffix: &str) -> Vec<Field> {
+pub fn renamed(fields: &[Field], others: &[Field], suffix: &str) -> Vec<Field> {
     let key = |field: &Field| field.name().to_lowercase();
     let reserved: HashSet<String> = others.iter().map(key).collect();
     let mut taken: HashSet<String> = fields.iter().chain(others).map(key).collect();

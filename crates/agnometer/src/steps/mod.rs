@@ -1,11 +1,15 @@
 //! The commands. Each is an options struct and the step that it checks into.
 
+mod blends;
 mod convert;
 mod fit;
 mod inspect;
 mod lbol;
+mod matching;
+mod select;
 mod simulate;
 mod train;
+mod unique;
 
 use crate::request::Command;
 
@@ -14,6 +18,10 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<lbol::Options>("lbol"),
     Command::new::<fit::Options>("fit"),
     Command::new::<train::lbol::Options>("train lbol"),
+    Command::new::<matching::Options>("match"),
+    Command::new::<select::Options>("select"),
+    Command::new::<unique::Options>("unique"),
+    Command::new::<blends::Options>("reject-blends"),
     Command::new::<inspect::Options>("inspect"),
     Command::new::<convert::Options>("convert"),
     Command::new::<simulate::quasars::Options>("simulate quasars"),

@@ -73,6 +73,22 @@ pub(crate) struct Input {
     pub(crate) mapping: Mapping,
 }
 
+impl Input {
+    /// The same table with only the mappings whose name and column pass `keep`.
+    pub(crate) fn with_mapping_of(&self, keep: impl Fn(&str, &str) -> bool) -> Self {
+        let mut input = self.clone();
+        input.mapping.columns.retain(|(ours, theirs)| {
+            let column = theirs
+                .split(['[', '*', '/'])
+                .next()
+                .unwrap_or(theirs)
+                .trim();
+            theirs.eq_ignore_ascii_case("none") || keep(ours, column)
+        });
+        input
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) enum Origin {
     /// Files with the same columns, one after another. A path may be a pattern, or `-`.

@@ -21,7 +21,7 @@ pub(crate) struct Stream {
     pub(crate) schema: SchemaRef,
     /// The number of rows, where that is known in advance.
     pub(crate) rows: Option<u64>,
-    mapping: Mapping,
+    pub(crate) mapping: Mapping,
     content: Content,
 }
 
@@ -74,6 +74,14 @@ impl Stream {
     /// What the columns are taken to be.
     pub(crate) fn layout(&self) -> Result<Layout> {
         Layout::new(&self.schema, &self.mapping).map_err(|cause| self.blame(cause))
+    }
+
+    /// The columns of these names, as they would be copied.
+    pub(crate) fn copies(&self, layout: &Layout, names: &[String]) -> Result<Vec<survey::View>> {
+        names
+            .iter()
+            .map(|name| layout.copy(name).map_err(|cause| self.blame(cause)))
+            .collect()
     }
 
     /// The error for a `problem` with this table.

@@ -1,0 +1,11 @@
+//! Columns that steps name, compute and choose.
+
+mod choice;
+mod formula;
+mod positions;
+mod projection;
+
+pub(crate) use choice::Choice;
+pub(crate) use formula::{Formula, expression};
+pub(crate) use positions::{PositionColumns, position_names};
+pub(crate) use projection::Projection;

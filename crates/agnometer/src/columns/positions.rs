@@ -1,0 +1,171 @@
+//! A table's positions, in the form that a match takes.
+
+use arrow_array::RecordBatch;
+use rayon::prelude::*;
+use survey::{Layout, Mapping, Positions};
+
+use crate::{Mistake, Result, context::Context, tables::Stream};
+
+/// Rows whose positions one thread reads at a time, which keeps them in its cache.
+const TASK_ROWS: usize = 4096;
+
+/// The mapping that option `key` asks for with `RA,DEC`, if it is given.
+pub(crate) fn position_names(
+    key: &str,
+    names: &[String],
+) -> Result<Vec<(String, String)>, Mistake> {
+    match names {
+        [] => Ok(Vec::new()),
+        [ra, dec] => Ok(vec![("ra".into(), ra.clone()), ("dec".into(), dec.clone())]),
+        _ => Err(Mistake::new(key, "name two columns, as RA,DEC")),
+    }
+}
+
+/// Positions and their errors; NaN where a row has none.
+#[derive(Default)]
+pub(crate) struct SkyRows {
+    pub(crate) ra_deg: Vec<f64>,
+    pub(crate) dec_deg: Vec<f64>,
+    pub(crate) error_arcsec: Option<Vec<f64>>,
+}
+
+impl SkyRows {
+    pub(crate) fn positions(&self) -> crossmatch::Positions<'_> {
+        crossmatch::Positions {
+            ra_deg: &self.ra_deg,
+            dec_deg: &self.dec_deg,
+            error_arcsec: self.error_arcsec.as_deref(),
+        }
+    }
+
+    pub(crate) fn at(&self, row: usize) -> (f64, f64) {
+        (self.ra_deg[row], self.dec_deg[row])
+    }
+
+    fn append(&mut self, more: Self) {
+        self.ra_deg.extend(more.ra_deg);
+        self.dec_deg.extend(more.dec_deg);
+        if let Some(errors) = more.error_arcsec {
+            self.error_arcsec.get_or_insert_default().extend(errors);
+        }
+    }
+}
+
+/// Where a table keeps its positions.
+pub(crate) struct PositionColumns {
+    pub(crate) layout: Layout,
+    pub(crate) positions: Positions,
+    /// A name that rounds the position more coarsely than this gives none.
+    precision_arcsec: f64,
+    pub(crate) error_column: Option<survey::Column>,
+    pub(crate) fixed_error_arcsec: Option<f64>,
+}
+
+impl PositionColumns {
+    /// Finds and checks the positions, with `extra` added to the table's mapping. `option` is the
+    /// one with which a user can name them.
+    pub(crate) fn find(
+        stream: &Stream,
+        extra: &[(String, String)],
+        precision_arcsec: f64,
+        option: &str,
+    ) -> Result<Self> {
+        let mapping = Mapping {
+            columns: [&stream.mapping.columns[..], extra].concat(),
+            ..stream.mapping.clone()
+        };
+        let blame = |cause| {
+            stream.blame(format!(
+                "{cause} (for this step, {option} RA,DEC names the position columns)"
+            ))
+        };
+        let layout = Layout::new(&stream.schema, &mapping).map_err(blame)?;
+        let sample = stream.sample()?;
+        let usable = |positions: &Positions| {
+            !positions.from_names()
+                || sample.num_rows() == 0
+                || positions
+                    .read(&sample, precision_arcsec)
+                    .iter()
+                    .any(Option::is_some)
+        };
+        let Some(positions) = Positions::find(&layout).map_err(blame)?.filter(usable) else {
+            let hint = survey::suggest(
+                "ra",
+                stream
+                    .schema
+                    .fields()
+                    .iter()
+                    .map(|field| field.name().as_str()),
+            );
+            return Err(stream.blame(format!(
+                "no columns are known to hold its positions, and no name spells them out to {precision_arcsec} arcsec; \
+                 name the columns with {option} RA,DEC; {hint}"
+            )));
+        };
+        positions.check(&sample).map_err(blame)?;
+        Ok(Self {
+            layout,
+            positions,
+            precision_arcsec,
+            error_column: None,
+            fixed_error_arcsec: None,
+        })
+    }
+
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &str> {
+        self.positions
+            .fields()
+            .into_iter()
+            .chain(self.error_column.iter().flat_map(survey::Column::fields))
+    }
+
+    pub(crate) fn read(&self, batch: &RecordBatch) -> SkyRows {
+        let rows = batch.num_rows();
+        let (mut ra_deg, mut dec_deg) = (vec![f64::NAN; rows], vec![f64::NAN; rows]);
+        let tasks = ra_deg
+            .par_chunks_mut(TASK_ROWS)
+            .zip(dec_deg.par_chunks_mut(TASK_ROWS));
+        tasks.enumerate().for_each(|(task, (ra, dec))| {
+            let positions = self.positions.read(
+                &batch.slice(task * TASK_ROWS, ra.len()),
+                self.precision_arcsec,
+            );
+            for ((ra, dec), position) in ra.iter_mut().zip(dec).zip(positions) {
+                if let Some(position) = position {
+                    (*ra, *dec) = (position.ra_deg(), position.dec_deg());
+                }
+            }
+        });
+        let fixed = self.fixed_error_arcsec.map(|error| vec![error; rows]);
+        let error_arcsec = self
+            .error_column
+            .as_ref()
+            .map(|column| column.read(batch).value)
+            .or(fixed);
+        SkyRows {
+            ra_deg,
+            dec_deg,
+            error_arcsec,
+        }
+    }
+
+    /// Hands the positions of each batch to `visit`, while the next batch is read.
+    pub(crate) fn scan(
+        &self,
+        context: &Context,
+        stream: &Stream,
+        mut visit: impl FnMut(SkyRows) -> Result<()> + Send,
+    ) -> Result<()> {
+        context.scan(stream, self.fields(), |batch| visit(self.read(batch)))
+    }
+
+    pub(crate) fn read_all(&self, context: &Context, stream: &Stream) -> Result<SkyRows> {
+        let mut all = SkyRows::default();
+        self.scan(context, stream, |rows| {
+            all.append(rows);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+}

@@ -1,0 +1,49 @@
+//! A table matched with itself.
+
+use super::{group_details, separations, sky::BySky};
+use crate::{
+    Result, Summary,
+    augment::extended,
+    context::Context,
+    request::Step,
+    tables::{Input, Output, with_schema},
+};
+
+pub(super) struct SelfMatch {
+    pub(super) input: Input,
+    pub(super) by: BySky,
+    pub(super) output: Output,
+}
+
+impl Step for SelfMatch {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let stream = context.open(&self.input)?;
+        let mut summary = Summary::default();
+        let rows = self.by.columns(&[&stream], &mut summary)?[0].read_all(context, &stream)?;
+        let found = crossmatch::self_match(rows.positions(), &self.by.params)?;
+        summary.note("matched", found.to_string().replace("; ", "\n"));
+
+        let nearest = separations(
+            "Distance to the nearest row that matches",
+            found.nearest_arcsec.into_iter(),
+        );
+        let (fields, details): (Vec<_>, Vec<_>) = [nearest]
+            .into_iter()
+            .chain(group_details(&found.groups))
+            .unzip();
+        let mut sink = context.create(&self.output, extended(&stream.schema, &fields), None)?;
+        context.scan_rows(&stream, found.groups.len(), |batch, rows| {
+            let details = details
+                .iter()
+                .map(|column| column.slice(rows.start, rows.len()))
+                .collect();
+            sink.write(&with_schema(&sink.schema, batch, details))
+        })?;
+        let rows = Some(sink.finish()?);
+        Ok(Summary {
+            rows_in: rows,
+            rows_out: rows,
+            ..summary
+        })
+    }
+}

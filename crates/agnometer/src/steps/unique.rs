@@ -1,0 +1,108 @@
+//! `unique`: the best row of each set of duplicates.
+
+use serde::{Deserialize, Serialize};
+use table_ops::{BestRows, Expression, KeyRules};
+
+use crate::{
+    Mistake, Result, Summary,
+    check::Checker,
+    columns::{Formula, expression},
+    context::Context,
+    request::{Step, StepOptions},
+    tables::{Input, InputOptions, Output, OutputOptions},
+    values::words,
+};
+
+/// Keep one row of each set of duplicates
+#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// The columns in which duplicates are equal; a row with an empty one is kept
+    #[arg(long, value_name = "LIST", value_delimiter = ',', required = true)]
+    #[serde(deserialize_with = "words")]
+    by: Vec<String>,
+    /// Keep the row where this column or formula is highest [default: the first row]
+    #[arg(long, value_name = "FORMULA")]
+    highest: Option<String>,
+    /// Keep the row where this column or formula is lowest
+    #[arg(long, value_name = "FORMULA")]
+    lowest: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    output: OutputOptions,
+}
+
+struct Unique {
+    input: Input,
+    by: Vec<String>,
+    merit: Expression,
+    /// 1 if a high merit is best, -1 if a low one is.
+    sign: f64,
+    output: Output,
+}
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        if self.by.is_empty() {
+            return Err(Mistake::new(
+                "by",
+                "it is needed: the columns in which duplicates are equal",
+            ));
+        }
+        let (merit, sign) = match (&self.highest, &self.lowest) {
+            (Some(_), Some(_)) => {
+                return Err(Mistake::new(
+                    "lowest",
+                    "give the highest or the lowest, not both",
+                ));
+            }
+            (None, Some(text)) => (expression("lowest", text)?, -1.0),
+            (highest, None) => (
+                expression("highest", highest.as_deref().unwrap_or("0"))?,
+                1.0,
+            ),
+        };
+        let input = checker.input(&self.input)?;
+        let output = checker.output(&self.output, Some(&input))?;
+        Ok(Box::new(Unique {
+            input,
+            by: self.by.clone(),
+            merit,
+            sign,
+            output,
+        }))
+    }
+}
+
+impl Step for Unique {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let stream = context.open(&self.input)?;
+        let layout = stream.layout()?;
+        let keys = stream.copies(&layout, &self.by)?;
+        let merit = Formula::new(&self.merit, &layout).map_err(|cause| stream.blame(cause))?;
+        let types = keys
+            .iter()
+            .map(|key| (key.field.data_type(), key.field.data_type()));
+        let mut best = BestRows::new(KeyRules::new(types, false));
+        let fields = keys
+            .iter()
+            .flat_map(|key| key.fields())
+            .chain(merit.fields());
+        context.scan(&stream, fields, |batch| {
+            let scores: Vec<f64> = merit
+                .numbers(batch)?
+                .iter()
+                .map(|merit| self.sign * merit)
+                .collect();
+            best.push(
+                &keys.iter().map(|key| key.read(batch)).collect::<Vec<_>>(),
+                &scores,
+            );
+            Ok(())
+        })?;
+        context.write_rows(&stream, &best.finish(), &self.output)
+    }
+}
