@@ -8,3 +8,4 @@ mod lbol;
 mod matching;
 mod selection;
 mod surveys;
+mod train_lbol;
