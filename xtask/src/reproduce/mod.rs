@@ -1,5 +1,10 @@
 //! `cargo xtask reproduce`: the papers' results, made by the product and set beside the papers'.
 
+mod chen_cells;
+mod chen_map;
+mod chen_relations;
+mod chen_sample;
+mod chen_training;
 mod finding;
 mod lbol_catalogues;
 mod lbol_integral;
@@ -20,7 +25,10 @@ type Part = (&'static str, fn(&mut Study) -> Result<()>);
 
 /// The parts on bolometric luminosities, in the order of their page.
 const CHEN: &[Part] = &[
+    ("sample", chen_sample::run),
     ("integral", lbol_integral::run),
+    ("relations", chen_relations::run),
+    ("map", chen_map::run),
     ("posterior", lbol_posterior::run),
     ("catalogues", lbol_catalogues::run),
 ];
