@@ -2,6 +2,7 @@
 
 mod harness;
 mod lbol;
+mod maps;
 
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use harness::Bench;
 /// A name, and the function that runs that topic's benchmarks.
 type Topic = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const TOPICS: &[Topic] = &[("lbol", lbol::run)];
+const TOPICS: &[Topic] = &[("lbol", lbol::run), ("maps", maps::run)];
 
 /// Time agnometer beside its peers, after checking that their answers agree
 #[derive(clap::Args)]
