@@ -4,6 +4,7 @@ mod support;
 
 mod columns;
 mod fit;
+mod l2kev;
 mod lbol;
 mod matching;
 mod selection;

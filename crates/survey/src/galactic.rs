@@ -44,11 +44,14 @@ impl Foreground {
         })
     }
 
-    /// Whether the table or the user gives any means of finding the foreground.
+    /// Whether there is a value, a column of values or a column of positions to go by.
     pub fn is_known(&self) -> bool {
         matches!(self.choice, ForegroundChoice::Fixed(_))
             || self.column.is_some()
-            || self.positions.is_some()
+            || self
+                .positions
+                .as_ref()
+                .is_some_and(|positions| !positions.from_names())
     }
 
     /// Whether the built-in map serves the rows that have no value of their own.

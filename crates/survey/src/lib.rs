@@ -15,6 +15,7 @@ mod results;
 mod rule;
 mod scale;
 mod spelling;
+mod two_kev;
 mod view;
 mod vocabulary;
 
@@ -29,6 +30,7 @@ pub use preset::{AssumedSpectrum, Preset};
 pub use quasars::{QuasarColumns, Quasars, luminosity_columns};
 pub use results::ResultColumns;
 pub use spelling::{name_key, nearest, suggest};
+pub use two_kev::{TwoKev, TwoKevColumns, TwoKevSettings};
 pub use view::View;
 pub use vocabulary::{Kind, System};
 

@@ -121,7 +121,14 @@ impl Band {
         self.first_bin..self.first_bin + self.weights.len()
     }
 
-    /// The weight of each of those bins: cm² for a count rate, erg for a flux.
+    /// The weight of any bin of the standard grid.
+    pub fn weight(&self, bin: usize) -> f64 {
+        bin.checked_sub(self.first_bin)
+            .and_then(|index| self.weights.get(index))
+            .map_or(0.0, |&weight| weight)
+    }
+
+    /// The weight of each of its [`bins`](Self::bins): cm² for a count rate, erg for a flux.
     pub fn weights(&self) -> &[f64] {
         &self.weights
     }

@@ -65,20 +65,14 @@ impl Probe {
         }
     }
 
-    /// The measurement of E^-Γ, as a function of the source's own column.
-    fn signal(&self, redshift: f64, nh_gal: f64) -> impl Fn(f64) -> f64 + use<> {
+    fn signal(&self, redshift: f64, nh_gal: f64) -> Signal {
         let bin = |bin: &ProbeBin| {
             let own_cm2 = self
                 .absorber
                 .cross_section_cm2(bin.energy_kev * (1.0 + redshift));
             (bin.signal * (-nh_gal * bin.galactic_cm2).exp(), own_cm2)
         };
-        let bins: Vec<(f64, f64)> = self.bins.iter().map(bin).collect();
-        move |nh| {
-            bins.iter()
-                .map(|(signal, sigma)| signal * (-nh * sigma).exp())
-                .sum()
-        }
+        Signal(self.bins.iter().map(bin).collect())
     }
 
     fn continuum(&self, norm: f64, nh: f64, redshift: f64) -> Continuum {
@@ -101,37 +95,93 @@ impl Probe {
 /// # Ok::<(), xray_model::Error>(())
 /// ```
 pub fn from_band((band, value): (&Probe, f64), redshift: f64, nh_gal: f64) -> Continuum {
-    band.continuum(value / band.signal(redshift, nh_gal)(0.0), 0.0, redshift)
+    band.continuum(
+        value / band.signal(redshift, nh_gal).behind(0.0),
+        0.0,
+        redshift,
+    )
 }
 
-/// The least absorbed power law that gives the positive values of a soft and a hard band.
-///
-/// A source softer than the bare power law has no column, and is scaled to its hard band.
-/// One that no column up to 10²⁴ cm⁻² makes hard enough gives `None`.
-pub fn from_ratio(
-    soft: (&Probe, f64),
-    hard: (&Probe, f64),
+/// One source's signal in each of a probe's bins, and the cross-section of its own column there.
+#[derive(Debug)]
+struct Signal(Vec<(f64, f64)>);
+
+impl Signal {
+    /// The measurement of E^-Γ behind the source's own column.
+    fn behind(&self, nh: f64) -> f64 {
+        self.0
+            .iter()
+            .map(|(signal, sigma)| {
+                if nh > 0.0 {
+                    signal * (-nh * sigma).exp()
+                } else {
+                    *signal
+                }
+            })
+            .sum()
+    }
+}
+
+/// A soft and a hard band, for a source at one redshift behind one Galactic column.
+#[derive(Debug)]
+pub struct Pair<'a> {
+    hard_band: &'a Probe,
     redshift: f64,
-    nh_gal: f64,
-) -> Option<Continuum> {
-    let [soft_signal, hard_signal] = [soft.0, hard.0].map(|band| band.signal(redshift, nh_gal));
-    let too_hard = |nh: f64| (hard.1 / soft.1 * soft_signal(nh) / hard_signal(nh)).ln();
-    let (mut below, mut above) = ((0.0, too_hard(0.0)), None);
-    // Climb in short steps, because hardness turns over; then close in by false position.
-    for _ in 0..40 {
-        if below.1 <= 1e-4 {
-            let nh = below.0;
-            return Some(hard.0.continuum(hard.1 / hard_signal(nh), nh, redshift));
-        }
-        let nh = match above {
-            Some((nh, excess)) => below.0 + (nh - below.0) * below.1 / (below.1 - excess),
-            None if below.0 < MAX_NH => (1.8 * below.0).clamp(1e21, MAX_NH),
-            None => break,
-        };
-        match too_hard(nh) {
-            excess if excess < -1e-4 => above = Some((nh, excess)),
-            excess => below = (nh, excess),
+    soft: Signal,
+    hard: Signal,
+}
+
+impl<'a> Pair<'a> {
+    /// Takes the soft band first.
+    pub fn new([soft, hard]: [&'a Probe; 2], redshift: f64, nh_gal: f64) -> Self {
+        Self {
+            hard_band: hard,
+            redshift,
+            soft: soft.signal(redshift, nh_gal),
+            hard: hard.signal(redshift, nh_gal),
         }
     }
-    None
+
+    /// The least absorbed power law that gives these positive values.
+    ///
+    /// A source softer than the bare power law has no column, and is scaled to its hard band.
+    /// One that no column up to 10²⁴ cm⁻² makes hard enough gives `None`.
+    pub fn continuum(&self, soft: f64, hard: f64) -> Option<Continuum> {
+        let too_hard = |nh: f64| (hard / soft * self.soft.behind(nh) / self.hard.behind(nh)).ln();
+        let (mut below, mut above) = ((0.0, too_hard(0.0)), None);
+        // Climb in short steps, because hardness turns over; then close in by false position.
+        for _ in 0..60 {
+            if below.1 <= 1e-4 {
+                let nh = below.0;
+                return Some(self.hard_band.continuum(
+                    hard / self.hard.behind(nh),
+                    nh,
+                    self.redshift,
+                ));
+            }
+            let nh = match above {
+                Some((nh, excess)) => below.0 + (nh - below.0) * below.1 / (below.1 - excess),
+                None if below.0 < MAX_NH => (1.8 * below.0).clamp(1e21, MAX_NH),
+                None => break,
+            };
+            match too_hard(nh) {
+                excess if excess < -1e-4 => above = Some((nh, excess)),
+                excess => below = (nh, excess),
+            }
+        }
+        None
+    }
+
+    /// The one-sigma error of log10 `best.flux_2kev`, given each band's value and error: the
+    /// changes when either band moves by its error towards a smaller column. NaN without errors.
+    pub fn error_dex(&self, best: Continuum, soft: (f64, f64), hard: (f64, f64)) -> f64 {
+        if soft.1.is_nan() || hard.1.is_nan() {
+            return f64::NAN;
+        }
+        let change = |soft, hard| {
+            self.continuum(soft, hard)
+                .map_or(f64::NAN, |other| (other.flux_2kev / best.flux_2kev).log10())
+        };
+        change(soft.0 + soft.1, hard.0).hypot(change(soft.0, hard.0 / (1.0 + hard.1 / hard.0)))
+    }
 }

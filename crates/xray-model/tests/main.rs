@@ -193,7 +193,9 @@ fn xspec_band_fluxes_give_back_their_column_and_norm() {
         .filter_map(|line| line.strip_prefix("phabs,"));
     for row in rows.map(numbers).filter(|row| row[1] <= 10.0) {
         let (redshift, nh) = (row[0], row[1] * 1e22);
-        let found = two_kev::from_ratio((&soft, row[4]), (&hard, row[9]), redshift, 3e20).unwrap();
+        let found = two_kev::Pair::new([&soft, &hard], redshift, 3e20)
+            .continuum(row[4], row[9])
+            .unwrap();
         assert!(
             (found.nh - nh).abs() < 0.02 * nh + 5e19,
             "{found:?} for {row:?}"
@@ -210,10 +212,8 @@ fn xspec_band_fluxes_give_back_their_column_and_norm() {
 #[test]
 fn a_ratio_beyond_every_column_has_no_continuum() {
     let [soft, _, hard] = xrt_bands().map(|band| two_kev::Probe::new(&band, 1.7, Absorber::Phabs));
-    assert_eq!(
-        two_kev::from_ratio((&soft, 1e-6), (&hard, 1.0), 0.1, 3e20),
-        None
-    );
-    let steep = two_kev::from_ratio((&soft, 9.0), (&hard, 1.0), 0.1, 3e20);
+    let pair = two_kev::Pair::new([&soft, &hard], 0.1, 3e20);
+    assert_eq!(pair.continuum(1e-6, 1.0), None);
+    let steep = pair.continuum(9.0, 1.0);
     assert_eq!(steep, Some(two_kev::from_band((&hard, 1.0), 0.1, 3e20)));
 }

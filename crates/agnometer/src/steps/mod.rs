@@ -4,6 +4,7 @@ mod blends;
 mod convert;
 mod fit;
 mod inspect;
+mod l2kev;
 mod lbol;
 mod matching;
 mod select;
@@ -17,6 +18,7 @@ use crate::request::Command;
 pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<lbol::Options>("lbol"),
     Command::new::<fit::Options>("fit"),
+    Command::new::<l2kev::Options>("l2kev"),
     Command::new::<train::lbol::Options>("train lbol"),
     Command::new::<matching::Options>("match"),
     Command::new::<select::Options>("select"),
