@@ -147,7 +147,7 @@ fn read_parameters(file: &File) -> Result<Vec<TableParameter>, Error> {
         if row < interpolated {
             let rises =
                 values.array_windows().all(|[a, b]| a < b) && values.iter().all(|v| v.is_finite());
-            if values.is_empty() || !rises || (logarithmic && values[0] <= 0.0) {
+            if values.is_empty() || !rises || (logarithmic && values[0] < 0.0) {
                 return Err(file.invalid(format!(
                     "the values of parameter {name} are not a rising grid"
                 )));

@@ -8,15 +8,6 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Poisson, StandardNormal};
 use xray_model::{Band, EnergyGrid, Instrument, Line};
 
-/// A band's effective area in one bin of the standard grid.
-fn area_cm2(band: &Band, bin: usize) -> f64 {
-    if band.bins().contains(&bin) {
-        band.weights()[bin - band.bins().start]
-    } else {
-        0.0
-    }
-}
-
 /// A simulated CCD with Swift-XRT's area, 1024 channels of 10 eV, and a Gaussian resolution of
 /// 140 eV (FWHM) at 6 keV.
 pub fn ccd() -> (Matrix, Area) {
@@ -38,12 +29,8 @@ pub fn ccd() -> (Matrix, Area) {
     let xrt = Instrument::SwiftXrt
         .band(0.2, 10.0)
         .expect("the band is the instrument's own");
-    let area = |&energy: &f64| {
-        area_cm2(
-            &xrt,
-            EnergyGrid::standard().covering(energy, f64::INFINITY).start,
-        )
-    };
+    let area =
+        |&energy: &f64| xrt.weight(EnergyGrid::standard().covering(energy, f64::INFINITY).start);
     let area_cm2 = centres.iter().map(area).collect();
     (
         matrix,
@@ -71,10 +58,7 @@ pub fn bat() -> Matrix {
     let row = |bin| {
         (
             0,
-            bands
-                .iter()
-                .map(|band| area_cm2(band, bin) as f32)
-                .collect(),
+            bands.iter().map(|band| band.weight(bin) as f32).collect(),
         )
     };
     let mut matrix = Matrix::from_rows(EnergyGrid::standard().clone(), channels, row);

@@ -64,6 +64,9 @@ fn tables_are_interpolated_shifted_and_rebinned() {
         );
     };
     check(&table, &[10.0, 1.0], [1.5, 3.5, 0.0]);
+    let mut from_zero = table.clone();
+    from_zero.model.parameters[0].values[0] = 0.0;
+    check(&from_zero, &[50.0, 1.0], [1.5, 3.5, 0.0]);
     table.model.additive = false;
     check(&table, &[10.0, 1.0], [6.0, 7.0, 8.0]);
     table.model.outside = [Some(0.0), Some(5.0)];

@@ -212,10 +212,9 @@ impl<'a> Model<'a> {
             .or_else(known)
             .unwrap_or_else(|| {
                 let span = (own.bounds[1] - own.bounds[0]).max(f64::MIN_POSITIVE);
-                let scale = if own.logarithmic {
-                    Scale::Log
-                } else {
-                    Scale::Linear(span / 8.0)
+                let scale = match own.values.iter().find(|&&value| value > 0.0) {
+                    Some(&least) if own.logarithmic => Scale::Soft(least),
+                    _ => Scale::Linear(span / 8.0),
                 };
                 self.parameters
                     .push(Parameter::new(name, own.initial, own.bounds, scale, role));

@@ -97,8 +97,10 @@ impl Table {
                         .partition_point(|&node| node <= value)
                         .clamp(1, length - 1)
                         - 1;
+                    // Published tables start logarithmic axes at zero; that one step is linear.
+                    let logarithmic = parameter.logarithmic && axis[below] > 0.0;
                     let [lo, hi, at] = [axis[below], axis[below + 1], value.max(axis[0])]
-                        .map(|x| if parameter.logarithmic { x.ln() } else { x });
+                        .map(|x| if logarithmic { x.ln() } else { x });
                     let share = ((at - lo) / (hi - lo)).min(1.0);
                     let split = |&(point, weight): &(usize, f64)| {
                         let point = point * length + below;
