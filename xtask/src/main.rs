@@ -7,6 +7,7 @@ mod product;
 mod refit;
 mod reproduce;
 mod shell;
+mod spectra;
 
 use clap::Parser;
 

@@ -1,5 +1,6 @@
 //! `bench`: times agnometer and its peers side by side, on the same input and cores.
 
+mod fit;
 mod harness;
 mod lbol;
 mod maps;
@@ -13,7 +14,7 @@ use harness::Bench;
 /// A name, and the function that runs that topic's benchmarks.
 type Topic = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const TOPICS: &[Topic] = &[("lbol", lbol::run), ("maps", maps::run)];
+const TOPICS: &[Topic] = &[("lbol", lbol::run), ("maps", maps::run), ("fit", fit::run)];
 
 /// Time agnometer beside its peers, after checking that their answers agree
 #[derive(clap::Args)]

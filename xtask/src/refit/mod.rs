@@ -1,6 +1,7 @@
 //! `refit`: regenerates what the crates embed from real data.
 
 mod lbol;
+mod xray;
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,11 @@ use anyhow::Result;
 type Part = (&'static str, fn(&Path) -> Result<()>);
 
 /// In order: later parts are fitted with the earlier ones.
-const PARTS: &[Part] = &[("lbol", lbol::run)];
+const PARTS: &[Part] = &[
+    ("cross-sections", xray::cross_sections),
+    ("responses", xray::responses),
+    ("lbol", lbol::run),
+];
 
 /// Regenerate the embedded responses and models
 #[derive(clap::Args)]

@@ -10,6 +10,7 @@ mod lbol_catalogues;
 mod lbol_integral;
 mod lbol_posterior;
 mod lbol_sample;
+mod spectra;
 mod study;
 
 use std::path::PathBuf;
@@ -34,7 +35,7 @@ const CHEN: &[Part] = &[
 ];
 
 /// The parts on column densities, in the order of their page.
-const SILVER: &[Part] = &[];
+const SILVER: &[Part] = &[("spectra", spectra::run)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Paper {

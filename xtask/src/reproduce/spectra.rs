@@ -1,0 +1,460 @@
+//! Spectral fits (Silver et al., section 3) against Sherpa's and XSPEC's, and their coverage.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use toml::toml;
+use xray_model::{Absorber, EnergyGrid, Spectrum};
+
+use super::{Finding, Origin, Study};
+use crate::{
+    product::{self, Table},
+    spectra::{Detector, simulate_batch},
+};
+
+pub(super) fn run(study: &mut Study) -> Result<()> {
+    study.section("Spectral fits");
+    if let Some(folder) = study.data().map(|data| data.join("xray")) {
+        let references: Vec<Value> =
+            serde_json::from_slice(&std::fs::read(folder.join("reference_fits.json"))?)?;
+        let references: Vec<_> = references
+            .iter()
+            .map(|entry| Reference {
+                entry,
+                folder: &folder,
+            })
+            .collect();
+        predicted_counts(study, &references, &folder)?;
+        simple_fits(study, &references)?;
+        other_fits(study, &references)?;
+        table_models(study, &folder.join("table_models"))?;
+    } else {
+        study.unavailable("The fits of real spectra", "They need --data.");
+    }
+    coverage(study)
+}
+
+/// One of the fits made with Sherpa or XSPEC's model library.
+struct Reference<'a> {
+    entry: &'a Value,
+    folder: &'a Path,
+}
+
+impl Reference<'_> {
+    fn number(&self, key: &str) -> f64 {
+        self.entry[key].as_f64().unwrap_or(f64::NAN)
+    }
+
+    fn is(&self, key: &str, text: &str) -> bool {
+        self.entry[key] == text
+    }
+
+    fn is_simple(&self) -> bool {
+        self.is("model", "abs*zabs*zpowerlw")
+    }
+
+    fn file(&self, key: &str) -> String {
+        self.entry[key].as_str().map_or("none".to_owned(), |name| {
+            self.folder.join("spectra").join(name).display().to_string()
+        })
+    }
+
+    /// `agnometer fit` on the reference's files, with nothing else set but `options`.
+    fn fit_with(&self, mut options: toml::Table) -> Result<Table> {
+        for (option, key) in [
+            ("input", "pha"),
+            ("arf", "arf"),
+            ("rmf", "rmf"),
+            ("background", "background"),
+        ] {
+            options.insert(option.into(), self.file(key).into());
+        }
+        product::run("fit", options, &[])?
+            .0
+            .context("fit makes a table")
+    }
+
+    /// The same with the reference's channels, redshift and absorber, and then `more`.
+    fn fit(&self, more: toml::Table) -> Result<Table> {
+        let (redshift, nh_gal) = (self.number("z"), 1e22 * self.number("nh_gal_1e22").max(0.0));
+        let channels = format!(
+            "{}:{}",
+            self.number("channel_first"),
+            self.number("channel_last")
+        );
+        let absorber = if self.is("absorber", "mm83") {
+            "wabs"
+        } else {
+            "phabs"
+        };
+        let model = if self.is_simple() {
+            "simple"
+        } else {
+            "complex"
+        };
+        let mut options = toml! { redshift = redshift  nh_gal = nh_gal  channels = channels  absorber = absorber  spectral_model = model  group = "none"  keep_bad_channels = true };
+        options.extend(more);
+        self.fit_with(options)
+    }
+
+    /// The largest difference of these parameters from ours, in our one-sigma errors.
+    fn offset(&self, fit: &Table, names: &[(&str, &str)]) -> Result<f64> {
+        let offset = |&(ours, theirs): &(&str, &str)| {
+            let [lo, value, hi] = interval(fit, ours)?;
+            let expected = self.number(theirs) * if ours == "nh" { 1e22 } else { 1.0 };
+            Ok((value - expected).abs() / ((hi - value).max(value - lo) / 1.645))
+        };
+        Ok(worst(names.iter().map(offset).collect::<Result<Vec<_>>>()?))
+    }
+}
+
+const POWER_LAW: [(&str, &str); 3] = [
+    ("nh", "nh_1e22"),
+    ("photon_index", "gamma"),
+    ("norm", "norm"),
+];
+
+/// The largest value; NaN if any is, or if there are none.
+fn worst(values: impl IntoIterator<Item = f64>) -> f64 {
+    values
+        .into_iter()
+        .map(f64::abs)
+        .max_by(f64::total_cmp)
+        .unwrap_or(f64::NAN)
+}
+
+fn first(fit: &Table, name: &str) -> Result<f64> {
+    Ok(fit.numbers(name)?[0])
+}
+
+/// A parameter's lower end, value and upper end.
+fn interval(fit: &Table, name: &str) -> Result<[f64; 3]> {
+    let end = |side: &str| match name {
+        "nh" => first(fit, &format!("log_nh_{side}")).map(|log| 10f64.powf(log).max(0.0)),
+        _ => first(fit, &format!("{name}_{side}")),
+    };
+    Ok([end("lo")?, first(fit, name)?, end("hi")?])
+}
+
+fn real(what: &str, value: f64, count: usize) -> Finding {
+    Finding::new(what.to_owned(), value, count, Origin::Real)
+}
+
+fn predicted_counts(study: &mut Study, references: &[Reference], folder: &Path) -> Result<()> {
+    let table = Table::read(&folder.join("reference_predicted_counts.csv"))?;
+    let (names, expected) = (
+        table.texts("dataset")?,
+        table.numbers("model_counts_mm83_best_fit")?,
+    );
+    let mut differences = Vec::new();
+    for reference in references
+        .iter()
+        .filter(|reference| reference.is("absorber", "mm83"))
+    {
+        let spectrum = ogip::Spectrum::open(reference.file("pha").as_ref())?;
+        let response = ogip::Response::open(
+            reference.file("rmf").as_ref(),
+            Some(reference.file("arf").as_ref()),
+        )?;
+        let selection = xray_fit::Selection {
+            channels: xray_fit::Channels::Numbers(
+                reference.number("channel_first") as i64,
+                reference.number("channel_last") as i64,
+            ),
+            grouping: xray_fit::Grouping::None,
+            keep_bad_channels: true,
+            ..Default::default()
+        };
+        let ours = selection
+            .dataset(&spectrum, &response, None)?
+            .predict(&Spectrum {
+                redshift: reference.number("z"),
+                norm: reference.number("norm"),
+                nh: 1e22 * reference.number("nh_1e22"),
+                nh_gal: 1e22 * reference.number("nh_gal_1e22"),
+                absorber: Absorber::Wabs,
+                ..Spectrum::power_law(reference.number("gamma"))
+            });
+        let theirs: Vec<_> = names
+            .iter()
+            .zip(&expected)
+            .filter(|(name, _)| reference.is("dataset", name))
+            .map(|(_, counts)| counts)
+            .collect();
+        anyhow::ensure!(
+            ours.len() == theirs.len(),
+            "{} has {} channels, not {}",
+            reference.file("pha"),
+            ours.len(),
+            theirs.len()
+        );
+        differences.push(worst(
+            ours.iter()
+                .zip(theirs)
+                .map(|(ours, theirs)| ours / theirs - 1.0),
+        ));
+    }
+    let count = differences.len();
+    study.record(
+        real(
+            "Predicted counts: worst relative difference in any channel",
+            worst(differences),
+            count,
+        )
+        .decimals(6)
+        .expect(..=1e-5),
+    );
+    Ok(())
+}
+
+fn simple_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
+    let mut ends = Vec::new();
+    for (absorber, name, tolerance) in [("mm83", "wabs", 0.1), ("phabs", "phabs", 0.5)] {
+        let (mut statistics, mut offsets) = (Vec::new(), Vec::new());
+        for reference in references
+            .iter()
+            .filter(|reference| reference.is_simple() && reference.is("absorber", absorber))
+        {
+            let fit = reference.fit(toml::Table::new())?;
+            statistics.push(first(&fit, "statistic")? - reference.number("stat"));
+            offsets.push(reference.offset(&fit, &POWER_LAW)?);
+            for (ours, key, unit) in [("nh", "nh_90", 1e22), ("photon_index", "gamma_90", 1.0)] {
+                let [lo, value, hi] = interval(&fit, ours)?;
+                let errors = [lo, hi].into_iter().enumerate().filter_map(|(side, end)| {
+                    Some((end - value) / (unit * reference.entry[key][side].as_f64()?) - 1.0)
+                });
+                ends.extend(errors);
+            }
+        }
+        let count = offsets.len();
+        study.record(
+            real(
+                &format!("Power laws with {name}: worst difference in the statistic"),
+                worst(statistics),
+                count,
+            )
+            .expect(..=tolerance),
+        );
+        study.record(
+            real(
+                &format!("Power laws with {name}: worst parameter, in sigmas"),
+                worst(offsets),
+                count,
+            )
+            .expect(..=0.1),
+        );
+    }
+    study.record(
+        real(
+            "90 % errors, CDF-S 179's among them: worst relative difference",
+            worst(ends),
+            4,
+        )
+        .expect(..=0.03),
+    );
+    Ok(())
+}
+
+fn other_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
+    let find = |name: &str, simple: bool| {
+        let found = references
+            .iter()
+            .find(|reference| reference.is("dataset", name) && reference.is_simple() == simple);
+        found.with_context(|| format!("there is no reference fit of {name}"))
+    };
+    let line = [
+        ("scattered_fraction", "f_scatter"),
+        ("line_norm", "line_norm"),
+    ];
+    let reference = find("cdfs179", false)?;
+    let fit = reference.fit(toml! { spectral_model = "auto" })?;
+    study.record(
+        real(
+            "CDF-S 179, complex model: difference in W",
+            first(&fit, "statistic")? - reference.number("stat"),
+            1,
+        )
+        .expect(-0.5..=0.5),
+    );
+    study.record(
+        real(
+            "CDF-S 179, complex model: worst parameter, in sigmas",
+            reference.offset(&fit, &[&POWER_LAW[..], &line].concat())?,
+            1,
+        )
+        .expect(..=0.1),
+    );
+
+    let reference = find("circinus", false)?;
+    let fit = reference.fit(
+        toml! { fix = { nh = 0, scattered_fraction = 0 }  free = "line_energy_kev,line_sigma_kev" },
+    )?;
+    let line = [
+        ("line_energy_kev", "line_energy"),
+        ("line_sigma_kev", "line_sigma"),
+        line[1],
+        POWER_LAW[1],
+    ];
+    study.record(
+        real(
+            "Circinus, free iron line: worst parameter, in sigmas",
+            reference.offset(&fit, &line)?,
+            1,
+        )
+        .expect(..=0.1),
+    );
+    let defaults = [
+        toml::Table::new(),
+        toml! { redshift = 0.00145 },
+        toml! { redshift = 0.0  nh_gal = 0.0 },
+    ];
+    let fits = defaults
+        .into_iter()
+        .map(|options| reference.fit_with(options)?.texts("fit_message"))
+        .collect::<Result<Vec<_>>>()?;
+    let unflagged = fits
+        .iter()
+        .filter(|message| !message[0].contains("bad_fit"))
+        .count();
+    study.record(
+        real(
+            "Circinus, default model: fits not flagged as bad, of three",
+            unflagged as f64,
+            1,
+        )
+        .decimals(0)
+        .expect(..=0.0),
+    );
+
+    // The fit of Sherpa's test suite: χ² = 37.9079, Γ = 2.15852, K = 2.2484e-4.
+    let fit = find("3c273", true)?.fit(toml! {
+        redshift = 0.0  nh_gal = 7e20  fix = { nh = 0 }  absorber = "phabs-bcmc"  statistic = "chi2-gehrels"  group = "file"  channels = "1:450"
+    })?;
+    let published = serde_json::json!({ "gamma": 2.15852, "norm": 2.2484e-4 });
+    let offset = Reference {
+        entry: &published,
+        ..*reference
+    }
+    .offset(&fit, &POWER_LAW[1..])?;
+    study.record(
+        real(
+            "3C 273, published χ² fit: difference in χ²",
+            first(&fit, "statistic")? - 37.9079,
+            1,
+        )
+        .expect(-0.1..=0.1),
+    );
+    study.record(
+        real(
+            "3C 273, published χ² fit: worst parameter, in sigmas",
+            offset,
+            1,
+        )
+        .expect(..=0.1),
+    );
+    Ok(())
+}
+
+fn table_models(study: &mut Study, folder: &Path) -> Result<()> {
+    let table = Table::read(&folder.join("reference_values.csv"))?;
+    let (files, parameters) = (table.texts("file")?, table.texts("parameters")?);
+    let (lo, hi, expected) = (
+        table.numbers("E_lo_keV")?,
+        table.numbers("E_hi_keV")?,
+        table.numbers("value")?,
+    );
+    let difference = |row: usize| {
+        let model = ogip::TableModel::open(&folder.join(&files[row]))?;
+        let values = parameters[row]
+            .split(';')
+            .map(str::parse)
+            .collect::<Result<Vec<f64>, _>>()?;
+        let redshift = values.get(model.parameters.len()).copied().unwrap_or(0.0);
+        let ours = xray_fit::Table {
+            model,
+            exponential: false,
+        }
+        .evaluate(
+            &values,
+            redshift,
+            &EnergyGrid::new(vec![[lo[row], hi[row]]])?,
+        );
+        Ok((ours[0] - expected[row]) / expected[row].max(1.0))
+    };
+    let differences = (0..table.rows())
+        .map(difference)
+        .collect::<Result<Vec<_>>>()?;
+    study.record(
+        real(
+            "Table models: worst difference from XSPEC's values (relative above 1)",
+            worst(differences),
+            table.rows(),
+        )
+        .decimals(6)
+        .expect(..=1e-4),
+    );
+    Ok(())
+}
+
+/// Default fits of simulated sources with log N_H from 20 to 24.5, every second one with BAT.
+fn coverage(study: &mut Study) -> Result<()> {
+    const COUNT: usize = 500;
+    let folder = study.scratch("spectra");
+    let [xrt, bat] = Detector::swift(study.data(), &folder)?;
+    let input = simulate_batch(&folder, COUNT, &xrt, Some(&bat), |source| source)?
+        .display()
+        .to_string();
+    let fits = product::run("fit", toml! { input = input  energy = "0.3keV:10keV" }, &[])?
+        .0
+        .context("fit makes a table")?;
+    let truth: Vec<f64> = fits
+        .numbers("true_nh")?
+        .into_iter()
+        .map(f64::log10)
+        .collect();
+    let (lo, hi, statuses) = (
+        fits.numbers("log_nh_lo")?,
+        fits.numbers("log_nh_hi")?,
+        fits.texts("fit_status")?,
+    );
+    // A limit is open at one end; a row with no interval at all is a miss.
+    let holds = |row: usize| {
+        (lo[row].is_nan() || lo[row] <= truth[row])
+            && (hi[row].is_nan() || truth[row] <= hi[row])
+            && !(lo[row].is_nan() && hi[row].is_nan())
+    };
+    let share = |what: &str, within: &dyn Fn(usize) -> bool, counts: &dyn Fn(usize) -> bool| {
+        let rows: Vec<usize> = (0..COUNT).filter(|&row| within(row)).collect();
+        let count = rows.iter().filter(|&&row| counts(row)).count();
+        Finding::new(
+            what.to_owned(),
+            count as f64 / rows.len() as f64,
+            rows.len(),
+            Origin::Simulated,
+        )
+    };
+    study.record(
+        share(
+            "90 % intervals of N_H that hold the truth",
+            &|_| true,
+            &holds,
+        )
+        .expect(0.86..=0.94),
+    );
+    study.record(share("… with BAT", &|row| row % 2 == 1, &holds));
+    for [from, to] in [[20.0, 22.0], [22.0, 23.0], [23.0, 24.0], [24.0, 24.5]] {
+        study.record(share(
+            &format!("… at log N_H {from}-{to}"),
+            &|row| (from..to).contains(&truth[row]),
+            &holds,
+        ));
+    }
+    study.record(
+        share("Right models flagged as bad fits", &|_| true, &|row| {
+            statuses[row] == "bad_fit"
+        })
+        .expect(..=0.03),
+    );
+    Ok(())
+}
