@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use agnometer::{MemoryTable, Plan, Request, Summary};
+use agnometer::{Given, MemoryTable, Plan, Request, Summary};
 use anyhow::{Context, Result};
 use arrow_array::RecordBatch;
 
@@ -26,8 +26,14 @@ pub(crate) fn run(
             },
         )
     });
-    let mut outcome =
-        Plan::in_memory(Request::from_table(command, options)?, given.collect())?.run(&())?;
+    let mut outcome = Plan::with(
+        Request::from_table(command, options)?,
+        Given {
+            tables: given.collect(),
+            ..Given::default()
+        },
+    )?
+    .run(&())?;
     let table = outcome
         .tables
         .pop()

@@ -5,7 +5,11 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 /// Commands whose second word picks what they work on.
-const GROUPS: [(&str, &str); 2] = [
+const GROUPS: [(&str, &str); 3] = [
+    (
+        "show",
+        "Write what lies behind one source's answer, for plotting",
+    ),
     ("train", "Fit a model to your own sample"),
     ("simulate", "Make a simulated catalogue with known answers"),
 ];

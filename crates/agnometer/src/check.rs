@@ -9,15 +9,18 @@ use catalog_io::{Destination, Format};
 use indexmap::IndexMap;
 
 use crate::{
-    Mistake, Pipeline,
+    Given, Mistake, Pipeline,
     config::Place,
-    tables::{Input, InputOptions, Origin, Output, OutputOptions, ReadingOptions, expand},
+    tables::{
+        Input, InputOptions, Origin, Output, OutputOptions, ReadingOptions, Store, Stream, expand,
+    },
 };
 
 /// What a step's options are checked against. Each method takes the option's name as `key`.
 pub(crate) struct Checker<'p> {
     pub(crate) pipeline: &'p Pipeline,
-    in_memory: bool,
+    /// What a calling program gave, or `None` for the command.
+    pub(crate) given: Option<&'p Given>,
     /// Where in the pipeline the options being checked stand.
     pub(crate) place: Place,
     /// Tables by name: the caller's, the pipeline's and the earlier steps'.
@@ -26,6 +29,8 @@ pub(crate) struct Checker<'p> {
     pub(crate) latest: Option<Input>,
     pub(crate) slots: usize,
     pub(crate) slots_read: HashSet<usize>,
+    /// The slots of tables that are written to no file, with their steps.
+    pub(crate) unwritten: Vec<(usize, usize)>,
     read: Vec<PathBuf>,
     /// Files and folders that steps will make.
     pub(crate) made: Vec<PathBuf>,
@@ -36,15 +41,16 @@ pub(crate) struct Checker<'p> {
 }
 
 impl<'p> Checker<'p> {
-    pub(crate) fn new(pipeline: &'p Pipeline, in_memory: bool) -> Self {
+    pub(crate) fn new(pipeline: &'p Pipeline, given: Option<&'p Given>) -> Self {
         Self {
             pipeline,
-            in_memory,
+            given,
             place: Place::Top,
             tables: IndexMap::new(),
             latest: None,
             slots: 0,
             slots_read: HashSet::new(),
+            unwritten: Vec::new(),
             read: pipeline
                 .source
                 .iter()
@@ -100,7 +106,27 @@ impl<'p> Checker<'p> {
             .mapping
             .check()
             .map_err(|cause| Mistake::new("column", cause))?;
+        self.check_mapped_columns(&input)?;
         Ok(input)
+    }
+
+    /// Looks for the columns that the user named in a file that only a later step would open.
+    fn check_mapped_columns(&self, input: &Input) -> Result<(), Mistake> {
+        let Origin::Files { paths, .. } = &input.origin else {
+            return Ok(());
+        };
+        let is_ready = |path: &PathBuf| path.is_file() && self.read.contains(&identity(path));
+        if self.place == Place::Step(0)
+            || input.mapping.columns.is_empty()
+            || !paths.iter().all(is_ready)
+        {
+            return Ok(());
+        }
+        let layout =
+            Stream::open(input, &Store::default(), true).and_then(|stream| stream.layout());
+        layout
+            .map(drop)
+            .map_err(|cause| Mistake::new("column", cause))
     }
 
     /// The table in the files that option `key` lists, which need not exist yet.
@@ -159,7 +185,7 @@ impl<'p> Checker<'p> {
             )),
             None => {
                 let last = self.place == Place::Step(self.pipeline.steps.len() - 1);
-                (last && !self.in_memory).then_some(Destination::Stdout)
+                (last && self.given.is_none()).then_some(Destination::Stdout)
             }
         };
         let Place::Step(index) = self.place else {
@@ -168,6 +194,9 @@ impl<'p> Checker<'p> {
         let (slot, mut table) = self.stored(&format!("the table of step {}", index + 1));
         table.mapping = from.map(|input| input.mapping.clone()).unwrap_or_default();
         self.latest = Some(table);
+        if destination.is_none() {
+            self.unwritten.push((slot, index));
+        }
         Ok(Output {
             destination,
             format,
@@ -259,10 +288,11 @@ impl<'p> Checker<'p> {
             let hint = nearest
                 .map(|other| format!("; did you mean `{other}`?"))
                 .unwrap_or_default();
-            return Err(Mistake::new(
-                key,
-                format!("there is no file {}{hint}", path.display()),
-            ));
+            let mistake = Mistake::new(key, format!("there is no file {}{hint}", path.display()));
+            return Err(Mistake {
+                missing_file: true,
+                ..mistake
+            });
         }
         self.read.push(source);
         Ok(())
@@ -279,13 +309,17 @@ pub(crate) struct OutputFile {
 impl OutputFile {
     /// Writes the file whole or not at all.
     pub(crate) fn write(&self, content: &[u8]) -> crate::Result<()> {
-        use std::io::Write;
-        crate::context::make_folder_for(&self.path)?;
-        let mut file = catalog_io::AtomicFile::create(&self.path, self.overwrite)?;
-        file.write_all(content)
-            .map_err(|cause| crate::Error::file(&self.path, cause))?;
-        Ok(file.commit()?)
+        write_file(&self.path, content, self.overwrite)
     }
+}
+
+/// Writes a file whole or not at all, and over an existing one only with `overwrite`.
+pub fn write_file(path: &Path, content: &[u8], overwrite: bool) -> crate::Result<()> {
+    crate::context::make_folder_for(path)?;
+    let mut file = catalog_io::AtomicFile::create(path, overwrite)?;
+    std::io::Write::write_all(&mut file, content)
+        .map_err(|cause| crate::Error::file(path, cause))?;
+    Ok(file.commit()?)
 }
 
 /// Adds what the user says about reading `input` to what is already known.

@@ -73,7 +73,23 @@ impl Context<'_> {
     pub(crate) fn open(&self, input: &Input) -> Result<Stream> {
         self.observer
             .start(&format!("opening {}", input.label), None);
-        Stream::open(input, self.store)
+        Stream::open(input, self.store, self.plan.trusted)
+    }
+
+    /// Writes a small table of `rows` at once, and returns their number.
+    pub(crate) fn write_whole<T: Sync>(
+        &self,
+        output: &Output,
+        columns: &survey::ResultColumns<T>,
+        rows: &[T],
+        model: &str,
+    ) -> Result<u64> {
+        let mut sink = self.create(output, Schema::new(columns.fields().to_vec()), Some(model))?;
+        sink.write(
+            &arrow_array::RecordBatch::try_new(sink.schema.clone(), columns.arrays(rows))
+                .expect("one array for each field"),
+        )?;
+        sink.finish()
     }
 
     /// Begins a table. Its header gains the version, this step's settings and the `model` used.

@@ -45,6 +45,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the system failed to read or write a file, as opposed to its content being wrong.
+    pub fn is_from_system(&self) -> bool {
+        use catalog_io::Error::{Exists, Read, Write};
+        matches!(
+            self,
+            Self::File { .. } | Self::Table(Read { .. } | Write { .. } | Exists { .. })
+        )
+    }
+
     pub(crate) fn data(origin: impl ToString, problem: impl ToString) -> Self {
         Self::Data {
             origin: origin.to_string(),
@@ -68,11 +77,14 @@ pub struct Mistake {
     pub key: String,
     /// What is wrong, and the likely fix.
     pub problem: String,
+    /// Whether it names a file that does not exist.
+    pub missing_file: bool,
 }
 
 impl Mistake {
     pub(crate) fn new(key: &str, problem: impl ToString) -> Self {
         Self {
+            missing_file: false,
             key: key.to_owned(),
             problem: problem.to_string(),
         }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use table_ops::CutFlow;
 
 use crate::{
-    MemoryTable, Mistake, Observer, Pipeline, Result, Summary,
+    Error, MemoryTable, Mistake, Model, Observer, Pipeline, Result, Summary,
     check::{Checker, OutputFile, apply_reading},
     config::Place,
     context::Context,
@@ -21,6 +21,7 @@ pub struct Plan {
     pub(crate) steps: Vec<Planned>,
     /// Whether tables stay in memory, to be handed back.
     pub(crate) in_memory: bool,
+    pub(crate) trusted: bool,
     /// The slots of the tables that some step reads.
     pub(crate) slots_read: HashSet<usize>,
     given: Vec<(usize, MemoryTable)>,
@@ -44,6 +45,19 @@ pub(crate) struct Planned {
     pub(crate) report_sources: Vec<String>,
 }
 
+/// What a calling program hands to a plan.
+#[derive(Debug, Default)]
+pub struct Given {
+    /// Tables that steps may read by name.
+    pub tables: IndexMap<String, MemoryTable>,
+    /// Models that `model` options may name.
+    pub models: IndexMap<String, Model>,
+    /// Hand no table back, so that memory does not grow with rows.
+    pub streaming: bool,
+    /// The tables are later parts of ones that were already tested for columns of impossible values.
+    pub trusted: bool,
+}
+
 /// What a finished run gives back.
 #[derive(Debug)]
 pub struct Outcome {
@@ -51,7 +65,7 @@ pub struct Outcome {
     pub summaries: Vec<Summary>,
     /// The rows in and out of each step and rule.
     pub cut_flow: CutFlow,
-    /// For a plan [`Plan::in_memory`], each step's table under its name, or else its number.
+    /// For a plan [`Plan::with`] a caller, each step's table under its name, or else its number.
     pub tables: IndexMap<String, MemoryTable>,
 }
 
@@ -62,17 +76,16 @@ impl Plan {
         Self::check(&pipeline.into(), None)
     }
 
-    /// As [`Plan::new`], but steps may read the `given` tables by name, and their own are handed back.
-    pub fn in_memory(
-        pipeline: impl Into<Pipeline>,
-        given: IndexMap<String, MemoryTable>,
-    ) -> Result<Self> {
-        Self::check(&pipeline.into(), Some(given))
+    /// As [`Plan::new`], for a calling program: steps may use what is `given`, and their tables are
+    /// handed back.
+    pub fn with(pipeline: impl Into<Pipeline>, given: Given) -> Result<Self> {
+        Self::check(&pipeline.into(), Some(&given))
     }
 
-    fn check(pipeline: &Pipeline, given: Option<IndexMap<String, MemoryTable>>) -> Result<Self> {
-        let in_memory = given.is_some();
-        let mut checker = Checker::new(pipeline, in_memory);
+    fn check(pipeline: &Pipeline, given: Option<&Given>) -> Result<Self> {
+        let in_memory = given.is_some_and(|given| !given.streaming);
+        let trusted = given.is_some_and(|given| given.trusted);
+        let mut checker = Checker::new(pipeline, given);
         for (name, table) in &pipeline.tables {
             checker.place = Place::Table(name.clone());
             let mut input = checker.files("path", &table.path);
@@ -86,12 +99,18 @@ impl Plan {
             checked.map_err(|mistake| pipeline.blame(&checker.place, mistake))?;
             checker.tables.insert(name.clone(), input);
         }
-        let given = given.into_iter().flatten().map(|(name, table)| {
-            let (slot, input) = checker.stored(&name);
-            checker.tables.insert(name, input);
-            (slot, table)
-        });
-        let given = given.collect();
+        let given = given
+            .into_iter()
+            .flat_map(|given| &given.tables)
+            .map(|(name, table)| {
+                let (slot, input) = checker.stored(name);
+                checker.tables.insert(name.clone(), input);
+                Ok((
+                    slot,
+                    table.plain().map_err(|cause| Error::data(name, cause))?,
+                ))
+            });
+        let given = given.collect::<Result<_>>()?;
 
         let mut steps = Vec::new();
         for index in 0..pipeline.steps.len() {
@@ -101,25 +120,45 @@ impl Plan {
                     .map_err(|mistake| pipeline.blame(&checker.place, mistake))?,
             );
         }
-        let resolved_file =
-            pipeline
-                .source
-                .as_ref()
-                .zip(checker.made.last())
-                .map(|(source, result)| {
-                    let name = source.path.with_extension("resolved.toml");
-                    OutputFile {
-                        path: result.with_file_name(name.file_name().unwrap_or_default()),
-                        overwrite: true,
-                    }
-                });
+        let resolved_file = pipeline
+            .source
+            .as_ref()
+            .zip(
+                checker
+                    .made
+                    .iter()
+                    .rfind(|made| made.is_file() || made.is_dir() || !made.exists()),
+            )
+            .map(|(source, result)| {
+                let name = source.path.with_extension("resolved.toml");
+                OutputFile {
+                    path: result.with_file_name(name.file_name().unwrap_or_default()),
+                    overwrite: true,
+                }
+            });
         checker.place = Place::Top;
         let report = Destination::of_pipeline(pipeline, &mut checker)
             .map_err(|mistake| pipeline.blame(&Place::Top, mistake))?;
+        let is_lost = |(slot, step): &&(usize, usize)| {
+            !checker.slots_read.contains(slot) && steps[*step].report.is_none()
+        };
+        if let Some((_, step)) = checker
+            .unwritten
+            .iter()
+            .find(is_lost)
+            .filter(|_| checker.given.is_none() && report.is_none())
+        {
+            let mistake = Mistake::new(
+                "output",
+                "it is needed, since no later step reads this step's table",
+            );
+            return Err(pipeline.blame(&Place::Step(*step), mistake));
+        }
         let resolved = resolve(pipeline, &steps, &checker);
         Ok(Self {
             steps,
             in_memory,
+            trusted,
             slots_read: checker.slots_read,
             given,
             resolved,

@@ -1,8 +1,13 @@
 //! One command with its options as the user gave them, from flags, TOML or Python.
 
+use arrow_schema::{DataType, Field, Schema};
 use serde::{Serialize, de::DeserializeOwned};
+use survey::{Layout, Mapping};
 
-use crate::{Mistake, Result, Summary, check::Checker, context::Context, steps::COMMANDS};
+use crate::{
+    Mistake, Result, Summary, check::Checker, context::Context, steps::COMMANDS,
+    tables::ReadingOptions,
+};
 
 /// A step's options. One struct serves flags (`clap::Args`), pipeline files and Python.
 ///
@@ -46,6 +51,31 @@ impl Request {
     pub fn from_table(command: &str, options: toml::Table) -> Result<Self, Mistake> {
         let entry = Command::named(command)?;
         (entry.from_table)(entry.name, options)
+    }
+
+    /// Which of the columns `names` of its input an `lbol` or `nh` request could read. It errs
+    /// towards yes.
+    pub fn may_read(&self, names: &[String]) -> Vec<bool> {
+        let reading: ReadingOptions = self.settings.clone().try_into().unwrap_or_default();
+        let own_bands = self
+            .settings
+            .get("band")
+            .and_then(toml::Value::as_table)
+            .into_iter()
+            .flat_map(|bands| bands.keys());
+        let mut mapping = Mapping {
+            columns: reading.column,
+            own_bands: own_bands.map(|name| survey::name_key(name)).collect(),
+            ..Mapping::default()
+        };
+        let fields: Vec<_> = names
+            .iter()
+            .map(|name| Field::new(name, DataType::Null, true))
+            .collect();
+        let layout = mapping
+            .add_surveys(&reading.survey)
+            .and_then(|()| Layout::new(&Schema::new(fields), &mapping));
+        layout.map_or_else(|_| vec![true; names.len()], |layout| layout.claimed())
     }
 
     /// Reads the options of `command` from flags that [`commands`] parsed.

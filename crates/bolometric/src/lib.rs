@@ -10,6 +10,7 @@ mod error;
 mod estimate;
 mod estimator;
 mod integral;
+mod listed;
 mod model;
 mod observation;
 mod plot;
@@ -30,6 +31,7 @@ pub use chen::{
 pub use error::Error;
 pub use estimate::{Estimate, MONOCHROMATIC_AA};
 pub use estimator::Estimator;
+pub use listed::ListedSource;
 pub use model::Model;
 pub use observation::{Observation, Observer};
 pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};

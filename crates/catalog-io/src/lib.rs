@@ -36,4 +36,4 @@ pub use reader::{ReadOptions, TableReader};
 pub use sink::Destination;
 pub use text::number::{is_missing, parse_number};
 pub use values::{Numbers, numbers, text};
-pub use writer::{TableWriter, WriteOptions};
+pub use writer::{TableWriter, WriteOptions, plain_batch, plain_schema};

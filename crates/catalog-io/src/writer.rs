@@ -75,7 +75,8 @@ impl TableWriter {
     }
 }
 
-fn plain_schema(schema: &Schema) -> io::Result<SchemaRef> {
+/// `schema` with only the column types that readers give: see [`plain_batch`].
+pub fn plain_schema(schema: &Schema) -> io::Result<SchemaRef> {
     let fields = schema.fields().iter().map(|field| plain::fields(field));
     let fields = with_distinct_names(fields.collect::<io::Result<Vec<_>>>()?.concat());
     if fields.is_empty() {
@@ -87,7 +88,8 @@ fn plain_schema(schema: &Schema) -> io::Result<SchemaRef> {
     )))
 }
 
-fn plain_batch(batch: &RecordBatch, schema: &SchemaRef) -> io::Result<RecordBatch> {
+/// `batch` under its [`plain_schema`]: structures spread out, dictionaries decoded, dates as text.
+pub fn plain_batch(batch: &RecordBatch, schema: &SchemaRef) -> io::Result<RecordBatch> {
     let mut columns = Vec::new();
     for column in batch.columns() {
         columns.extend(

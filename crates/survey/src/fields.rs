@@ -93,6 +93,22 @@ impl Fields {
         Ok(Some(field))
     }
 
+    /// For each column, whether one of `names` fits it or one of its elements.
+    pub(crate) fn marks<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<bool> {
+        let mut marks = vec![false; self.all.len()];
+        let names = names.flat_map(|name| {
+            split_element(name)
+                .map(|(vector, _)| vector)
+                .into_iter()
+                .chain([name])
+        });
+        names
+            .filter_map(|name| self.by_key.get(&name_key(name)))
+            .flatten()
+            .for_each(|&index| marks[index] = true);
+        marks
+    }
+
     /// The first of `names` that the table has.
     pub(crate) fn first(&self, names: &Names) -> Result<Option<Cell>> {
         names

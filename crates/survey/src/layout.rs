@@ -91,6 +91,23 @@ impl Layout {
         claim.bind(name, &self.fields)
     }
 
+    /// For each of the table's columns, whether any quantity or the positions could come from it.
+    pub fn claimed(&self) -> Vec<bool> {
+        let named = self
+            .claims
+            .values()
+            .flat_map(|claim| claim.spec.names())
+            .flat_map(|names| &names.0)
+            .map(String::as_str);
+        let first = self.fields.names().take(1);
+        self.fields.marks(
+            named
+                .chain(first)
+                .chain(crate::positions::SPLIT.into_iter().flatten())
+                .chain([crate::positions::SPLIT_SIGN]),
+        )
+    }
+
     /// The error for a table without the quantity `stem`, which the job needs.
     pub fn missing(&self, stem: &str) -> Error {
         let hint = crate::suggest(stem, self.fields.names());

@@ -7,6 +7,10 @@ use quantities::{Designation, Position};
 
 use crate::{Column, Layout, Result, fields::Cell};
 
+/// The columns of a position that is split into fields.
+pub(crate) const SPLIT: [[&str; 3]; 2] = [["RAh", "RAm", "RAs"], ["DEd", "DEm", "DEs"]];
+pub(crate) const SPLIT_SIGN: &str = "DE-";
+
 /// How to read the positions of a table's rows.
 #[derive(Debug, Clone)]
 pub struct Positions(Form);
@@ -37,10 +41,10 @@ impl Positions {
                 .map_while(|name| layout.fields.find(name).transpose())
                 .collect()
         };
-        let (ra, dec) = (find(["RAh", "RAm", "RAs"])?, find(["DEd", "DEm", "DEs"])?);
+        let (ra, dec) = (find(SPLIT[0])?, find(SPLIT[1])?);
         if let Some(sign) = layout
             .fields
-            .find("DE-")?
+            .find(SPLIT_SIGN)?
             .filter(|_| ra.len() > 1 && dec.len() > 1)
         {
             return Ok(Some(Self(Form::Split { ra, sign, dec })));

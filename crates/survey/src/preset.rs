@@ -128,6 +128,24 @@ pub(crate) struct Spec {
     pub(crate) assumes: Option<AssumedSpectrum>,
 }
 
+impl Spec {
+    /// Every list of column names in it.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Names> {
+        let pairs = self.bounds.iter().chain(&self.errors).flatten();
+        let rules = self
+            .keep
+            .iter()
+            .chain(&self.limit_if)
+            .map(|rule| &rule.column);
+        let plus = self.plus.iter().map(|(names, _)| names);
+        [&self.from, &self.error, &self.ivar, &self.snr, &self.limit]
+            .into_iter()
+            .chain(pairs)
+            .chain(rules)
+            .chain(plus)
+    }
+}
+
 /// The absorbed power law with which a survey turns count rates into fluxes.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -24,6 +24,7 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<select::Options>("select"),
     Command::new::<unique::Options>("unique"),
     Command::new::<blends::Options>("reject-blends"),
+    Command::new::<lbol::show::SedOptions>("show sed"),
     Command::new::<inspect::Options>("inspect"),
     Command::new::<convert::Options>("convert"),
     Command::new::<simulate::quasars::Options>("simulate quasars"),

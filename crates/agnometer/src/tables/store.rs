@@ -22,6 +22,19 @@ pub struct MemoryTable {
     pub batches: Vec<RecordBatch>,
 }
 
+impl MemoryTable {
+    /// The same with only the column types that files have, which is all that steps read.
+    pub(crate) fn plain(&self) -> io::Result<Self> {
+        let schema = catalog_io::plain_schema(&self.schema)?;
+        let batches = self
+            .batches
+            .iter()
+            .map(|batch| catalog_io::plain_batch(batch, &schema))
+            .collect::<io::Result<_>>()?;
+        Ok(Self { schema, batches })
+    }
+}
+
 /// A finished table: in memory, or in a temporary file without a name so that memory stays flat.
 #[derive(Clone)]
 pub(crate) enum Stored {

@@ -22,6 +22,8 @@ pub(crate) struct Stream {
     /// The number of rows, where that is known in advance.
     pub(crate) rows: Option<u64>,
     pub(crate) mapping: Mapping,
+    /// Whether the values need not be tested against what their columns are taken for.
+    trusted: bool,
     content: Content,
 }
 
@@ -36,7 +38,7 @@ enum Content {
 }
 
 impl Stream {
-    pub(crate) fn open(input: &Input, store: &Store) -> Result<Self> {
+    pub(crate) fn open(input: &Input, store: &Store, trusted: bool) -> Result<Self> {
         let (schema, rows, content) = match &input.origin {
             Origin::Stored(slot) => {
                 let table = store
@@ -66,6 +68,7 @@ impl Stream {
             label: input.label.clone(),
             schema,
             rows,
+            trusted,
             mapping: input.mapping.clone(),
             content,
         })
@@ -111,7 +114,11 @@ impl Stream {
     /// The first rows, for checking what the columns hold before any output is begun.
     pub(crate) fn sample(&self) -> Result<RecordBatch> {
         const ROWS: usize = 2048;
-        let first = self.batches()?.next().transpose()?;
+        let first = if self.trusted {
+            None
+        } else {
+            self.batches()?.next().transpose()?
+        };
         Ok(first.map_or_else(
             || RecordBatch::new_empty(self.schema.clone()),
             |batch| batch.slice(0, batch.num_rows().min(ROWS)),

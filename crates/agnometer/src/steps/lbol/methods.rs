@@ -6,7 +6,7 @@ use bolometric::{CorrectionChoice, Estimate, Estimator, Method, Model, Settings,
 use sed::Range;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mistake, Result, Summary, check::Checker, models, values::choose};
+use crate::{Mistake, Result, Summary, check::Checker, models::ModelChoice, values::choose};
 
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -41,7 +41,7 @@ impl Default for MethodOptions {
 pub(crate) struct Methods {
     pub(crate) main: Method,
     pub(crate) compared: &'static [Method],
-    model: Option<PathBuf>,
+    model: ModelChoice,
 }
 
 impl MethodOptions {
@@ -55,11 +55,7 @@ impl MethodOptions {
             main: choose(&self.method, Method::ALL, Method::name)
                 .map_err(|problem| Mistake::new("method", problem))?,
             compared: if self.compare { Method::ALL } else { &[] },
-            model: self
-                .model
-                .as_ref()
-                .map(|path| checker.input_file("model", path))
-                .transpose()?,
+            model: ModelChoice::check(self.model.as_deref(), checker)?,
         };
         let tunings: [(_, _, &[Method]); 3] = [
             ("bc", self.bc != CorrectionChoice::default(), &[Method::Bc]),
@@ -104,11 +100,7 @@ impl Methods {
         settings: &Settings,
         summary: &mut Summary,
     ) -> Result<(Arc<Model>, String)> {
-        let model = match &self.model {
-            Some(path) => Arc::new(models::load(path, Model::from_bytes)?),
-            None => Model::builtin(),
-        };
-        let description = models::describe(self.model.as_deref(), model.header());
+        let (model, description) = self.model.luminosity()?;
         summary.note("method", self.main);
         summary.note("model", &description);
         if self.include(Method::Som) && model.map().is_simulated() {

@@ -3,6 +3,7 @@
 mod absorbers;
 mod methods;
 mod photometry;
+pub(super) mod show;
 
 use arrow_array::RecordBatch;
 use bolometric::{Estimator, Method};
@@ -62,16 +63,22 @@ struct Lbol {
 
 impl StepOptions for Options {
     fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        Ok(Box::new(self.plan(checker)?))
+    }
+}
+
+impl Options {
+    fn plan(&self, checker: &mut Checker) -> Result<Lbol, Mistake> {
         let mut photometry = self.photometry.check(&self.input, checker)?;
         photometry.settings.anisotropy = self.anisotropy;
         let methods = self.methods.check(&mut photometry.settings, checker)?;
         let output = checker.output(&self.output, Some(&photometry.input))?;
         checker.report(&self.report, self.output.overwrite)?;
-        Ok(Box::new(Lbol {
+        Ok(Lbol {
             photometry,
             methods,
             output,
-        }))
+        })
     }
 }
 

@@ -1,0 +1,76 @@
+//! Picking one source of a table, by its row or its name.
+
+use arrow_array::RecordBatch;
+use serde::{Deserialize, Serialize};
+use survey::{Kind, Layout};
+
+use crate::{Mistake, Result, tables::Stream};
+
+#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct OneSourceOptions {
+    /// The source's row, counted from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    row: Option<u64>,
+    /// The source's id or name, in place of its row
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+}
+
+pub(crate) enum OneSource {
+    Row(u64),
+    Named(String),
+}
+
+impl OneSourceOptions {
+    pub(crate) fn check(&self) -> Result<OneSource, Mistake> {
+        match (self.row, &self.source) {
+            (Some(_), Some(_)) => Err(Mistake::new("source", "give a row or a name, not both")),
+            (Some(0), None) => Err(Mistake::new("row", "rows are counted from 1")),
+            (row, None) => Ok(OneSource::Row(row.unwrap_or(1))),
+            (None, Some(name)) => Ok(OneSource::Named(name.trim().to_owned())),
+        }
+    }
+}
+
+impl OneSource {
+    /// The source's row; the first, if several bear its name.
+    pub(crate) fn row(&self, stream: &Stream, layout: &Layout) -> Result<RecordBatch> {
+        let labels = layout
+            .columns(|kind| kind == Kind::Label)
+            .map_err(|cause| stream.blame(cause))?;
+        let mut passed = 0;
+        for batch in stream.batches()? {
+            let batch = batch?;
+            let found = match self {
+                Self::Row(number) => {
+                    Some((number - 1 - passed) as usize).filter(|row| *row < batch.num_rows())
+                }
+                Self::Named(name) => {
+                    let columns: Vec<_> = labels
+                        .iter()
+                        .flat_map(|label| label.fields())
+                        .filter_map(|field| batch.column_by_name(field))
+                        .collect();
+                    let is_named = |row| {
+                        columns
+                            .iter()
+                            .filter_map(|column| catalog_io::text(column, row))
+                            .any(|text| text.trim() == name)
+                    };
+                    (0..batch.num_rows()).find(|&row| is_named(row))
+                }
+            };
+            if let Some(row) = found {
+                return Ok(batch.slice(row, 1));
+            }
+            passed += batch.num_rows() as u64;
+        }
+        Err(stream.blame(match self {
+            Self::Row(_) => format!("it has only {passed} rows"),
+            Self::Named(name) => format!(
+                "no row has the id or name `{name}`; say where names are with --column name=THEIRS"
+            ),
+        }))
+    }
+}
