@@ -3,6 +3,7 @@
 mod support;
 
 mod columns;
+mod pipelines;
 mod fit;
 mod l2kev;
 mod lbol;
