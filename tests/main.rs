@@ -11,3 +11,4 @@ mod matching;
 mod selection;
 mod surveys;
 mod train_lbol;
+mod formats;

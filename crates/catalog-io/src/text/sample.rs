@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::lines::Lines;
 use super::number;
-use super::split::{Ending, Separator, Splitter};
+use super::parse::{Cell, Quoting};
+use super::split::{Ending, Separator, Span, Splitter};
 use crate::error::invalid;
 use crate::input::Input;
 use crate::limits;
@@ -192,11 +193,7 @@ impl Sample {
 
 /// Calls `visit` with each record that is not blank. A last one that may be cut short counts only
 /// if it is also the first or second.
-fn each_record(
-    text: &[u8],
-    separator: &Separator,
-    mut visit: impl FnMut(&[super::split::Span], Range<usize>),
-) {
+fn each_record(text: &[u8], separator: &Separator, mut visit: impl FnMut(&[Span], Range<usize>)) {
     let (mut splitter, mut spans, mut seen) = (Splitter::new(text, separator), Vec::new(), 0);
     while let Some(record) = splitter.next_record(&mut spans) {
         if !spans.iter().all(|span| span.is_void(text))
@@ -250,6 +247,20 @@ fn commonest(counts: &[usize]) -> (usize, f64) {
     })
 }
 
+fn has_stray_quotes(text: &[u8], separator: &Separator) -> bool {
+    let is_stray = |cell: Cell<'_>| cell.quoting == Quoting::Bare && cell.bytes.contains(&b'"');
+    let mut found = false;
+    each_record(text, separator, |spans, _| {
+        found |= spans.iter().any(|span| is_stray(span.cell(text)))
+    });
+    found
+}
+
+/// Whether one word heads rows that cannot be a header, as in a list of names like `NGC 1068`.
+fn is_one_named_column(text: &[u8]) -> bool {
+    matches!(&split(text, &Separator::Blanks)[..], [name, row, ..] if name.cells.len() == 1 && row.cells.iter().any(|cell| Row::is_number(cell)))
+}
+
 /// The separator that gives the most lines one number of cells, and more than one.
 fn likeliest_separator(text: &[u8], comments: &[Comment]) -> Separator {
     let text = match comments.last() {
@@ -259,6 +270,8 @@ fn likeliest_separator(text: &[u8], comments: &[Comment]) -> Separator {
         _ => text,
     };
     let share = |separator: &Separator| match commonest(&cell_counts(text, separator)) {
+        // Quotation marks left inside cells speak for another separator.
+        (2.., share) if has_stray_quotes(text, separator) => 0.99 * share,
         (2.., share) => share,
         _ => 0.0,
     };
@@ -270,6 +283,9 @@ fn likeliest_separator(text: &[u8], comments: &[Comment]) -> Separator {
         .unwrap_or((0.0, b','));
     // Names hold blanks too, so those must do clearly better.
     match share(&Separator::Blanks) {
+        _ if best == 0.0 && comments.is_empty() && is_one_named_column(text) => {
+            Separator::Byte(b',')
+        }
         blanks if (blanks == 1.0 && best < 1.0) || (blanks > 0.5 && blanks > 2.0 * best) => {
             Separator::Blanks
         }

@@ -22,6 +22,8 @@ struct Style {
     brackets: Brackets,
     /// Whether text that a spreadsheet would run gets a leading apostrophe.
     guards: bool,
+    /// Whether a reader could take a blank for the separator, as nothing else divides the line.
+    is_one_column: bool,
 }
 
 impl Writer {
@@ -31,6 +33,7 @@ impl Writer {
             separator,
             brackets: Brackets::Round,
             guards: true,
+            is_one_column: schema.fields().len() == 1,
         };
         Self::start(
             sink,
@@ -48,6 +51,7 @@ impl Writer {
             separator: b',',
             brackets: Brackets::Json,
             guards: false,
+            is_one_column: false,
         };
         Self::start(
             sink,
@@ -96,7 +100,7 @@ impl Style {
         let is_special = |byte| {
             matches!(byte, b'"' | b'\n' | b'\r' | b'\t' | b',' | b';')
                 || byte == self.separator
-                || (is_name && matches!(byte, b'|' | b' '))
+                || ((is_name || self.is_one_column) && matches!(byte, b'|' | b' '))
         };
         let needs_quotes = text.bytes().any(is_special)
             || text.starts_with(['#', '\\', '|'])

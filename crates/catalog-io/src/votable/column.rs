@@ -78,9 +78,12 @@ impl Column {
             Some(count) => Shape::Fixed(count).holding(element.clone()),
             None => Shape::Variable.holding(element.clone()),
         };
-        let has_shape = axes.len() > 1 && element != DataType::Utf8;
+        // VizieR puts units that are not standard, such as "h:m:s", in quotes.
+let unit = tag.get("unit");
+let unit = unit.strip_prefix('"').and_then(|unit| unit.strip_suffix('"')).unwrap_or(unit);
+let has_shape = axes.len() > 1 && element != DataType::Utf8;
         let field = Field::new(name, data_type, true)
-            .noting(keys::UNIT, tag.get("unit").trim_matches('"'))
+            .noting(keys::UNIT, unit)
             .noting(keys::UCD, tag.get("ucd"))
             .noting(
                 keys::SHAPE,

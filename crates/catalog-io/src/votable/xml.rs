@@ -117,10 +117,18 @@ impl Xml {
                 limits::LINE_BYTES
             )),
             Ok(piece) => Ok(piece),
-            Err(cause) => Err(invalid!(
-                "the XML is damaged or cut short near byte {}: {cause}",
-                self.offset()
-            )),
+            Err(cause) => {
+                let causes =
+                    std::iter::successors(Some(&cause as &dyn std::error::Error), |cause| {
+                        cause.source()
+                    });
+                let causes: Vec<_> = causes.map(ToString::to_string).collect();
+                Err(invalid!(
+                    "the XML is damaged or cut short near byte {}: {}",
+                    self.offset(),
+                    causes.join(": ")
+                ))
+            }
         }
     }
 

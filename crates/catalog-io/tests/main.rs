@@ -1,0 +1,11 @@
+//! The library's tests. What users meet through the command is tested in the workspace's `tests/`.
+
+mod support;
+
+mod declared;
+mod fits;
+mod limits;
+mod parquet;
+mod round_trip;
+mod text;
+mod votable;

@@ -1,0 +1,194 @@
+//! Delimited text as people and programs write it.
+
+use catalog_io::{ReadOptions, TableReader, numbers, parse_number};
+
+use crate::support::{bytes, read, refuse, shown, written};
+
+#[test]
+fn every_way_of_saving_a_table_gives_the_same_one() {
+    let utf16: Vec<u8> = "\u{feff}name\tz\tn\nA b\t0.5\t1\nC\u{e9}\t\t-2\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let texts = [
+        "name,z,n\nA b,0.5,1\nC\u{e9},,-2\n",
+        "\u{feff}name,z,n\r\nA b,0.5,1\r\nC\u{e9},NaN,-2",
+        "name,z,n\rA b,0.5,1\rC\u{e9},N/A,\u{2212}2\r",
+        "name;z;n\nA b;0,5;1\n;;\nC\u{e9};--;-2\n",
+        "sep=;\nname;z;n\nA b;0,5;1\nC\u{e9};null;-2\n",
+        "My quasars\n\nname,z,n\n\nA b,0.5,1\n# checked\nC\u{e9},None,-2\n\n",
+        "My quasars,,\nExported today,,\n,,\nname,z,n\nA b,\"0,5\",1\nC\u{e9},#N/A,-2\n",
+        "\"name\" , \"z\" , \"n\"\n\"A b\" , \"0.5\" , \"1\"\n\"C\u{e9}\" , \"\" , \"-2\"\n",
+        " name , z , n ,\n A b , 0.5 , 1 ,\n C\u{e9} , , -2 ,\n",
+        "name,z,n\nA b,0.5,1,\nC\u{e9},,-2,\n",
+        "name | z | n\n-----|---|---\nA b | 5.0D-1 | +1\nC\u{e9} | ... | -2\n",
+        "# It's \"a note\n#name z n\n\"A b\"   .5\t1\n C\u{e9} nan -2\n",
+    ];
+    for file in texts.iter().map(|text| text.as_bytes()).chain([&utf16[..]]) {
+        let expected = [
+            "name Utf8: A b|C\u{e9}",
+            "z Float64: 0.5|~",
+            "n Int64: 1|-2",
+        ];
+        assert_eq!(
+            shown(&read(file)),
+            expected,
+            "{}",
+            String::from_utf8_lossy(file)
+        );
+    }
+}
+
+#[test]
+fn a_column_gets_a_type_only_if_no_value_changes() {
+    for (cells, expected) in [
+        ("007|8", "Utf8: 007|8"),
+        ("1237653651835781245|0.5", "Utf8: 1237653651835781245|0.5"),
+        ("12000000000000000001|-1", "Utf8: 12000000000000000001|-1"),
+        (
+            "123456789012345678901234|1",
+            "Utf8: 123456789012345678901234|1",
+        ),
+        ("1234e567|1e5", "Utf8: 1234e567|1e5"),
+        ("-0|12", "Float64: -0.0|12.0"),
+        ("-|+", "Utf8: -|+"),
+        ("-|-", "Utf8: -|-"),
+        ("NA|Sy2", "Utf8: NA|Sy2"),
+        ("TRUE|false", "Boolean: True|False"),
+        ("T|F", "Utf8: T|F"),
+        ("(1)|(2)", "Utf8: (1)|(2)"),
+        ("(1, 2.5)|(NaN, 4)", "Array: (1.0, 2.5)|(NaN, 4.0)"),
+        ("1,234|5,678", "Utf8: 1,234|5,678"),
+        ("1,234|5,6", "Float64: 1.234|5.6"),
+        ("1,234|5,6|faint", "Utf8: 1.234|5.6|faint"),
+        ("\"Big\" one|5\" wide", "Utf8: \"Big\" one|5\" wide"),
+    ] {
+        let rows: String = cells
+            .split('|')
+            .map(|cell| format!("{cell}\t1\n"))
+            .collect();
+        assert_eq!(
+            shown(&read(format!("x\ty\n{rows}")))[0],
+            format!("x {expected}")
+        );
+    }
+}
+
+#[test]
+fn a_late_odd_row_keeps_its_text_and_the_others_their_numbers() {
+    let rows = 150_000;
+    let table = read(format!("a,b\n{}faint,2.5\n", "19.25,1000\n".repeat(rows)));
+    let (a, b) = (
+        numbers(table.column(0), None),
+        numbers(table.column(1), None),
+    );
+    assert_eq!((a.values[rows - 1], a.unreadable), (19.25, vec![rows]));
+    assert_eq!((b.values[0], b.values[rows]), (1000.0, 2.5));
+}
+
+#[test]
+fn quoted_line_breaks_survive_the_edges_of_blocks() {
+    let note = "one\n\"two\",\r\nthree";
+    let row = format!("7,\"{}\"\n", note.replace('"', "\"\""));
+    let table = read(format!("n,note\n{}", row.repeat(90_000)));
+    assert_eq!(table.num_rows(), 90_000);
+    assert!((0..90_000).all(|row| catalog_io::text(table.column(1), row).unwrap() == note));
+}
+
+#[test]
+fn units_are_found_in_headings_and_under_them() {
+    let expected = [
+        "ra [deg] Float64: 1.5",
+        "flux [mJy] Int64: 2",
+        "E(B-V) Float64: 0.1",
+    ];
+    for file in [
+        "ra (deg),flux [mJy],E(B-V)\n1.5,2,0.1\n",
+        "ra,flux,E(B-V)\ndeg,mJy,\n1.5,2,0.1\n",
+        "ra|flux|E(B-V)\n# deg|mJy|\n1.5|2|0.1\n",
+        "# ra(deg J2000) flux [mJy] E(B-V)\n1.5 2 0.1\n",
+        "# ra flux E(B-V)\n# deg mJy --\n1.5 2 0.1\n",
+    ] {
+        assert_eq!(shown(&read(file)), expected, "{file}");
+    }
+    let file = "flux [mJy],b\n2,3\n";
+    assert_eq!(
+        shown(&read(written("csv", &[read(file)]))),
+        shown(&read(file))
+    );
+}
+
+#[test]
+fn tables_without_a_header_or_without_rows() {
+    assert_eq!(
+        shown(&read(" 1 2.5\n 3 4\n")),
+        ["col1 Int64: 1|3", "col2 Float64: 2.5|4.0"]
+    );
+    assert_eq!(shown(&read("ra,dec\n")), ["ra Float64: ", "dec Float64: "]);
+    assert_eq!(
+        shown(&read("# ra dec\n")),
+        ["ra Float64: ", "dec Float64: "]
+    );
+    assert_eq!(
+        shown(&read("name\nNGC 1068\nM 31\n")),
+        ["name Utf8: NGC 1068|M 31"]
+    );
+    assert_eq!(
+        shown(&read(",z\n0,1.5\n")),
+        ["col1 Int64: 0", "z Float64: 1.5"]
+    );
+}
+
+#[test]
+fn a_name_that_starts_with_a_hash_is_no_comment() {
+    assert_eq!(shown(&read("id,z\n#1,0.5\n#2,0.6\n"))[0], "id Utf8: #1|#2");
+}
+
+#[test]
+fn broken_text_is_refused_with_its_line() {
+    refuse(
+        "a,b,c\n1,2,3\n4,5\n6,7,8\n",
+        "line 3 has 2 cells where the table has 3",
+    );
+    refuse("a,b\r\n1,2\r\n3,4\r\n5,6,7\r\n", "line 4 has 3 cells");
+    refuse(
+        "a,b\n1,2,3\n4,5,6\n",
+        "the header has 2 names, but the rows have 3",
+    );
+    refuse(
+        "a,b\n1,2\n3,\"4\n5,6\n",
+        "line 3: a quotation mark is never closed",
+    );
+    refuse(b"a,b\n1,x\n2,caf\xe9\n", "line 3, column b");
+    refuse("", "empty");
+    refuse(b"PK\x03\x04", "spreadsheet");
+}
+
+#[test]
+fn only_wanted_columns_can_be_opened() {
+    let options = ReadOptions {
+        wanted: vec!["C".into(), "a".into()],
+        ..ReadOptions::default()
+    };
+    let mut reader = TableReader::open_wanted(&bytes("a,b,c\n1,x,2.5\n"), &options).unwrap();
+    reader.select(&[1]).unwrap();
+    assert_eq!(shown(&reader.next().unwrap().unwrap()), ["c Float64: 2.5"]);
+    assert_eq!(
+        shown(&reader.reopen().next().unwrap().unwrap()),
+        ["a Int64: 1", "c Float64: 2.5"]
+    );
+}
+
+#[test]
+fn single_cells_are_numbers_only_when_unambiguous() {
+    for (cell, expected) in [
+        (" 1,5 ", Some(1.5)),
+        ("0,123", Some(0.123)),
+        ("1,234", None),
+        ("1.5D+02", Some(150.0)),
+        ("nan", None),
+        ("<2", None),
+    ] {
+        assert_eq!(parse_number(cell), expected, "{cell}");
+    }
+}
