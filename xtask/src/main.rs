@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
 mod bench;
+mod formats;
 mod product;
 mod refit;
 mod reproduce;
@@ -15,6 +16,7 @@ use clap::Parser;
 #[command(name = "cargo xtask")]
 enum Chore {
     Bench(bench::Options),
+    Formats(formats::Options),
     Refit(refit::Options),
     Reproduce(reproduce::Options),
 }
@@ -22,6 +24,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(&options),
+        Chore::Formats(options) => formats::run(&options),
         Chore::Refit(options) => refit::run(&options),
         Chore::Reproduce(options) => reproduce::run(&options),
     }

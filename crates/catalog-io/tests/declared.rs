@@ -34,17 +34,19 @@ fn ecsv_keeps_its_types_and_applies_mask_columns() {
 #[test]
 fn ipac_reads_by_position() {
     let file = "\\EQUINOX = 'J2000'\n\\ a comment\n|name    |   ra|  n|\n|char    |doubl|  i|\n|        |  deg|   |\n|null    | null|-99|\n \
-        M 3\u{e9}      10.5   1\n null      null -99\n A        350.51000\n";
+        M 3\u{e9}      10.5   1\n null      null -99\n A        350.510000\n";
     let table = read(file);
     assert_eq!(
         shown(&table),
         [
             "name Utf8: M 3\u{e9}|~|A",
             "ra [deg] Float64: 10.5|~|350.5",
-            "n Int64: 1|~|1000"
+            "n Int64: 1|~|10000"
         ]
     );
     assert_eq!(table.schema().metadata()["EQUINOX"], "J2000");
+    let cut_below_a_word = format!("{file} B          ??    2\n C");
+    assert_eq!(read(cut_below_a_word).num_rows(), 4);
     refuse(&file[..45], "IPAC header");
 }
 

@@ -1,6 +1,7 @@
 //! `bench`: times agnometer and its peers side by side, on the same input and cores.
 
 mod fit;
+mod formats;
 mod harness;
 mod lbol;
 mod maps;
@@ -14,7 +15,12 @@ use harness::Bench;
 /// A name, and the function that runs that topic's benchmarks.
 type Topic = (&'static str, fn(&mut Bench) -> Result<()>);
 
-const TOPICS: &[Topic] = &[("lbol", lbol::run), ("maps", maps::run), ("fit", fit::run)];
+const TOPICS: &[Topic] = &[
+    ("formats", formats::run),
+    ("lbol", lbol::run),
+    ("maps", maps::run),
+    ("fit", fit::run),
+];
 
 /// Time agnometer beside its peers, after checking that their answers agree
 #[derive(clap::Args)]

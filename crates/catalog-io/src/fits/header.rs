@@ -148,8 +148,9 @@ pub(super) fn is_structural(key: &str) -> bool {
     ];
     let key = key.trim().to_ascii_uppercase();
     let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
-    let numbered = stem.len() < key.len() && stem.len() == 5;
-    WHOLE.contains(&stem) || key == "GROUPS" || (numbered && stem.starts_with('T'))
+    let is_of_column =
+        (stem.len() == 5 && stem.starts_with('T')) || stem == "TDIM" || stem == "TUCD";
+    WHOLE.contains(&stem) || key == "GROUPS" || (is_of_column && stem.len() < key.len())
 }
 
 fn unquote(value: &str) -> String {

@@ -112,16 +112,17 @@ impl Body {
 
         let commas = self.is_plain
             && uses_decimal_commas(&evidence, self.separator == Separator::Byte(b';'));
-        let mut parsers = Vec::new();
-        for ((field, seen), null) in self.fields.iter_mut().zip(&evidence).zip(&self.nulls) {
+        // The declared types stay as they are, since later passes must find the same rows by them.
+        let (mut fields, mut parsers) = (self.fields.clone(), Vec::new());
+        for ((field, seen), null) in fields.iter_mut().zip(&evidence).zip(&self.nulls) {
             field.set_data_type(seen.data_type(field.data_type(), commas));
-            parsers.push(CellParser {
-                decimal_comma: commas && seen.has_commas(),
-                unguard: self.is_plain,
-                ..CellParser::new(field.data_type().clone()).with_null(null)
-            });
+            let mut parser = CellParser::new(field.data_type().clone())
+                .with_null(null)
+                .among(self.fields.iter());
+            (parser.decimal_comma, parser.unguard) = (commas && seen.has_commas(), self.is_plain);
+            parsers.push(parser);
         }
-        let (fields, header) = (self.fields.clone(), self.header.clone());
+        let header = self.header.clone();
         Ok(Table {
             fields,
             header,

@@ -93,6 +93,7 @@ fn header(sample: &Sample) -> Result<(Vec<Field>, usize), (usize, String)> {
     };
     let (first, rest) = (&sample.rows[at], &sample.rows[at + 1..]);
     if first.is_data_like(rest) {
+        let is_cut = !first.is_terminated && rest.is_empty();
         let above = sample
             .comments
             .iter()
@@ -101,7 +102,7 @@ fn header(sample: &Sample) -> Result<(Vec<Field>, usize), (usize, String)> {
         let mut candidates = above
             .map(|comment| sample.commented_cells(comment))
             .filter(|names| {
-                names.len() == first.cells.len()
+                (names.len() == first.cells.len() || (is_cut && names.len() > first.cells.len()))
                     && !names
                         .iter()
                         .all(|name| Row::is_number(name) || Row::is_rule(name))

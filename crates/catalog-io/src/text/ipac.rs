@@ -11,6 +11,7 @@ use super::split::Separator;
 use crate::column::{Notes, keys};
 use crate::error::invalid;
 use crate::input::Input;
+use crate::limits;
 
 /// The table, or `None` if the bars turn out to be separators of plain text.
 pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Option<Body>> {
@@ -31,11 +32,7 @@ pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Option<Body>>
             break;
         }
         start = line.end;
-        crate::limits::check(
-            start as usize,
-            crate::limits::HEADER_BYTES,
-            "bytes of header",
-        )?;
+        limits::check(start as usize, limits::HEADER_BYTES, "bytes of header")?;
     }
     let cells = |row: usize| {
         let text = barred.get(row).map_or("", |text| &text[1..]);
@@ -50,6 +47,7 @@ pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Option<Body>>
                 .map(|(at, _)| at)
         })
         .collect();
+    limits::check(bars.len().saturating_sub(1), limits::COLUMNS, "columns")?;
     let types: Option<Vec<_>> = cells(1)
         .take(bars.len().saturating_sub(1))
         .map(data_type)

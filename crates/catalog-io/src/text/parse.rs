@@ -9,7 +9,7 @@ use arrow_array::builder::StringBuilder;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
 use arrow_buffer::{NullBuffer, NullBufferBuilder};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field};
 
 use super::{number, spreadsheet};
 use crate::column::{Shape, with_integer};
@@ -91,6 +91,8 @@ pub(crate) struct CellParser {
     pub(crate) decimal_comma: bool,
     /// Whether to remove the apostrophe that keeps a spreadsheet from running a cell.
     pub(crate) unguard: bool,
+    /// The most elements that the missing cells of a batch may be filled up with.
+    most_filled: usize,
 }
 
 impl CellParser {
@@ -100,6 +102,23 @@ impl CellParser {
             null: Vec::new(),
             decimal_comma: false,
             unguard: false,
+            most_filled: MOST_FILLED,
+        }
+    }
+
+    /// For one of several columns, which share the room for missing arrays.
+    pub(crate) fn among<'a>(self, fields: impl Iterator<Item = &'a Field>) -> Self {
+        let has_fixed_size =
+            |data_type: &DataType| matches!(data_type, DataType::FixedSizeList(..));
+        if !has_fixed_size(&self.data_type) {
+            return self;
+        }
+        let sharing = fields
+            .filter(|field| has_fixed_size(field.data_type()))
+            .count();
+        Self {
+            most_filled: MOST_FILLED / sharing.max(1),
+            ..self
         }
     }
 
@@ -207,7 +226,7 @@ impl CellParser {
         cells: &[Cell<'_>],
     ) -> Result<ArrayRef, BadCell> {
         let texts: Vec<_> = cells.iter().map(|cell| cell.text()).collect();
-        let (mut elements, mut lengths) = (Vec::new(), Vec::new());
+        let (mut elements, mut lengths, mut filled) = (Vec::new(), Vec::new(), 0);
         let mut nulls = NullBufferBuilder::new(cells.len());
         for (row, text) in texts.iter().enumerate() {
             let bad = || BadCell::new(row, cells[row], &self.data_type);
@@ -216,9 +235,12 @@ impl CellParser {
             nulls.append(!is_null);
             match shape {
                 Shape::Fixed(count) if is_null => {
-                    // Empty cells cost nothing in the file, so a declared size must be bounded here.
-                    if before + count > MOST_FILLED_ELEMENTS {
-                        return Err(bad());
+                    filled += count;
+                    if filled > self.most_filled {
+                        return Err(BadCell {
+                            row,
+                            problem: "its missing arrays exceed the size limit".into(),
+                        });
                     }
                     elements.resize(before + count, Cell::bare(b""));
                 }
@@ -248,8 +270,9 @@ impl CellParser {
     }
 }
 
-/// The elements that the array cells of one column of a batch may be padded to.
-const MOST_FILLED_ELEMENTS: usize = 1 << 23;
+/// A missing array costs nothing in the file but its declared size in memory, so a batch may have
+/// only this many such elements.
+const MOST_FILLED: usize = 1 << 23;
 
 /// The elements of `(1, 2)`, `[[1, 2], [3, 4]]`, `["a", null]` or `1 2`, flattened.
 pub(crate) fn array_elements(mut text: &[u8]) -> impl Iterator<Item = Cell<'_>> {

@@ -20,6 +20,7 @@ pub(super) struct Row {
     pub(super) cells: Vec<String>,
     pub(super) start: usize,
     pub(super) end: usize,
+    pub(super) is_terminated: bool,
 }
 
 pub(super) struct Comment {
@@ -220,6 +221,7 @@ pub(super) fn split(text: &[u8], separator: &Separator) -> Vec<Row> {
             cells,
             start: bytes.start,
             end: bytes.end + 1,
+            is_terminated: bytes.end < text.len(),
         });
     });
     rows

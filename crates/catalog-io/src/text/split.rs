@@ -280,6 +280,11 @@ fn fixed_cells(
                 .iter()
                 .map(|column| Span::bare(offset(column.start), offset(column.end))),
         );
+        // A value that overruns the last column is kept whole.
+        if let Some(last) = spans.last_mut() {
+            let beyond = text[last.end as usize..first + length].iter();
+            last.end += beyond.take_while(|byte| !b" \t|".contains(byte)).count() as u32;
+        }
     }
     first + length
 }

@@ -79,9 +79,12 @@ impl Column {
             None => Shape::Variable.holding(element.clone()),
         };
         // VizieR puts units that are not standard, such as "h:m:s", in quotes.
-let unit = tag.get("unit");
-let unit = unit.strip_prefix('"').and_then(|unit| unit.strip_suffix('"')).unwrap_or(unit);
-let has_shape = axes.len() > 1 && element != DataType::Utf8;
+        let unit = tag.get("unit");
+        let unit = unit
+            .strip_prefix('"')
+            .and_then(|unit| unit.strip_suffix('"'))
+            .unwrap_or(unit);
+        let has_shape = axes.len() > 1 && element != DataType::Utf8;
         let field = Field::new(name, data_type, true)
             .noting(keys::UNIT, unit)
             .noting(keys::UCD, tag.get("ucd"))

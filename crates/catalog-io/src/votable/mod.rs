@@ -111,7 +111,11 @@ fn scan(input: &Input) -> io::Result<Vec<Described>> {
                     (_, None) => return Ok(tables),
                     ("TABLE", _) => tables.push(std::mem::take(&mut table)),
                     ("DESCRIPTION", Some("FIELD")) => {
-                        let text = description.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+                        let text = description
+                            .lines()
+                            .map(str::trim)
+                            .collect::<Vec<_>>()
+                            .join(" ");
                         if let Some(column) = table.columns.last_mut() {
                             column.field = column.field.clone().noting(keys::DESCRIPTION, &text);
                         }

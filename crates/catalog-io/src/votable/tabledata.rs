@@ -61,7 +61,9 @@ pub(super) fn batch(
         let column: &Column = &columns[index];
         let cells = (0..rows).map(|row| row * columns.len() + index);
         let cells = cells.map(|cell| Cell::bare(&text.as_bytes()[bounds[cell]..bounds[cell + 1]]));
-        let parser = CellParser::new(column.field.data_type().clone()).with_null(&column.null);
+        let parser = CellParser::new(column.field.data_type().clone())
+            .with_null(&column.null)
+            .among(columns.iter().map(|column| &column.field));
         parser.parse(cells).map_err(|bad| {
             bad.located(
                 format_args!("row {}", first_row + bad.row),
