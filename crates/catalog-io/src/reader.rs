@@ -71,6 +71,7 @@ impl TableReader {
         options: &ReadOptions,
         is_kept: impl Fn(&str) -> bool,
     ) -> Result<Self> {
+        let _span = tracing::warn_span!("reading", file = %source).entered();
         let failed = |cause| Error::reading(source, cause);
         let mut tables = find_tables(source).map_err(failed)?;
         let chosen = tables.swap_remove(choose(&tables, options, source)?);

@@ -35,6 +35,7 @@ pub struct FitsFile {
 impl FitsFile {
     /// Reads every header, and checks that the file holds the data that they announce.
     pub fn open(source: &Source) -> Result<Self> {
+        let _span = tracing::warn_span!("reading", file = %source).entered();
         let failed = |cause| Error::reading(source, cause);
         let input = Input::open(source).map_err(failed)?;
         let hdus = scan(&input).map_err(failed)?;
