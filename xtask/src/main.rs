@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bat_agn;
 mod bench;
 mod formats;
 mod product;

@@ -7,7 +7,7 @@ pub enum Error {
         /// The measurement.
         name: String,
         /// What is wrong with its band.
-        cause: xray_model::Error,
+        cause: Box<dyn std::error::Error + Send + Sync>,
     },
     /// More kinds of measurement than one source may have.
     #[error("{0} kinds of measurement were given, and at most {max} can be combined", max = crate::MAX_OBSERVABLES)]

@@ -13,6 +13,17 @@ pub enum Limit {
     Lower = 1,
 }
 
+impl Limit {
+    /// The limit that a table's −1, 0 or 1 stands for.
+    pub fn from_sign(sign: f64) -> Self {
+        match sign {
+            ..0.0 => Self::Upper,
+            _ if sign > 0.0 => Self::Lower,
+            _ => Self::None,
+        }
+    }
+}
+
 /// A source's column density. What a method does not give is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {

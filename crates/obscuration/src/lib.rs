@@ -28,7 +28,7 @@ pub use estimate::{Estimate, Limit};
 pub use estimator::{Estimator, Method, Settings};
 pub use label::Label;
 pub use model::Model;
-pub use observable::{AssumedSpectrum, Detector, Kev, Kind, Observable, Response};
+pub use observable::{AssumedSpectrum, BandResult, Detector, Kev, Kind, Observable, Response};
 pub use prior::Prior;
 pub use scores::{Reliability, Scores, Selection};
 pub use source::{Catalog, Measurement, Source};

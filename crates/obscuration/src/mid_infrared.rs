@@ -9,8 +9,8 @@ pub const VEGA_MJY: [f64; 4] = [309_540.0, 171_787.0, 31_674.0, 8_363.0];
 /// With W1 − W2 (Vega) below this, the host may outshine the AGN.
 pub(crate) const HOST_COLOUR: f64 = 0.5;
 
-/// The Vega magnitude of a flux density in a WISE band.
-pub(crate) fn vega_magnitude(band: usize, mjy: f64) -> f64 {
+/// The Vega magnitude of a flux density in mJy in a WISE band; W1 is 0.
+pub fn vega_magnitude(band: usize, mjy: f64) -> f64 {
     -2.5 * (mjy / VEGA_MJY[band]).log10()
 }
 

@@ -40,6 +40,23 @@ impl Model {
         &MODEL
     }
 
+    /// The posterior of the [`builtin`](Self::builtin) model.
+    pub fn builtin_posterior() -> &'static posterior::Model {
+        Self::builtin()
+            .posterior
+            .as_ref()
+            .expect("the embedded model is checked by the tests")
+    }
+
+    /// Whether the model has what a method needs.
+    pub fn has(&self, method: Method) -> bool {
+        match method {
+            Method::Posterior => self.posterior.is_some(),
+            Method::Silver => self.silver.is_some(),
+            Method::Asmus | Method::Pfeifle => true,
+        }
+    }
+
     /// A model without parameters yet, whose header describes these training data.
     pub fn describing(description: &str, catalog: &Catalog, labels: &[Label]) -> Self {
         let training = TrainingData {

@@ -19,10 +19,13 @@ pub(crate) fn overlap(a: Kev, b: Kev) -> f64 {
     ln_width([a[0].max(b[0]), a[1].min(b[1])]).max(0.0)
 }
 
+/// A band, or why an instrument has none between two energies.
+pub type BandResult = Result<Band, Box<dyn std::error::Error + Send + Sync>>;
+
 /// The response of an instrument that is not built in.
 pub trait Response: Debug + Send + Sync {
     /// The count rate between two measured energies.
-    fn band(&self, kev: Kev) -> Result<Band, xray_model::Error>;
+    fn band(&self, kev: Kev) -> BandResult;
 }
 
 /// The instrument behind a measurement. Its measurements are taken to be of one epoch.
@@ -55,9 +58,9 @@ impl Detector {
         ("erosita", Instrument::Erosita),
     ];
 
-    pub(crate) fn band(&self, kev: Kev) -> Result<Band, xray_model::Error> {
+    pub(crate) fn band(&self, kev: Kev) -> BandResult {
         match self {
-            Self::Builtin(instrument) => instrument.band(kev[0], kev[1]),
+            Self::Builtin(instrument) => Ok(instrument.band(kev[0], kev[1])?),
             Self::Own(response) => response.band(kev),
         }
     }
@@ -210,6 +213,16 @@ impl Observable {
         !matches!(self.kind, Kind::Wise(_) | Kind::Other)
     }
 
+    /// Whether this reaches below 2 keV, where the Milky Way absorbs.
+    pub fn is_soft(&self) -> bool {
+        match self.kind {
+            Kind::Flux { kev, .. } | Kind::Rate { kev, .. } | Kind::Hardness { soft: kev, .. } => {
+                kev[0] < 2.0
+            }
+            _ => false,
+        }
+    }
+
     /// Whether two X-ray observables are taken to have been measured together.
     pub(crate) fn shares_epoch(&self, other: &Self) -> bool {
         let same_family = self.is_x_ray() && other.is_x_ray() && self.is_bat() == other.is_bat();
@@ -264,7 +277,7 @@ impl Observable {
 }
 
 /// A band's count rate over its effective area at the catalogue's energy for it.
-fn csc_photon_flux(detector: &Detector, kev: Kev) -> Result<Band, xray_model::Error> {
+fn csc_photon_flux(detector: &Detector, kev: Kev) -> BandResult {
     let band = detector.band(kev)?;
     let at = CSC_BANDS
         .iter()
@@ -276,7 +289,7 @@ fn csc_photon_flux(detector: &Detector, kev: Kev) -> Result<Band, xray_model::Er
         .and_then(|offset| band.weights().get(offset));
     match area_cm2 {
         Some(&area) if area > 0.0 => Ok(band.scaled(1.0 / area)),
-        _ => Err(xray_model::Error::BadArea),
+        _ => Err(xray_model::Error::BadArea.into()),
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Prior {
 
 impl Prior {
     /// The probability of each cell, given the training sample's.
-    pub(crate) fn cells(&self, trained: &[f64; CELLS]) -> Result<[f64; CELLS], Error> {
+    pub fn cells(&self, trained: &[f64; CELLS]) -> Result<[f64; CELLS], Error> {
         Ok(match self {
             Self::Trained => *trained,
             Self::Flat => flat(),

@@ -34,6 +34,7 @@ statuses! {
     Unconstrained, "unconstrained", "every column fits the measurements, so the answer would be the prior";
     Inconsistent, "inconsistent", "the measurements are unlike any AGN, as with a wrong unit or counterpart";
     PoorFit, "poor_fit", "no column fits the measurements well";
+    PriorDominated, "prior_dominated", "the measurements rule out few columns, so the value rests mostly on the prior";
     TwoSolutions, "two_solutions", "a low and a high column both fit; see the class probabilities";
     ZeroRedshift, "zero_redshift", "the redshift is zero, which catalogues also write for unknown";
     NoGalacticColumn, "no_galactic_column", "the Galactic column is unknown, and a typical one was assumed";

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+mod agn;
+mod agn_results;
 mod claim;
 mod column;
 mod error;
@@ -19,6 +21,8 @@ mod two_kev;
 mod view;
 mod vocabulary;
 
+pub use agn::{AgnColumns, Agns, Instruments};
+pub use agn_results::{Comparison, Obscuration, obscuration_columns};
 pub use column::{Column, Values};
 pub use error::{Error, Result};
 pub use galactic::{Foreground, ForegroundChoice};

@@ -178,12 +178,17 @@ fn xray_kind(name: &str) -> Option<Kind> {
             .is_ok_and(f64::is_finite)
     };
     match name.split('_').collect::<Vec<_>>()[..] {
+        // VizieR's `e_HR1` and `b_HR1` are the error and a bound of another column.
+        ["e" | "b", ..] => None,
         ["flux", lo, hi] | [_, "flux", lo, hi] if energy(lo) && energy(hi) => {
             Some(Kind::EnergyFlux)
         }
         [_, "rate", lo, hi] if energy(lo) && energy(hi) => Some(Kind::CountRate),
         [_, "rate"] => Some(Kind::CountRate),
         [_, "hr" | "hr1" | "hr2" | "hr3" | "hr4"] | [_, "hr", "ms" | "hm" | "hs"] => {
+            Some(Kind::Hardness)
+        }
+        [_, "hr", ref edges @ ..] if edges.len() > 2 && edges.iter().all(|edge| energy(edge)) => {
             Some(Kind::Hardness)
         }
         _ => None,

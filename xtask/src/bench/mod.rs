@@ -5,6 +5,7 @@ mod formats;
 mod harness;
 mod lbol;
 mod maps;
+mod nh;
 
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ const TOPICS: &[Topic] = &[
     ("lbol", lbol::run),
     ("maps", maps::run),
     ("fit", fit::run),
+    ("nh", nh::run),
 ];
 
 /// Time agnometer beside its peers, after checking that their answers agree

@@ -1,6 +1,7 @@
 //! `refit`: regenerates what the crates embed from real data.
 
 mod lbol;
+mod nh;
 mod xray;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ const PARTS: &[Part] = &[
     ("cross-sections", xray::cross_sections),
     ("responses", xray::responses),
     ("lbol", lbol::run),
+    ("nh", nh::run),
 ];
 
 /// Regenerate the embedded responses and models

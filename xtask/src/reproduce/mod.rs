@@ -10,6 +10,8 @@ mod lbol_catalogues;
 mod lbol_integral;
 mod lbol_posterior;
 mod lbol_sample;
+mod nh_posterior;
+mod nh_transfer;
 mod spectra;
 mod study;
 
@@ -35,7 +37,11 @@ const CHEN: &[Part] = &[
 ];
 
 /// The parts on column densities, in the order of their page.
-const SILVER: &[Part] = &[("spectra", spectra::run)];
+const SILVER: &[Part] = &[
+    ("spectra", spectra::run),
+    ("posterior", nh_posterior::run),
+    ("transfer", nh_transfer::run),
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Paper {

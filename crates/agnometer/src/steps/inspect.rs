@@ -98,6 +98,11 @@ impl Step for Inspect {
             readiness_for_lbol(&layout, &sample)
                 .unwrap_or_else(|fault| format!("not ready: {fault}")),
         );
+        found.note(
+            "for nh",
+            super::nh::readiness(&layout, &sample)
+                .unwrap_or_else(|fault| format!("not ready: {fault}")),
+        );
         Ok(Summary {
             text: Some(found.to_string()),
             ..Summary::default()

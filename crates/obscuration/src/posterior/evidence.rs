@@ -132,12 +132,7 @@ impl Evidence {
             return Err(Status::TooFewMeasurements);
         }
         let known = source.nh_gal >= 0.0;
-        let is_soft = |datum: &Datum| match design.observables[datum.observable].kind {
-            Kind::Flux { kev, .. } | Kind::Rate { kev, .. } | Kind::Hardness { soft: kev, .. } => {
-                kev[0] < 2.0
-            }
-            _ => false,
-        };
+        let is_soft = |datum: &Datum| design.observables[datum.observable].is_soft();
         let doubt = if source.redshift == 0.0 {
             Status::ZeroRedshift
         } else if !known && data.iter().any(is_soft) {
@@ -291,7 +286,7 @@ impl Row<'_> {
                 detected |= matches!(level, Level::Detected(..));
             }
         }
-        detected && covered > 0.75
+        covered > 0.75 && (detected || self.cells[index].detected().is_nan())
     }
 
     /// A hardness ratio as ln(hard / soft), or as a bound on that where one band is nearly empty.

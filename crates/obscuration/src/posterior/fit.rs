@@ -120,6 +120,21 @@ impl Params {
     }
 }
 
+/// What each fold's prior alone says of its sources: the baseline that a posterior has to beat.
+pub fn prior_folds(models: &[Model], folds: &Folds) -> Result<Vec<Estimate>, Error> {
+    let mut priors = models
+        .iter()
+        .map(|model| super::summary::describe(&model.prior));
+    folds.predict(|split| {
+        Ok(priors
+            .next()
+            .into_iter()
+            .cycle()
+            .take(split.test.len())
+            .collect())
+    })
+}
+
 fn fit(design: &Design, examples: &[&Example]) -> Result<Model, Error> {
     if examples.len() < FEWEST_ROWS {
         return Err(Error::TooFewRows {

@@ -15,7 +15,7 @@ use quantities::Cosmology;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use fit::Params;
+pub use fit::{Params, prior_folds};
 pub(crate) use likelihood::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
 pub use population::Population;
 pub(crate) use population::{large_change_dex, thickness};
@@ -53,11 +53,6 @@ impl Model {
             prior,
             cosmology,
         })
-    }
-
-    /// What the prior alone says of any source: the baseline that a posterior has to beat.
-    pub fn prior_estimate(&self) -> Estimate {
-        summary::describe(&self.prior)
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -10,6 +10,9 @@ use crate::{
 /// A column is ruled out at 90 % when its likelihood is below this share of the best: e^(-2.706/2).
 const RULED_OUT: f64 = 0.2585;
 
+/// Measurements that move less of the probability than this leave the answer to the prior.
+const LEAST_MOVED: f64 = 0.2;
+
 /// The likelihood of each cell as a share of the best.
 pub(super) fn relative(likelihood: &Likelihood) -> [f64; CELLS] {
     (likelihood.ln - likelihood.ln.largest())
@@ -39,7 +42,7 @@ pub(super) fn estimate(
     prior_thick_odds: f64,
     doubt: Status,
 ) -> Estimate {
-    // Real sources, with their heavy tails, pass the first level about once in two hundred.
+    // Real sources, with their heavy tails, pass this about once in a thousand.
     let poor_fit = 16.0 + 4.0 * data as f32;
     if fit.misfit.is_nan() || fit.misfit > 8.0 * poor_fit {
         return Estimate::missing(Status::Inconsistent);
@@ -54,7 +57,15 @@ pub(super) fn estimate(
     }
     let probability = probability(&likelihood, prior);
     let estimate = describe(&probability);
-    let limit = match (likelihood[0] > RULED_OUT, likelihood[CELLS - 1] > RULED_OUT) {
+    let open_below = likelihood[0] > RULED_OUT || estimate.log_nh_lo == grid::FLOOR;
+    let open_above = likelihood[CELLS - 1] > RULED_OUT || estimate.log_nh_hi == grid::CEILING;
+    let moved = 0.5
+        * probability
+            .iter()
+            .zip(prior)
+            .map(|(after, before)| (after - before).abs())
+            .sum::<f64>();
+    let limit = match (open_below, open_above) {
         (true, true) if estimate.log_nh < 23.0 => Limit::Upper,
         (true, false) => Limit::Upper,
         (_, true) => Limit::Lower,
@@ -62,6 +73,8 @@ pub(super) fn estimate(
     };
     let status = if fit.misfit > poor_fit {
         Status::PoorFit
+    } else if moved < LEAST_MOVED {
+        Status::PriorDominated
     } else if has_two_solutions(&likelihood, &probability) {
         Status::TwoSolutions
     } else {

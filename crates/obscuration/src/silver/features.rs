@@ -5,7 +5,7 @@ use std::ops::Range;
 use xray_model::Instrument;
 
 use crate::{
-    Catalog, Error, Kev, Measurement, Observable, Source, bat::Rebinned, formulas,
+    Catalog, Error, Kev, Kind, Measurement, Observable, Source, bat::Rebinned, formulas,
     mid_infrared::vega_magnitude, soft_xrays::SoftXrays,
 };
 
@@ -195,7 +195,11 @@ impl Features {
         let column = |name: &str| self.observables.iter().position(|o| o.name == name);
         let paper = paper_index(name).map(Origin::Paper);
         let log = || column(name.strip_prefix("log_")?).map(Origin::Log);
-        paper
+        // A table's own colour or ratio comes before one that could be derived.
+        let own = column(name)
+            .filter(|&index| self.observables[index].kind == Kind::Other)
+            .map(Origin::Value);
+        own.or(paper)
             .or_else(|| column(name).map(Origin::Value))
             .or_else(log)
             .unwrap_or(Origin::Absent)

@@ -4,6 +4,7 @@ use regress::{Folds, LinearParams};
 
 use super::{
     Features, Missing, Model,
+    features::paper_index,
     missing::{self, Filler},
 };
 use crate::{Catalog, Class, Error, Estimate, Label};
@@ -35,9 +36,14 @@ impl Sample {
             });
         }
         let features = Features::new(catalog.observables())?;
+        let mut table = features.table(catalog, names);
+        let places: Vec<_> = names.iter().map(|name| paper_index(name)).collect();
+        table
+            .chunks_exact_mut(names.len())
+            .for_each(|row| missing::widen_gaps(&places, row));
         Ok(Self {
             names: names.to_vec(),
-            table: features.table(catalog, names),
+            table,
             flux_2_10: catalog
                 .sources()
                 .map(|source| features.derive(source).flux_2_10)

@@ -42,8 +42,14 @@ pub struct Holdout<'a> {
 impl<'a> Holdout<'a> {
     /// Splits at random, fits and tests.
     pub fn new(sample: &'a Sample, seed: u64) -> Result<Self, Error> {
+        Self::grouped(sample, &(0..sample.labels.len()).collect::<Vec<_>>(), seed)
+    }
+
+    /// The same, where rows with the same number in `groups` are one object and stay together.
+    pub fn grouped(sample: &'a Sample, groups: &[usize], seed: u64) -> Result<Self, Error> {
         let rows = sample.complete_rows();
-        let Split { train, test } = Split::random(0..rows.len(), TEST_FRACTION, seed)?;
+        let Split { train, test } =
+            Split::random(rows.iter().map(|&row| groups[row]), TEST_FRACTION, seed)?;
         let pick = |places: Vec<usize>| places.into_iter().map(|place| rows[place]).collect();
         Self::on(
             sample,

@@ -56,6 +56,18 @@ pub struct Feature {
     pub range: [f64; 2],
 }
 
+/// Colours, and BAT rates, go missing together: a mixture of measured and filled ones would be no
+/// source's spectrum. `places` has each feature's place among the paper's.
+pub(super) fn widen_gaps(places: &[Option<usize>], row: &mut [f64]) {
+    for group in [COLOURS, BAT_RATES] {
+        let members = (0..row.len())
+            .filter(|&column| places[column].is_some_and(|place| group.contains(&place)));
+        if members.clone().any(|column| row[column].is_nan()) {
+            members.for_each(|column| row[column] = f64::NAN);
+        }
+    }
+}
+
 /// Describes each column of a table, ignoring its gaps.
 pub(super) fn describe(names: &[String], table: &[f64]) -> Vec<Feature> {
     let bat: Vec<usize> = (0..names.len())
@@ -91,6 +103,7 @@ pub(super) fn describe(names: &[String], table: &[f64]) -> Vec<Feature> {
 pub(super) struct Filler {
     /// Each feature's place among the paper's, where the paper's rules apply, and its stand-in.
     slots: Vec<(Option<usize>, f64)>,
+    places: Vec<Option<usize>>,
 }
 
 impl Filler {
@@ -109,26 +122,16 @@ impl Filler {
         };
         Self {
             slots: features.iter().map(slot).collect(),
+            places: features
+                .iter()
+                .map(|feature| paper_index(&feature.name))
+                .collect(),
         }
     }
 
     /// Fills a row. It keeps a gap where the paper allows no prediction.
     pub(super) fn fill(&self, row: &mut [f64], flux_2_10: f64) {
-        // Colours, and BAT rates, are replaced together: a mixture would be no source's spectrum.
-        for group in [COLOURS, BAT_RATES] {
-            let in_group =
-                |slot: &(Option<usize>, f64)| slot.0.is_some_and(|index| group.contains(&index));
-            if row
-                .iter()
-                .zip(&self.slots)
-                .any(|(value, slot)| in_group(slot) && value.is_nan())
-            {
-                row.iter_mut()
-                    .zip(&self.slots)
-                    .filter(|(_, slot)| in_group(slot))
-                    .for_each(|(value, _)| *value = f64::NAN);
-            }
-        }
+        widen_gaps(&self.places, row);
         for (value, &(index, stand_in)) in row
             .iter_mut()
             .zip(&self.slots)

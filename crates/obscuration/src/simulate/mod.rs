@@ -107,31 +107,29 @@ impl Simulator {
         params: &Params,
     ) -> Result<Self, Error> {
         model.validate()?;
-        let ranges = [
+        let ([near, far], [fewest, most]) = (params.redshift, params.counts);
+        for (name, value, range, allowed) in [
+            ("min_redshift", near, 0.0..=MAX_REDSHIFT, "from 0 to 10"),
             (
-                "the redshift",
-                params.redshift,
-                0.0,
-                MAX_REDSHIFT,
-                "a rising range within 0 to 10",
+                "max_redshift",
+                far,
+                near..=MAX_REDSHIFT,
+                "from the lowest redshift to 10",
             ),
+            ("min_counts", fewest, 1.0..=1e9, "from 1 to 1e9"),
             (
-                "the number of counts",
-                params.counts,
-                1.0,
-                1e9,
-                "a rising range within 1 to 1e9",
+                "max_counts",
+                most,
+                fewest..=1e9,
+                "from the fewest counts to 1e9",
             ),
-        ];
-        for (name, [lo, hi], least, most, allowed) in ranges {
-            for (value, least) in [(lo, least), (hi, lo)] {
-                if !(least..=most).contains(&value) {
-                    return Err(Error::BadSetting {
-                        name,
-                        value,
-                        allowed,
-                    });
-                }
+        ] {
+            if !range.contains(&value) {
+                return Err(Error::BadSetting {
+                    name,
+                    value,
+                    allowed,
+                });
             }
         }
         Ok(Self {

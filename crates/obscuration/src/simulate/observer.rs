@@ -30,6 +30,15 @@ struct Channel {
     band: Band,
 }
 
+/// One observable.
+#[derive(Debug, Clone)]
+struct Member {
+    index: usize,
+    kind: Kind,
+    /// Its bands, each with the channel whose noise it shares.
+    parts: Vec<(Band, usize)>,
+}
+
 /// The observables that one instrument measures together.
 #[derive(Debug, Clone)]
 pub(super) struct Epoch {
@@ -38,8 +47,7 @@ pub(super) struct Epoch {
     /// The bins of the standard grid to which they respond.
     pub(super) bins: Range<usize>,
     channels: Vec<Channel>,
-    /// Each observable's index and kind, and for each of its bands the channel whose noise it shares.
-    members: Vec<(usize, Kind, Vec<(Band, usize)>)>,
+    members: Vec<Member>,
     index_scale: IndexScale,
 }
 
@@ -118,7 +126,11 @@ impl Epoch {
                 });
             parts.push((band, channel));
         }
-        self.members.push((index, observable.kind.clone(), parts));
+        self.members.push(Member {
+            index,
+            kind: observable.kind.clone(),
+            parts,
+        });
     }
 
     /// Fills in this epoch's measurements. Each band also departs from the spectrum by `scatter_dex`.
@@ -154,7 +166,7 @@ impl Epoch {
             (departure + error * normal(rng), error)
         };
         let noise: Vec<(f64, f64)> = self.channels.iter().zip(&rates).map(noisy).collect();
-        for (index, kind, parts) in &self.members {
+        for Member { index, kind, parts } in &self.members {
             let truth = |part: usize| parts[part].0.measure(photons);
             let measured = |part: usize| {
                 let (truth, (value, error)) = (truth(part), noise[parts[part].1]);

@@ -1,5 +1,6 @@
 //! `simulate`: catalogues with known answers.
 
+pub(super) mod agn;
 pub(super) mod quasars;
 
 use arrow_array::RecordBatch;

@@ -19,9 +19,6 @@ use crate::{
     tables::{InputOptions, Output, OutputOptions, Stream},
 };
 
-/// A name that rounds its position more coarsely than this cannot identify a duplicate.
-const NAME_PRECISION_ARCSEC: f64 = 1.0;
-
 /// Fit the luminosity methods to your own quasars, and score them on held-out ones
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
@@ -192,7 +189,7 @@ impl TrainLbol {
             let targets = target.as_ref().map(|target| target.read(&batch).value);
             let places = positions
                 .as_ref()
-                .map(|positions| positions.read(&batch, NAME_PRECISION_ARCSEC));
+                .map(|positions| positions.read(&batch, super::NAME_PRECISION_ARCSEC));
             let flags = self
                 .splitting
                 .flags(&batch, split_column)

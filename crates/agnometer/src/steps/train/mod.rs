@@ -3,6 +3,9 @@
 mod duplicates;
 pub(crate) mod lbol;
 mod lbol_scores;
+pub(crate) mod nh;
+mod nh_sample;
+mod nh_scores;
 mod split;
 
 use std::path::PathBuf;
@@ -14,6 +17,9 @@ use crate::{
     check::{Checker, OutputFile},
     tables::Stream,
 };
+
+/// A name that rounds its position more coarsely than this cannot identify a duplicate.
+const NAME_PRECISION_ARCSEC: f64 = 1.0;
 
 #[derive(Default, Serialize, Deserialize, clap::Args)]
 #[serde(default)]

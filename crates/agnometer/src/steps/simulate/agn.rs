@@ -1,0 +1,195 @@
+//! `simulate agn`: X-ray and WISE measurements of AGN whose columns are known.
+
+use obscuration::{
+    Kind, Measurement, Model, Observable,
+    mid_infrared::vega_magnitude,
+    simulate::{Agn, Params, Simulator},
+};
+use serde::{Deserialize, Serialize};
+use survey::ResultColumns;
+
+use super::{Catalogue, CatalogueOptions};
+use crate::{
+    Mistake, Result, Summary,
+    check::Checker,
+    context::Context,
+    request::{Step, StepOptions},
+    values::words,
+};
+
+/// Words that stand for an instrument's usual measurements.
+const SETS: [(&str, &str); 7] = [
+    ("xrt", "xrt_rate_2_10 xrt_hr1 xrt_hr2"),
+    (
+        "bat",
+        "flux_14_195 bat_rate_14_20 bat_rate_20_24 bat_rate_24_35 bat_rate_35_50 bat_rate_50_75 bat_rate_75_100 bat_rate_100_150 bat_rate_150_195",
+    ),
+    ("rosat", "rosat_rate rosat_hr1 rosat_hr2"),
+    ("chandra", "chandra_flux_2_7 chandra_hr_ms chandra_hr_hm"),
+    (
+        "xmm",
+        "xmm_flux_0p2_0p5 xmm_flux_0p5_1 xmm_flux_1_2 xmm_flux_2_4p5 xmm_flux_4p5_12",
+    ),
+    (
+        "erosita",
+        "erosita_rate_0p2_0p5 erosita_rate_0p5_1 erosita_rate_1_2 erosita_rate_2_5",
+    ),
+    ("wise", "wise_w1 wise_w2 wise_w3 wise_w4"),
+];
+
+/// Simulate AGN as X-ray surveys and WISE see them, with their true column densities
+#[derive(Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// The lowest redshift
+    #[arg(long, value_name = "Z", default_value_t = Params::default().redshift[0])]
+    min_redshift: f64,
+    /// The highest redshift
+    #[arg(long, value_name = "Z", default_value_t = Params::default().redshift[1])]
+    max_redshift: f64,
+    /// What to measure: xrt, bat, rosat, chandra, xmm, erosita, wise, or single columns such as flux_2_10
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "xrt,bat,wise"
+    )]
+    #[serde(deserialize_with = "words")]
+    measurements: Vec<String>,
+    /// The fewest counts that a focusing instrument collects from a source
+    #[arg(long, value_name = "N", default_value_t = Params::default().counts[0])]
+    min_counts: f64,
+    /// The most counts
+    #[arg(long, value_name = "N", default_value_t = Params::default().counts[1])]
+    max_counts: f64,
+    #[command(flatten)]
+    #[serde(flatten)]
+    catalogue: CatalogueOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        crate::values::flag_defaults()
+    }
+}
+
+struct SimulateAgn {
+    catalogue: Catalogue,
+    observables: Vec<Observable>,
+    simulator: Simulator,
+}
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        let mut observables = Vec::new();
+        for word in &self.measurements {
+            let set = SETS
+                .iter()
+                .find(|set| set.0.eq_ignore_ascii_case(word.trim()));
+            for name in set.map_or(word.as_str(), |set| set.1).split_whitespace() {
+                let observable =
+                    Observable::from_name(name.trim_end_matches("_vega")).ok_or_else(|| {
+                        let hint = survey::suggest(name, SETS.map(|set| set.0));
+                        Mistake::new(
+                            "measurements",
+                            format!("`{name}` is no instrument or measurement; {hint}"),
+                        )
+                    })?;
+                if !observables.contains(&observable) {
+                    observables.push(observable);
+                }
+            }
+        }
+        let catalogue = self.catalogue.check(checker)?;
+        let params = Params {
+            seed: catalogue.seed,
+            redshift: [self.min_redshift, self.max_redshift],
+            counts: [self.min_counts, self.max_counts],
+            ..Params::default()
+        };
+        let simulator =
+            Simulator::new(Model::builtin_posterior(), &observables, &params).map_err(|cause| {
+                let option = if let obscuration::Error::BadSetting { name, .. } = cause {
+                    name
+                } else {
+                    "measurements"
+                };
+                Mistake::new(option, cause)
+            })?;
+        Ok(Box::new(SimulateAgn {
+            catalogue,
+            observables,
+            simulator,
+        }))
+    }
+}
+
+impl Step for SimulateAgn {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        self.catalogue
+            .write(context, &columns(&self.observables), |number| {
+                (number, self.simulator.agn(number))
+            })
+    }
+}
+
+fn columns(observables: &[Observable]) -> ResultColumns<(u64, Agn)> {
+    let mut columns = ResultColumns::<(u64, Agn)>::default();
+    columns
+        .integer("id", "number of the simulated AGN", |row| {
+            Some(row.0 as i64 + 1)
+        })
+        .number("ra", "deg", "right ascension", |row| row.1.ra)
+        .number("dec", "deg", "declination", |row| row.1.dec)
+        .number("redshift", "", "redshift", |row| row.1.redshift)
+        .number(
+            "nh_gal",
+            "cm-2",
+            "simulated Galactic column density",
+            |row| row.1.nh_gal,
+        );
+    for (index, Observable { name, kind }) in observables.iter().enumerate() {
+        let (suffix, unit, wise) = match *kind {
+            Kind::Flux { .. } => ("", "erg/s/cm2", None),
+            Kind::Rate { .. } => ("", "count/s", None),
+            Kind::Wise(band) => ("_vega", "mag", Some(band)),
+            _ => ("", "", None),
+        };
+        let listed = move |row: &(u64, Agn)| {
+            let Measurement { value, error, .. } = row.1.measurements[index];
+            wise.map_or((value, error), |band| {
+                (
+                    vega_magnitude(band, value),
+                    2.5 * std::f64::consts::LOG10_E * error / value,
+                )
+            })
+        };
+        columns
+            .number(
+                &format!("{name}{suffix}"),
+                unit,
+                "simulated measurement",
+                move |row| listed(row).0,
+            )
+            .number(
+                &format!("{name}_err"),
+                unit,
+                "its one-sigma error",
+                move |row| listed(row).1,
+            );
+    }
+    columns
+        .number(
+            "true_log_lx",
+            "log(erg/s)",
+            "log10 of the simulated 2-10 keV luminosity before absorption",
+            |row| row.1.log_lx,
+        )
+        .number(
+            "true_log_nh",
+            "log(cm-2)",
+            "log10 of the simulated column density",
+            |row| row.1.log_nh,
+        );
+    columns
+}

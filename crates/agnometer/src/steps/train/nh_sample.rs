@@ -1,0 +1,146 @@
+//! The labelled AGN of a table.
+
+use obscuration::{Catalog, Label, Limit, grid::PLAUSIBLE};
+use survey::{AgnColumns, Layout, Positions};
+
+use super::duplicates::Duplicates;
+use crate::{Result, Summary, context::Context, tables::Stream};
+
+/// Where the labels are looked for, in order.
+const TARGETS: [&str; 4] = ["log_nh_published", "true_log_nh", "lognh", "log_nh"];
+/// The statuses of `fit` whose columns can serve as labels.
+const SOUND_FITS: [&str; 2] = ["ok", "needs_torus_model"];
+
+/// The rows that have a label.
+pub(super) struct Sample {
+    /// The labels' column.
+    pub(super) target: String,
+    pub(super) catalog: Catalog,
+    pub(super) labels: Vec<Label>,
+    /// Each one's row in the table, from 1.
+    pub(super) rows: Vec<i64>,
+    /// Rows with the same number are the same object.
+    pub(super) groups: Vec<usize>,
+}
+
+impl Sample {
+    pub(super) fn read(
+        context: &Context,
+        stream: &Stream,
+        layout: &Layout,
+        columns: &AgnColumns,
+        target: Option<&str>,
+        summary: &mut Summary,
+    ) -> Result<Self> {
+        let blame = |cause: survey::Error| stream.blame(cause);
+        let field = |name: &str| {
+            stream
+                .schema
+                .fields()
+                .iter()
+                .position(|field| survey::name_key(field.name()) == name)
+        };
+        // Beside nh_status, log_nh is one of our own predictions and no label.
+        let usual = TARGETS.into_iter().find(|&name| {
+            field(name).is_some() && (name != "log_nh" || field("nh_status").is_none())
+        });
+        let target = target.or(usual).ok_or_else(|| {
+            stream
+                .blame("no column is known to hold the labels; name one of log10 N_H with --target")
+        })?;
+        let values = layout.named(target).map_err(blame)?;
+        let censored = layout.named(&format!("{target}_censored")).ok();
+        let fit_status = field("fit_status").filter(|_| survey::name_key(target) == "log_nh");
+        let positions = Positions::find(layout).map_err(blame)?;
+        let id = layout
+            .column("id")
+            .map_err(blame)?
+            .and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+
+        context.observer.start(&context.title(), stream.rows);
+        let mut sample = Self {
+            target: target.to_owned(),
+            catalog: Catalog::new(columns.observables().to_vec()),
+            labels: Vec::new(),
+            rows: Vec::new(),
+            groups: Vec::new(),
+        };
+        let (mut duplicates, mut count, mut unsound, mut impossible) =
+            (Duplicates::default(), 0, 0, Vec::new());
+        for batch in stream.batches()? {
+            context.go_on()?;
+            let batch = batch?;
+            let (agns, labels) = (columns.read(&batch), values.read(&batch));
+            let limits = censored.as_ref().map(|column| column.read(&batch).value);
+            let places = positions
+                .as_ref()
+                .map(|positions| positions.read(&batch, super::NAME_PRECISION_ARCSEC));
+            let text = |column: Option<usize>, row| catalog_io::text(batch.column(column?), row);
+            impossible.extend(labels.bad.iter().map(|&row| count + 1 + row as i64));
+            for (row, &log_nh) in labels.value.iter().enumerate() {
+                count += 1;
+                if log_nh.is_nan() {
+                } else if !PLAUSIBLE.contains(&log_nh) {
+                    impossible.push(count);
+                } else if text(fit_status, row)
+                    .is_some_and(|status| !SOUND_FITS.contains(&status.trim()))
+                {
+                    unsound += 1;
+                } else {
+                    let source = agns.catalog.source(row);
+                    let numbers = source
+                        .measurements
+                        .iter()
+                        .map(|cell| cell.value)
+                        .chain([source.redshift]);
+                    duplicates.push(
+                        text(id, row).as_deref(),
+                        places.as_ref().and_then(|places| places[row]),
+                        numbers,
+                    );
+                    sample.catalog.push(source);
+                    sample.labels.push(Label {
+                        log_nh,
+                        limit: limits
+                            .as_ref()
+                            .map_or(Limit::None, |limits| Limit::from_sign(limits[row])),
+                    });
+                    sample.rows.push(count);
+                }
+            }
+            context.observer.advance(batch.num_rows() as u64);
+        }
+        summary.rows_in = Some(count as u64);
+        summary.note("labels", format!("{} from `{target}`", sample.labels.len()));
+        if let Some(first) = impossible.iter().min() {
+            let problem = format!(
+                "{} values of `{target}` cannot be log10 of N_H in cm^-2 (17 to 27), the first in row {first}",
+                impossible.len()
+            );
+            if impossible.len() > sample.labels.len() {
+                return Err(stream.blame(problem));
+            }
+            summary.note("left out", problem);
+        }
+        if unsound > 0 {
+            summary.note(
+                "left out",
+                format!("{unsound} rows whose fit_status casts doubt on the label"),
+            );
+        }
+        sample.groups = duplicates.groups().map_err(|cause| stream.blame(cause))?;
+        let repeated = sample
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|&(row, &group)| row != group)
+            .count();
+        if repeated > 0 {
+            summary.note(
+                "duplicates",
+                format!("{repeated}, each kept with its first row in every fold"),
+            );
+        }
+        Ok(sample)
+    }
+}

@@ -1,0 +1,147 @@
+//! Column densities as columns of a table.
+
+use obscuration::{
+    Class, Estimate, Method, Status,
+    formulas::{COMPTON_THICK_CURVATURE, HIGHEST_CURVATURE_LOG_NH},
+};
+
+use crate::ResultColumns;
+
+const LOG_COLUMN: &str = "log(cm-2)";
+
+/// What `nh` finds for one row.
+#[derive(Debug, Clone)]
+pub struct Obscuration {
+    /// The chosen method's estimate.
+    pub estimate: Estimate,
+    /// The other methods', if they were asked for.
+    pub comparison: Option<Comparison>,
+}
+
+/// Every method's answer for one row.
+#[derive(Debug, Clone, Copy)]
+pub struct Comparison {
+    /// log N_H and the status by each of [`Method::ALL`].
+    pub methods: [(f64, Status); Method::ALL.len()],
+    /// The spectral curvature of Koss et al. (2016).
+    pub spectral_curvature: f64,
+}
+
+impl Comparison {
+    fn curvature_status(&self) -> Status {
+        if self.spectral_curvature.is_nan() {
+            Status::TooFewMeasurements
+        } else if self.methods[Method::Posterior as usize].0 > HIGHEST_CURVATURE_LOG_NH {
+            Status::OutsideValidRange
+        } else {
+            Status::Ok
+        }
+    }
+}
+
+/// The columns of `nh`.
+pub fn obscuration_columns(compare: bool) -> ResultColumns<Obscuration> {
+    let mut columns = ResultColumns::<Obscuration>::default();
+    columns
+        .number(
+            "log_nh",
+            LOG_COLUMN,
+            "log10 of the column density at the source",
+            |row| row.estimate.log_nh,
+        )
+        .number(
+            "log_nh_lo",
+            LOG_COLUMN,
+            "lower end of the 90 % interval of log10 N_H",
+            |row| row.estimate.log_nh_lo,
+        )
+        .number(
+            "log_nh_hi",
+            LOG_COLUMN,
+            "upper end of the 90 % interval of log10 N_H",
+            |row| row.estimate.log_nh_hi,
+        )
+        .integer(
+            "log_nh_censored",
+            "-1 if the data give only an upper limit, 1 if only a lower limit, else 0",
+            |row| {
+                row.estimate
+                    .status
+                    .has_value()
+                    .then_some(row.estimate.limit as i64)
+            },
+        );
+    for (class, range) in
+        Class::ALL
+            .into_iter()
+            .zip(["below 22", "from 22 to 23", "from 23 to 24", "24 or more"])
+    {
+        let description = format!("probability that log10 N_H is {range}");
+        columns.number(
+            &format!("p_{}", class.name()),
+            "",
+            &description,
+            move |row| row.estimate.class_probabilities[class as usize],
+        );
+    }
+    columns
+        .text("nh_class", "the class in which log_nh lies", |row| {
+            row.estimate.class().map(Class::name)
+        })
+        .number(
+            "compton_thick_bayes_factor",
+            "",
+            "factor by which the data raise the odds of Compton-thick",
+            |row| row.estimate.compton_thick_bayes_factor,
+        );
+    if compare {
+        for method in Method::ALL {
+            let (name, of) = (method.name(), move |row: &Obscuration| {
+                Some(row.comparison?.methods[method as usize])
+            });
+            columns
+                .number(
+                    &format!("log_nh_{name}"),
+                    LOG_COLUMN,
+                    &format!("log10 N_H by the {name} method"),
+                    move |row| of(row).map_or(f64::NAN, |found| found.0),
+                )
+                .text(
+                    &format!("nh_status_{name}"),
+                    &format!("the status of log_nh_{name}"),
+                    move |row| Some(of(row)?.1.name()),
+                );
+        }
+        let curvature = |row: &Obscuration| {
+            row.comparison
+                .map_or(f64::NAN, |all| all.spectral_curvature)
+        };
+        columns
+            .number(
+                "spectral_curvature",
+                "",
+                "curvature of the BAT spectrum (Koss et al. 2016)",
+                curvature,
+            )
+            .flag(
+                "curvature_compton_thick",
+                "whether the curvature is above 0.40",
+                move |row| {
+                    Some(curvature(row))
+                        .filter(|value| !value.is_nan())
+                        .map(|value| value > COMPTON_THICK_CURVATURE)
+                },
+            )
+            .text(
+                "curvature_status",
+                "the status of spectral_curvature",
+                |row| Some(row.comparison?.curvature_status().name()),
+            );
+    }
+    columns.text(
+        "nh_status",
+        "ok, or why the column density is missing or doubtful",
+        |row| Some(row.estimate.status.name()),
+    );
+    columns
+}
