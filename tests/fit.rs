@@ -30,7 +30,7 @@ fn observe(source: &xray_model::Spectrum, response: &Response, exposure_s: f64) 
 }
 
 /// A folder `data` with responses, and a bare, a thin and a buried source.
-fn observatory() -> Scratch {
+pub(crate) fn observatory() -> Scratch {
     let scratch = Scratch::new();
     let path = |name: &str| scratch.path("data").join(name);
     std::fs::create_dir(path("")).unwrap();

@@ -1,14 +1,16 @@
 //! End-to-end tests: each runs the real `agnometer` binary in a scratch folder.
 
+mod browser;
 mod support;
 
 mod columns;
-mod pipelines;
 mod fit;
+mod formats;
 mod l2kev;
 mod lbol;
 mod matching;
+mod pipelines;
+mod report;
 mod selection;
 mod surveys;
 mod train_lbol;
-mod formats;

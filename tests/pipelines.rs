@@ -12,27 +12,40 @@ fn with_pipeline(pipeline: &str) -> Scratch {
 
 /// A one-step pipeline with `extra` on its sixth line.
 fn lbol_step(extra: &str) -> String {
-    format!("[[steps]]\ncommand = \"lbol\"\ninput = \"in.csv\"\noutput = \"out.csv\"\ncolumn.redshift = \"Z_BEST1\"\n{extra}\n")
+    format!(
+        "[[steps]]\ncommand = \"lbol\"\ninput = \"in.csv\"\noutput = \"out.csv\"\ncolumn.redshift = \"Z_BEST1\"\n{extra}\n"
+    )
 }
 
 #[test]
 fn the_quickstart_runs_twice_and_recovers_the_simulated_luminosities() {
     let scratch = Scratch::new();
-    scratch.copy("config/quickstart.toml").run("run quickstart.toml");
+    scratch
+        .copy("config/quickstart.toml")
+        .run("run quickstart.toml");
     let first = scratch.read("output/quickstart/luminosities.csv");
     scratch.run("run quickstart.toml --threads 1");
     assert!(first == scratch.read("output/quickstart/luminosities.csv"));
 
     let table = scratch.table("output/quickstart/luminosities.csv");
-    let close = table.numbers("log_lbol").into_iter().zip(table.numbers("true_log_lbol")).filter(|(ours, truth)| (ours - truth).abs() < 0.2);
+    let close = table
+        .numbers("log_lbol")
+        .into_iter()
+        .zip(table.numbers("true_log_lbol"))
+        .filter(|(ours, truth)| (ours - truth).abs() < 0.2);
     assert!(close.count() > table.rows() * 95 / 100);
 }
 
 #[test]
 fn flags_and_toml_give_the_same_plan_and_the_same_bytes() {
-    let scratch = with_pipeline(&lbol_step("Already-Corrected = \"igm, lines\"\nrange = \"1 um : 2keV\"\nanisotropy = true\nh0 = 68\nformat = \"ecsv\""));
+    let scratch = with_pipeline(&lbol_step(
+        "Already-Corrected = \"igm, lines\"\nrange = \"1 um : 2keV\"\nanisotropy = true\nh0 = 68\nformat = \"ecsv\"",
+    ));
     let flags = "lbol in.csv -o out.csv --column redshift=Z_BEST1 --already-corrected igm,lines --range 1um:2keV --anisotropy --h0 68 --format ecsv";
-    assert_eq!(scratch.run("run p.toml --dry-run"), scratch.run(&format!("{flags} --dry-run")));
+    assert_eq!(
+        scratch.run("run p.toml --dry-run"),
+        scratch.run(&format!("{flags} --dry-run"))
+    );
     assert!(!scratch.path("out.csv").exists());
 
     scratch.run("run p.toml");
@@ -75,19 +88,30 @@ fn a_mapping_to_a_column_that_a_file_lacks_stops_the_run_before_its_first_step()
 
 #[test]
 fn a_step_whose_table_goes_nowhere_is_a_mistake() {
-    let scratch = with_pipeline(&format!("[[steps]]\ncommand = \"simulate quasars\"\n{}", lbol_step("")));
+    let scratch = with_pipeline(&format!(
+        "[[steps]]\ncommand = \"simulate quasars\"\n{}",
+        lbol_step("")
+    ));
     scratch.refuse("run p.toml", &["p.toml:1", "no later step reads"]);
 }
 
 #[test]
 fn files_are_replaced_only_on_request_and_inputs_never() {
     let scratch = with_pipeline(&lbol_step(""));
-    scratch.write("out.csv", "precious").refuse("run p.toml", &["out.csv exists", "overwrite = true"]);
+    scratch
+        .write("out.csv", "precious")
+        .refuse("run p.toml", &["out.csv exists", "overwrite = true"]);
     scratch.refuse("convert in.csv -o out.csv", &["--overwrite"]);
     scratch.refuse("lbol in.csv -o out.csv --overwrite", &["redshift"]);
     assert_eq!(scratch.read("out.csv"), "precious");
-    scratch.refuse("convert in.csv -o ./sub/../in.csv --overwrite", &["is an input"]);
-    scratch.refuse("run p.toml --set 1.output=in.csv --overwrite", &["is an input"]);
+    scratch.refuse(
+        "convert in.csv -o ./sub/../in.csv --overwrite",
+        &["is an input"],
+    );
+    scratch.refuse(
+        "run p.toml --set 1.output=in.csv --overwrite",
+        &["is an input"],
+    );
     assert_eq!(scratch.read("in.csv"), QUASARS);
 }
 
@@ -98,7 +122,11 @@ fn a_failed_pipeline_keeps_its_finished_outputs_and_its_resolved_file() {
     scratch.refuse("run p.toml", &["redshift"]);
     assert_eq!(scratch.table("out/copy.fits").rows(), 2);
     assert!(!scratch.path("out/lbol.fits").exists());
-    assert!(scratch.read("out/p.resolved.toml").contains("method = \"posterior\""));
+    assert!(
+        scratch
+            .read("out/p.resolved.toml")
+            .contains("method = \"posterior\"")
+    );
 }
 
 #[test]
@@ -106,11 +134,21 @@ fn paths_start_at_the_file_unless_they_were_typed_on_the_command_line() {
     let pipeline = "[vars]\ndata = \"near\"\n[tables.all]\npath = \"${data}/part*.csv\"\ncolumn = { redshift = \"Z_BEST1\" }\n\
                     [[steps]]\ncommand = \"convert\"\ninput = \"all\"\n[[steps]]\ncommand = \"lbol\"\nname = \"last\"\noutput = \"out.csv\"\n";
     let scratch = Scratch::new();
-    scratch.write("study/p.toml", pipeline).write("study/near/part1.csv", QUASARS).write("study/near/part2.csv", QUASARS).write("far/part1.csv", QUASARS);
+    scratch
+        .write("study/p.toml", pipeline)
+        .write("study/near/part1.csv", QUASARS)
+        .write("study/near/part2.csv", QUASARS)
+        .write("far/part1.csv", QUASARS);
     scratch.run("run study/p.toml");
-    assert_eq!(scratch.table("study/out.csv").texts("id"), ["1", "2", "1", "2"]);
-    scratch.run("run study/p.toml --set data=far --set last.output=here.csv --set last.anisotropy=true");
-    let shift = scratch.table("here.csv").numbers("log_lbol")[0] - scratch.table("study/out.csv").numbers("log_lbol")[0];
+    assert_eq!(
+        scratch.table("study/out.csv").texts("id"),
+        ["1", "2", "1", "2"]
+    );
+    scratch.run(
+        "run study/p.toml --set data=far --set last.output=here.csv --set last.anisotropy=true",
+    );
+    let shift = scratch.table("here.csv").numbers("log_lbol")[0]
+        - scratch.table("study/out.csv").numbers("log_lbol")[0];
     approx::assert_abs_diff_eq!(shift, 0.75_f64.log10(), epsilon = 1e-9);
     scratch.refuse("run study/p.toml --set dta=far", &["did you mean `data`"]);
 }
@@ -120,9 +158,17 @@ fn a_pipeline_saved_on_windows_gives_the_same_plan() {
     let scratch = with_pipeline(&lbol_step("# caf\u{e9}"));
     let clean = scratch.run("run p.toml --dry-run");
     let windows = format!("\u{feff}{}", lbol_step("# caf\u{e9}").replace('\n', "\r\n"));
-    assert_eq!(scratch.write("p.toml", &windows).run("run p.toml --dry-run"), clean);
+    assert_eq!(
+        scratch
+            .write("p.toml", &windows)
+            .run("run p.toml --dry-run"),
+        clean
+    );
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(scratch.write("p.toml", utf16).run("run p.toml --dry-run"), clean);
+    assert_eq!(
+        scratch.write("p.toml", utf16).run("run p.toml --dry-run"),
+        clean
+    );
 }
 
 #[test]
@@ -131,6 +177,11 @@ fn a_run_with_an_output_file_prints_only_its_summary_and_quiet_prints_nothing() 
     let output = scratch.command("run p.toml").output().unwrap();
     assert!(output.stdout.is_empty());
     let summary = String::from_utf8(output.stderr).unwrap();
-    assert!(["2 rows", "sdss_g_mag", "extinction", "2  ok"].iter().all(|part| summary.contains(part)), "{summary}");
+    assert!(
+        ["2 rows", "sdss_g_mag", "extinction", "2  ok"]
+            .iter()
+            .all(|part| summary.contains(part)),
+        "{summary}"
+    );
     assert_eq!(scratch.run("run p.toml --overwrite --quiet"), "");
 }

@@ -16,7 +16,7 @@ pub use figure::{Figure, Panel};
 pub use layer::Layer;
 pub use page::{Page, Source, Table};
 pub use style::{Colour, Marker};
-pub use text::{Text, count, fixed};
+pub use text::{Text, count, fixed, significant};
 
 #[cfg(test)]
 mod tests;

@@ -200,6 +200,10 @@ fn markup_and_numbers_read_well() {
         maud::Render::render(&label).0,
         "log <i>N</i><sub>H</sub> (cm<sup>−2</sup>), 2*3"
     );
+    assert_eq!(
+        [0.012345, 9.996, -3.21e-7].map(significant),
+        ["0.0123", "10.0", "−3.21×10^{-7}"]
+    );
     assert_eq!(label.to_string(), "log N_H (cm^-2), 2*3");
     assert_eq!(
         [

@@ -158,6 +158,20 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
+/// A number to three significant digits; as markup with a power of ten if it is very large or small.
+pub fn significant(value: f64) -> String {
+    let scientific = format!("{value:.2e}");
+    match scientific
+        .split_once('e')
+        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    {
+        _ if value == 0.0 => "0".to_owned(),
+        Some((_, power @ -3..=4)) => fixed(value, (2 - power).max(0) as usize),
+        Some((digits, power)) => format!("{}×10^{{{power}}}", digits.replace('-', "−")),
+        None => fixed(value, 0),
+    }
+}
+
 /// A count with commas between its thousands.
 pub fn count(number: usize) -> String {
     match number {

@@ -202,6 +202,19 @@ impl Record<'_> {
         }
         page.verbatim("All settings", &self.step.settings.to_string());
 
+        if !self.summary.rules.is_empty() {
+            let rules = self.summary.rules.iter().map(|(rule, came, passed)| {
+                [
+                    rule.clone(),
+                    count(*came as usize),
+                    count(*passed as usize),
+                    percent((came - passed) as f64, *came as f64),
+                ]
+                .map(Text::literal)
+            });
+            page.heading("What was cut")
+                .table(Table::new("", ["Rule", "Rows in", "Rows out", "Lost"]).rows(rules));
+        }
         if *rows_in == Some(0) {
             page.warning("The table has no rows, so there is nothing to show.");
         }

@@ -10,7 +10,7 @@ use sed::Igm;
 use survey::{Layout, QuasarColumns};
 
 use super::{
-    Chapter, Numbers, distribution, has_any, pairs, percent, sed_plot,
+    Chapter, Numbers, distribution, has_any, methods, pairs, percent, sed_plot,
     shortlist::{Listed, Ranking, Shortlist, Shown, label_columns},
     with_interval,
 };
@@ -213,6 +213,11 @@ impl Recipe<'_> {
         let (redshift, ebv) =
             source.map_or((f64::NAN, f64::NAN), |source| (source.redshift, source.ebv));
 
+        let ebv = if self.columns.reddening.is_some() {
+            ebv
+        } else {
+            f64::NAN
+        };
         let mut facts = vec![(
             "Status".to_owned(),
             format!("{}: {}", estimate.status, estimate.status.explanation()),
@@ -251,22 +256,17 @@ impl Recipe<'_> {
                 .filter(|fact| fact.1.is_finite())
                 .map(|(name, value)| (name, fixed(value, 3))),
         );
-        Shown {
-            cells: vec![
-                fixed(redshift, 3).into(),
-                fixed(estimate.log_lbol, 2).into(),
-                estimate.status.label().into(),
-            ],
-            figure: panel.map(|panel| {
-                listed
-                    .figure(sed_plot::CAPTION)
-                    .panel(panel.title(Text::literal(&listed.name)))
-            }),
-            facts: facts
-                .into_iter()
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
-        }
+        let cells = [
+            fixed(redshift, 3),
+            fixed(estimate.log_lbol, 2),
+            estimate.status.label().into(),
+        ];
+        let figure = panel.map(|panel| {
+            listed
+                .figure(sed_plot::CAPTION)
+                .panel(panel.title(listed.title()))
+        });
+        Shown::new(cells, figure, facts)
     }
 
     fn methods(&self) -> Vec<Text> {
@@ -290,7 +290,7 @@ impl Recipe<'_> {
             "Where no X-ray luminosity was given, that at 2 keV follows Steffen et al. (2006)."
                 .into(),
         );
-        sentences.push(training_data(self.model.header()));
+        sentences.push(methods::training_data(self.model.header()));
         if self.settings.anisotropy {
             sentences.push("Luminosities were multiplied by 0.75 for the anisotropy of the disc (Nemmen & Brotherton 2010).".into());
         }
@@ -301,18 +301,6 @@ impl Recipe<'_> {
         }
         sentences
     }
-}
-
-/// What a model was fitted to, in its own words.
-pub(super) fn training_data(header: &model_file::Header) -> Text {
-    Text::literal(format!(
-        "The model's training data: {}.",
-        header.training.description.trim_end_matches('.')
-    ))
-}
-
-pub(super) fn cosmology(cosmology: quantities::Cosmology) -> Text {
-    format!("Distances assume a flat cosmology with *H*_{{0}} = {} km s^{{-1}} Mpc^{{-1}} and Ω_{{M}} = {}.", cosmology.h0(), cosmology.omega_m()).into()
 }
 
 /// The bands, the range, the cosmology and each correction.
@@ -329,7 +317,7 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
             "Bolometric luminosities cover rest {range}, and come from photometry in {}.",
             bands.join(", ")
         )),
-        cosmology(settings.cosmology),
+        methods::cosmology(settings.cosmology),
     ];
     if columns
         .reddening

@@ -5,7 +5,7 @@ const WORKS: &[(&str, &str)] = &[
     ("Anders & Grevesse 1989", "Geochim. Cosmochim. Acta 53, 197"),
     ("Asmus et al. 2015", "MNRAS 454, 766"),
     ("Assef et al. 2010", "ApJ 713, 970"),
-    ("Budavári & Szalay 2008", "ApJ 679, 301"),
+    ("Bałucińska-Church & McCammon 1992", "ApJ 400, 699"),
     ("Cash 1979", "ApJ 228, 939"),
     (
         "Chen et al. 2025",
@@ -26,6 +26,7 @@ const WORKS: &[(&str, &str)] = &[
     ("Silver et al. 2023", "A&A 675, A65"),
     ("Steffen et al. 2006", "AJ 131, 2826"),
     ("Stern 2015", "ApJ 807, 129"),
+    ("Sutherland & Saunders 1992", "MNRAS 259, 413"),
     ("Vanden Berk et al. 2001", "AJ 122, 549"),
     ("Verner et al. 1996", "ApJ 465, 487"),
     ("Wilms et al. 2000", "ApJ 542, 914"),

@@ -5,10 +5,16 @@
 
 mod compose;
 mod files;
+pub(crate) mod fit;
 pub(crate) mod lbol;
 mod literature;
+pub(crate) mod matching;
+mod methods;
+pub(crate) mod nh;
+mod nh_plot;
 mod sed_plot;
 mod shortlist;
+pub(crate) mod train;
 
 use std::path::PathBuf;
 
@@ -17,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use compose::Record;
 pub(crate) use files::Destination;
+pub(crate) use shortlist::label_columns;
 
 use crate::values::words;
 

@@ -23,9 +23,9 @@ pub(super) struct Ranking<T> {
 /// A listed row.
 pub(super) struct Listed<T> {
     /// Its number in the table, from 1.
-    pub(super) number: usize,
+    number: usize,
     /// Its name, id or number.
-    pub(super) name: String,
+    name: String,
     /// The row itself, as a batch of one.
     pub(super) batch: RecordBatch,
     pub(super) result: T,
@@ -37,6 +37,25 @@ pub(super) struct Shown {
     pub(super) cells: Vec<Text>,
     pub(super) figure: Option<Figure>,
     pub(super) facts: Vec<(Text, Text)>,
+}
+
+impl Shown {
+    /// From markup of our own; users' text goes in afterwards, as literal text.
+    pub(super) fn new(
+        cells: impl IntoIterator<Item = String>,
+        figure: Option<Figure>,
+        facts: Vec<(String, String)>,
+    ) -> Self {
+        let facts = facts
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect();
+        Self {
+            cells: cells.into_iter().map(Text::from).collect(),
+            figure,
+            facts,
+        }
+    }
 }
 
 pub(super) struct Shortlist<T: 'static> {
@@ -62,7 +81,7 @@ fn key(name: &str) -> String {
 }
 
 /// The columns that hold a table's names and ids.
-pub(super) fn label_columns(layout: &Layout) -> Vec<String> {
+pub(crate) fn label_columns(layout: &Layout) -> Vec<String> {
     let columns = ["name", "id"]
         .into_iter()
         .filter_map(|stem| layout.column(stem).ok().flatten());
@@ -163,6 +182,11 @@ impl<T: Clone> Shortlist<T> {
         }
     }
 
+    /// The results of the rows listed so far.
+    pub(super) fn results(&self) -> impl Iterator<Item = &T> {
+        self.listed.values().map(|listed| &listed.result)
+    }
+
     fn labels_of(&self, batch: &RecordBatch, index: usize) -> Vec<String> {
         let cells = self
             .labels
@@ -255,7 +279,7 @@ impl<T: Clone> Shortlist<T> {
         if !is_whole {
             chapter.body.paragraph(format!(
                 "{} of the {} rows are listed: the extremes, and the first {EXAMPLES} with each flag. \
-                 To add others, name them with --report-source.",
+                 The option report-source adds others by name.",
                 count(sources.len()),
                 count(self.rows)
             ));
@@ -275,6 +299,16 @@ fn is_among_first(seen: &mut usize) -> bool {
 }
 
 impl<T> Listed<T> {
+    /// The line above the row's plot.
+    pub(super) fn title(&self) -> Text {
+        let is_number = self.name.bytes().all(|byte| byte.is_ascii_digit());
+        Text::literal(if is_number {
+            format!("Source {}", self.name)
+        } else {
+            self.name.clone()
+        })
+    }
+
     /// An empty figure for this row. Its file is named by the row's number, never by the user's text.
     pub(super) fn figure(&self, caption: impl Into<Text>) -> Figure {
         Figure::new(format!("source-{}", self.number), caption).panel_size(470.0, 260.0)

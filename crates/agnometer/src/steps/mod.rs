@@ -2,7 +2,7 @@
 
 mod blends;
 mod convert;
-mod fit;
+pub(crate) mod fit;
 mod inspect;
 mod l2kev;
 mod lbol;

@@ -11,7 +11,7 @@ const LOG_COLUMN: &str = "log(cm-2)";
 
 /// log N_H, its interval, and -1, 0 or 1 for an upper limit, a measurement or a lower limit.
 /// A limit is the one end that the data set.
-fn log_column(nh: &Estimate) -> ([f64; 3], i64) {
+pub(super) fn log_column(nh: &Estimate) -> ([f64; 3], i64) {
     let [value, lo, hi] = [nh.value, nh.interval[0], nh.interval[1]]
         .map(|nh| if nh > 0.0 { nh.log10() } else { f64::NAN });
     match nh.at_bound {
@@ -31,8 +31,7 @@ pub(super) fn results(
     cosmology: Cosmology,
 ) -> ResultColumns<Outcome> {
     let mut columns = ResultColumns::<Outcome>::default();
-    let log_nh =
-        |index: usize| move |row: &Outcome| row.nh().map_or(f64::NAN, |nh| log_column(nh).0[index]);
+    let log_nh = |index: usize| move |row: &Outcome| row.log_nh().0[index];
     columns
         .number(
             "log_nh",

@@ -19,17 +19,18 @@ use rayon::prelude::*;
 use survey::{Layout, Mapping};
 use xray_fit::{FitParams, Selection, Table};
 
-pub(crate) use self::options::Options;
 use self::{
     files::{Files, Loader},
-    outcome::{Fitter, Outcome},
+    outcome::Fitter,
     rows::SourceColumns,
 };
+pub(crate) use self::{options::Options, outcome::Outcome};
 use crate::{
     Error, Result, Summary,
     augment::extended,
     context::Context,
     foregrounds::ForegroundPlan,
+    report::fit::Collector,
     request::Step,
     tables::{Input, Output, with_schema},
 };
@@ -167,6 +168,9 @@ impl Fit {
             format!("{}, with {}", params.model.name(), params.absorber.name()),
         );
         summary.note("Galactic N_H", columns.describe_galactic());
+        let mut report = context
+            .reporting()
+            .map(|wanted| Collector::new(&wanted, columns.labels.clone()));
         let (mut row, mut faults) = (0, 0);
         let step = ROWS_PER_THREAD * rayon::current_num_threads();
         for batch in batches {
@@ -191,6 +195,9 @@ impl Fit {
                         "it is an input, and an input is never replaced; write to another file",
                     ));
                 }
+                report
+                    .iter_mut()
+                    .for_each(|report| report.visit(&batch, &outcomes));
                 let mut bins = Vec::new();
                 for outcome in &outcomes {
                     row += 1;
@@ -220,6 +227,10 @@ impl Fit {
         }
         residual_sink.map(|sink| sink.finish()).transpose()?;
         let rows = Some(sink.finish()?);
+        context
+            .report(report.map(|report| {
+                report.finish(&params, &columns.describe_galactic(), self.cosmology)
+            }));
         Ok(Summary {
             rows_in: rows,
             rows_out: rows,

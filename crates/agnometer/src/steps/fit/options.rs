@@ -12,6 +12,7 @@ use crate::{
     check::Checker,
     cosmology::CosmologyOptions,
     foregrounds::ForegroundPlan,
+    report::ReportOptions,
     request::{Step, StepOptions},
     tables::{Origin, OutputOptions, ReadingOptions, expand},
     values::{choose, one_or_many, pair, pairs, scalar_text, words},
@@ -114,6 +115,9 @@ pub(crate) struct Options {
     /// Also write a table of every spectrum's data, model and residuals
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     residuals: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 impl Default for Options {
@@ -170,6 +174,7 @@ impl StepOptions for Options {
             Sources::Table { input, .. } => Some(input),
             Sources::Spectra(_) => None,
         };
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(Fit {
             output: checker.output(&self.output, from)?,
             selections: self.selections()?,

@@ -43,6 +43,7 @@ const DOUBTFUL_NH_GAL: Status = status(
     "the built-in map is too coarse here for so small a column; give --nh-gal",
 );
 
+#[derive(Clone)]
 pub(crate) struct Outcome {
     /// The fit, if there is a source to fit.
     pub(crate) fit: Option<xray_fit::Fit>,
@@ -50,7 +51,7 @@ pub(crate) struct Outcome {
     /// Every doubt or fault, in words.
     pub(crate) message: String,
     /// The statistic of each spectrum, joined by `+`.
-    pub(super) statistics: String,
+    pub(crate) statistics: String,
     /// For each spectrum fitted, its index among the row's.
     pub(super) spectra: Vec<usize>,
     pub(super) redshift: f64,
@@ -73,6 +74,12 @@ impl Outcome {
     /// Whether files or values kept the row from being fitted at all.
     pub(super) fn is_failure(&self) -> bool {
         self.spectra.is_empty()
+    }
+
+    /// log N_H with its interval, and -1, 0 or 1 for an upper limit, a measurement or a lower limit.
+    pub(crate) fn log_nh(&self) -> ([f64; 3], i64) {
+        self.nh()
+            .map_or(([f64::NAN; 3], 0), super::columns::log_column)
     }
 
     /// The column, if the fit says anything about it.

@@ -30,6 +30,8 @@ pub(super) struct SourceColumns<'a> {
     galactic: Foreground,
     /// The map for a source whose position is only in its spectrum's header.
     pub(super) map: Option<SkyMap>,
+    /// The columns that name a source: its name and id, or else its first spectrum.
+    pub(super) labels: Vec<String>,
 }
 
 /// The names of the first spectrum's columns; the second's end in `_2`, and so on.
@@ -82,8 +84,13 @@ impl<'a> SourceColumns<'a> {
                     .to_owned(),
             ));
         }
+        let mut labels = crate::report::label_columns(layout);
+        if labels.is_empty() {
+            labels.extend(files[0][0].map(|column| schema.field(column).name().clone()));
+        }
         Ok(Self {
             files,
+            labels,
             defaults: &step.files,
             folder,
             redshift: layout.column("redshift")?,

@@ -4,7 +4,7 @@ use crossmatch::{Find, Side};
 use table_ops::{KeyMatcher, KeyMatches, KeyRules};
 
 use super::{Found, of, shorter};
-use crate::{Result, Summary, context::Context, tables::Stream};
+use crate::{Result, Summary, context::Context, report::matching::by_name, tables::Stream};
 
 pub(super) struct ByName {
     /// The key columns of the left and of the right table.
@@ -70,6 +70,12 @@ impl ByName {
                 "--loose ignores letter case, spaces and underscores",
             );
         }
+        let rows = [left, right].map(|side| [side.matched, side.rows]);
+        context.report(
+            context
+                .reporting()
+                .map(|_| by_name(tables, &self.keys, self.find, rows)),
+        );
         Ok(Found {
             pairs,
             details: Vec::new(),

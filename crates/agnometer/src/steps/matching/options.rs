@@ -17,6 +17,7 @@ use crate::{
     Mistake, Result,
     check::Checker,
     columns::{Choice, position_names},
+    report::ReportOptions,
     request::{Step, StepOptions},
     tables::{OutputOptions, ReadingOptions},
     values::{choose, one_or_many, pair, pairs, words},
@@ -130,6 +131,9 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 /// Fails if one of the options that are `given` has no use, for the `reason` stated.
@@ -157,6 +161,7 @@ impl StepOptions for Options {
         )?;
         let Some(right) = &self.right else {
             self.check_no_right()?;
+            checker.report(&self.report, self.output.overwrite)?;
             let by = self.by_sky(Find::All)?;
             return Ok(Box::new(SelfMatch {
                 by,
@@ -202,6 +207,7 @@ impl StepOptions for Options {
                 &left
             }),
         )?;
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(Match {
             left,
             right,

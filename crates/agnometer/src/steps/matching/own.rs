@@ -5,6 +5,7 @@ use crate::{
     Result, Summary,
     augment::extended,
     context::Context,
+    report::matching::with_itself,
     request::Step,
     tables::{Input, Output, with_schema},
 };
@@ -23,6 +24,11 @@ impl Step for SelfMatch {
         let found = crossmatch::self_match(rows.positions(), &self.by.params)?;
         summary.note("matched", found.to_string().replace("; ", "\n"));
 
+        context.report(
+            context
+                .reporting()
+                .map(|_| with_itself(&stream, &self.by.params, &found.pairs)),
+        );
         let nearest = separations(
             "Distance to the nearest row that matches",
             found.nearest_arcsec.into_iter(),

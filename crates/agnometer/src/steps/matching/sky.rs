@@ -6,7 +6,10 @@ use arrow_array::Float64Array;
 use crossmatch::{Matcher, Params};
 
 use super::{Found, detail, of, separations, shorter};
-use crate::{Result, Summary, columns::PositionColumns, context::Context, tables::Stream};
+use crate::{
+    Result, Summary, columns::PositionColumns, context::Context, report::matching::SkyMatch,
+    tables::Stream,
+};
 
 /// How well a name must give the position when there is no radius to judge it by.
 const NAME_PRECISION_ARCSEC: f64 = 1.0;
@@ -104,6 +107,18 @@ impl BySky {
             }
         }
         summary.note("matched", matches.summary.to_string().replace("; ", "\n"));
+        let found = SkyMatch {
+            tables,
+            columns,
+            params: &self.params,
+            matches: &matches,
+        };
+        context.report(
+            context
+                .reporting()
+                .map(|wanted| found.chapter(context, &wanted))
+                .transpose()?,
+        );
         let mut details = vec![separations(
             "Distance between the two positions",
             matches.pairs.iter().map(|pair| pair.separation_arcsec),

@@ -21,6 +21,10 @@ use crate::{
     check::Checker,
     context::Context,
     models::ModelChoice,
+    report::{
+        ReportOptions,
+        nh::{Collector, Recipe},
+    },
     request::{Step, StepOptions},
     tables::{InputOptions, Output, OutputOptions, Stream},
     values::choose,
@@ -55,6 +59,9 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 impl Default for Options {
@@ -97,6 +104,8 @@ struct Nh {
 
 /// An open table with the methods made ready for it.
 struct Job {
+    model: std::sync::Arc<Model>,
+    method: Method,
     stream: Stream,
     layout: Layout,
     columns: AgnColumns,
@@ -131,6 +140,7 @@ impl Options {
         };
         let model = ModelChoice::check(self.model.as_deref(), checker)?;
         let output = checker.output(&self.output, Some(&xrays.input))?;
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Nh {
             xrays,
             method,
@@ -144,8 +154,8 @@ impl Options {
 
 impl Nh {
     fn prepare(&self, context: &Context, summary: &mut Summary) -> Result<Job> {
-        let (model, description) = self.model.column_density()?;
-        let model = &*model;
+        let (shared, description) = self.model.column_density()?;
+        let model = &*shared;
         let method = self.method.unwrap_or(model.default_method());
         let uses = |wanted: Method| self.compare || method == wanted;
         let given = [
@@ -202,6 +212,8 @@ impl Nh {
             )?);
         }
         Ok(Job {
+            model: shared,
+            method,
             stream,
             layout,
             columns,
@@ -221,7 +233,9 @@ impl Step for Nh {
             estimator,
             compared,
             description,
-            ..
+            layout,
+            model,
+            method,
         } = self.prepare(context, &mut summary)?;
         let curvature = self
             .compare
@@ -260,11 +274,25 @@ impl Step for Nh {
             columns: &results,
             model: Some(&description),
         };
-        let rows = job.run(context, estimate, |_, rows| {
+        let recipe = Recipe {
+            columns: &columns,
+            estimator: &estimator,
+            model: &model,
+            settings: &self.settings,
+            method,
+        };
+        let mut report = context
+            .reporting()
+            .map(|wanted| Collector::new(&wanted, &layout, recipe));
+        let rows = job.run(context, estimate, |batch, rows| {
+            report
+                .iter_mut()
+                .for_each(|report| report.visit(batch, rows));
             for status in rows.iter().map(|row| row.estimate.status) {
                 summary.count(status.name(), status.explanation(), status.has_value());
             }
         })?;
+        context.report(report.map(Collector::finish));
         Ok(Summary {
             rows_in: Some(rows),
             rows_out: Some(rows),

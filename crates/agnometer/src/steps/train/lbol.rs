@@ -14,6 +14,7 @@ use crate::{
     Mistake, Result, Summary,
     check::Checker,
     context::Context,
+    report::{self, ReportOptions},
     request::{Step, StepOptions},
     steps::lbol::{Photometry, PhotometryOptions},
     tables::{InputOptions, Output, OutputOptions, Stream},
@@ -54,6 +55,9 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: ModelOutputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 impl Default for Options {
@@ -127,6 +131,7 @@ impl StepOptions for Options {
                 .output(&options, None)
                 .map_err(|mistake| Mistake::new("predictions", mistake.problem))
         });
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(TrainLbol {
             photometry,
             target: self.target.clone(),
@@ -142,7 +147,7 @@ impl Step for TrainLbol {
     fn run(&self, context: &Context) -> Result<Summary> {
         let mut summary = Summary::default();
         let stream = context.open(&self.photometry.input)?;
-        let sample = self.read(context, &stream, &mut summary)?;
+        let (sample, columns) = self.read(context, &stream, &mut summary)?;
         let params = TrainParams {
             holdout: self.splitting.holdout(sample.held_out.clone()),
             description: self.output.describe(&stream),
@@ -159,12 +164,22 @@ impl Step for TrainLbol {
         }
         self.output.file.write(&trained.model.to_bytes())?;
         lbol_scores::summarise(&mut summary, self.target.as_deref(), &sample, &trained);
+        context.report(
+            context
+                .reporting()
+                .map(|_| report::train::lbol(&trained, &columns, &self.photometry.settings)),
+        );
         Ok(summary)
     }
 }
 
 impl TrainLbol {
-    fn read(&self, context: &Context, stream: &Stream, summary: &mut Summary) -> Result<Sample> {
+    fn read(
+        &self,
+        context: &Context,
+        stream: &Stream,
+        summary: &mut Summary,
+    ) -> Result<(Sample, survey::QuasarColumns)> {
         let blame = |cause: survey::Error| stream.blame(cause);
         let layout = stream.layout()?;
         let columns = self.photometry.columns(stream, &layout, summary)?;
@@ -231,7 +246,7 @@ impl TrainLbol {
             source.group = group;
         }
         summary.rows_in = Some(rows as u64);
-        Ok(sample)
+        Ok((sample, columns))
     }
 
     /// The error, with the likely reasons when it is a lack of labels.

@@ -15,6 +15,7 @@ use crate::{
     Mistake, Result, Summary,
     check::Checker,
     context::Context,
+    report::{self, ReportOptions},
     request::{Step, StepOptions},
     steps::nh::{XrayOptions, Xrays, check_method, check_missing},
     tables::{InputOptions, Output, OutputOptions},
@@ -58,6 +59,9 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: ModelOutputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    report: ReportOptions,
 }
 
 impl Default for Options {
@@ -108,6 +112,7 @@ impl StepOptions for Options {
                 .output(&options, None)
                 .map_err(|mistake| Mistake::new("predictions", mistake.problem))
         });
+        checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(TrainNh {
             xrays,
             method,
@@ -233,6 +238,15 @@ impl Step for TrainNh {
         summary.text = Some(
             nh_scores::tables(self.method, &scores, fitted.baseline.as_ref()) + &fitted.details,
         );
+        context.report(context.reporting().map(|_| {
+            report::train::nh(
+                &model,
+                &columns,
+                self.xrays.cosmology,
+                &sample.labels,
+                &fitted.held_out,
+            )
+        }));
         Ok(summary)
     }
 }

@@ -1,0 +1,378 @@
+//! The report of `fit`.
+
+use arrow_array::RecordBatch;
+use quantities::Cosmology;
+use report::{Axis, Bins, Colour, Figure, Layer, Marker, Panel, Text, count, fixed, significant};
+use xray_fit::{Curve, Fit, FitParams, Point, SpectralModel};
+use xray_model::Absorber;
+
+use super::{
+    Chapter, Numbers, has_any, methods,
+    nh_plot::LOG_NH,
+    pairs,
+    shortlist::{Listed, Ranking, Shortlist, Shown},
+    with_interval,
+};
+use crate::steps::fit::Outcome;
+
+const CAPTION: &str = "Count rates less the background, with the best-fit model; dashed curves are its parts. \
+    Channels are combined for the plot, so the fit may have used finer bins.";
+/// A plot with more bins than this shows no more, and would swell the page.
+const MOST_BINS: usize = 300;
+
+const RANKINGS: &[Ranking<Outcome>] = &[
+    Ranking {
+        reason: "highest column",
+        count: 25,
+        key: |row| row.log_nh().0[0],
+    },
+    Ranking {
+        reason: "worst fit",
+        count: 10,
+        key: |row| of_fit(row, |fit| -fit.goodness),
+    },
+    Ranking {
+        reason: "most counts",
+        count: 10,
+        key: |row| of_fit(row, |fit| fit.net_counts),
+    },
+];
+
+fn of_fit(row: &Outcome, get: fn(&Fit) -> f64) -> f64 {
+    row.fit.as_ref().map_or(f64::NAN, get)
+}
+
+/// Gathers what the report needs from each batch of fits.
+pub(crate) struct Collector {
+    shortlist: Shortlist<Outcome>,
+    /// For rows with a fit: log N_H if it is measured, log N_H if it is a limit, the photon index,
+    /// and the chance of a worse fit.
+    numbers: Numbers<4>,
+    /// The statistics and models that were used.
+    statistics: String,
+    models: Vec<SpectralModel>,
+}
+
+impl Collector {
+    /// `labels` are the columns that name a row.
+    pub(crate) fn new(wanted: &[String], labels: Vec<String>) -> Self {
+        let shortlist = Shortlist::new(labels, wanted, |row: &Outcome| row.status.label, RANKINGS);
+        Self {
+            shortlist,
+            numbers: Numbers(Vec::new()),
+            statistics: String::new(),
+            models: Vec::new(),
+        }
+    }
+
+    pub(crate) fn visit(&mut self, batch: &RecordBatch, rows: &[Outcome]) {
+        self.shortlist.visit(batch, rows);
+        for (row, fit) in rows.iter().filter_map(|row| Some((row, row.fit.as_ref()?))) {
+            let ([log_nh, ..], censored) = row.log_nh();
+            let (measured, limit) = if censored == 0 {
+                (log_nh, f64::NAN)
+            } else {
+                (f64::NAN, log_nh)
+            };
+            let index = fit
+                .parameter("photon_index")
+                .map_or(f64::NAN, |index| index.value);
+            self.numbers.push([measured, limit, index, fit.goodness]);
+            if !self.statistics.contains(&row.statistics) {
+                self.statistics += &row.statistics;
+            }
+            if !self.models.contains(&fit.model) {
+                self.models.push(fit.model);
+            }
+        }
+    }
+
+    pub(crate) fn finish(
+        self,
+        params: &FitParams,
+        galactic: &str,
+        cosmology: Cosmology,
+    ) -> Chapter {
+        let mut chapter = Chapter {
+            methods: self.methods(params),
+            ..Chapter::default()
+        };
+        let map = if galactic.contains("built-in") || galactic.contains("header") {
+            "; the built-in map is that of HI4PI Collaboration (2016)"
+        } else {
+            ""
+        };
+        let galactic = Text::literal(format!(
+            "The Galactic column was held fixed: {galactic}{map}."
+        ));
+        chapter
+            .methods
+            .extend([galactic, methods::cosmology(cosmology)]);
+        let [measured, limits, index, goodness] = std::array::from_fn(|i| self.numbers.column(i));
+        if self.numbers.0.len() > 2 {
+            let bins = Bins::covering(&[&measured[..], &limits].concat());
+            let kinds = || {
+                [("Measured", &measured), ("Limits", &limits)]
+                    .into_iter()
+                    .filter(|kind| has_any(kind.1))
+            };
+            let histograms =
+                kinds().map(|(name, values)| Layer::histogram(values, bins).label(name));
+            let points = kinds().map(|(name, values)| {
+                let points = Layer::sample(pairs(values, &index)).label(name);
+                if name == "Limits" {
+                    points.marker(Marker::Triangle).open()
+                } else {
+                    points
+                }
+            });
+            let chances = Layer::histogram(&goodness, Bins::new(0.0, 1.0, 10));
+            let caption = format!(
+                "The {} fits. Where the model is right, the chance of a worse fit is spread evenly from 0 to 1.",
+                count(index.len())
+            );
+            let figure = Figure::new("fits", caption)
+                .panel(Panel::new(LOG_NH, "Sources").with_all(histograms))
+                .panel(Panel::new(LOG_NH, "Photon index Γ").with_all(points))
+                .panel(Panel::new("Chance of a worse fit", "Sources").with(chances));
+            chapter
+                .body
+                .heading("Fits")
+                .figure(figure.columns(3).panel_size(280.0, 220.0));
+        }
+        self.shortlist
+            .add_to(&mut chapter, &["log *N*_{H}", "Status"], show);
+        chapter
+    }
+
+    fn methods(&self, params: &FitParams) -> Vec<Text> {
+        let models: Vec<_> = (SpectralModel::ALL
+            .iter()
+            .filter(|model| self.models.contains(model)))
+        .map(|model| match model {
+            SpectralModel::Auto | SpectralModel::Simple => "an absorbed power law",
+            SpectralModel::Complex => "an absorbed power law with an iron line and scattered light",
+            SpectralModel::Torus => {
+                "an absorbed power law with tabulated reprocessed light and scattered light"
+            }
+            SpectralModel::Table => "a tabulated model",
+        })
+        .collect();
+        if models.is_empty() {
+            return vec!["No spectrum could be fitted.".into()];
+        }
+        let statistics = [
+            ("cstat", "the statistic of Cash (1979)"),
+            (
+                "wstat",
+                "the statistic of Cash (1979) with a Poisson background (W)",
+            ),
+            ("chi2", "χ^{2}"),
+        ];
+        let statistics: Vec<_> = statistics
+            .iter()
+            .filter(|(name, _)| self.statistics.contains(name))
+            .map(|known| known.1)
+            .collect();
+        let absorber = match params.absorber {
+            Absorber::Phabs => {
+                "the cross-sections of Verner et al. (1996) and the abundances of Anders & Grevesse (1989)"
+            }
+            Absorber::PhabsBcmc => {
+                "the cross-sections of Bałucińska-Church & McCammon (1992) and the abundances of Anders & Grevesse (1989)"
+            }
+            Absorber::Tbabs => "the cross-sections and abundances of Wilms et al. (2000)",
+            Absorber::Wabs => "the cross-sections of Morrison & McCammon (1983)",
+        };
+        let losses = if params.compton_losses {
+            ", and Compton losses were included"
+        } else {
+            ""
+        };
+        let mut sentences = vec![
+            format!("Spectra were fitted with {}, by minimising {}.", models.join(" or, where the data demand it, "), statistics.join(" or ")).into(),
+            format!("Absorption uses {absorber}{losses}.").into(),
+            "Intervals are at 90 % confidence for one parameter: the statistic rises by 2.706 with the others refitted.".into(),
+        ];
+        let fixed: Vec<_> = params
+            .fixed
+            .iter()
+            .map(|(name, value)| format!("{name} = {value:?}"))
+            .collect();
+        sentences.extend(
+            (!fixed.is_empty())
+                .then(|| Text::literal(format!("We held {} fixed.", fixed.join(", ")))),
+        );
+        sentences
+    }
+}
+
+fn show(listed: &Listed<Outcome>) -> Shown {
+    let row = &listed.result;
+    let ([log_nh, lo, hi], censored) = row.log_nh();
+    let sign = ["< ", "", "> "][(censored + 1) as usize];
+    let value = format!("{sign}{}", fixed(log_nh, 2));
+    let mut facts = Vec::new();
+    if let Some(fit) = &row.fit {
+        facts.push((
+            format!("{LOG_NH}, 90 %"),
+            if censored == 0 {
+                with_interval(log_nh, [lo, hi])
+            } else {
+                value.clone()
+            },
+        ));
+        facts.push(("Model".into(), fit.model.name().into()));
+        facts.push((
+            row.statistics.clone(),
+            format!(
+                "{:.1} for {} degrees of freedom",
+                fit.statistic, fit.degrees_of_freedom
+            ),
+        ));
+        facts.push(("Chance of a worse fit".into(), significant(fit.goodness)));
+        facts.push(("Net counts".into(), fixed(fit.net_counts, 0)));
+    }
+    let figure = row.fit.as_ref().map(|fit| {
+        listed
+            .figure(CAPTION)
+            .stacked()
+            .panels(panels(&fit.curves, listed.title()))
+    });
+    let mut shown = Shown::new([value, row.status.label.into()], figure, facts);
+    let status = if row.message.is_empty() {
+        format!("{}: {}", row.status.label, row.status.meaning)
+    } else {
+        row.message.clone()
+    };
+    shown
+        .facts
+        .insert(0, ("Status".into(), Text::literal(status)));
+    let parameters = row
+        .fit
+        .iter()
+        .flat_map(|fit| &fit.parameters)
+        .filter(|parameter| parameter.name != "nh" && !parameter.interval[0].is_nan());
+    shown.facts.extend(parameters.map(|parameter| {
+        let [value, lo, hi] = [
+            parameter.value,
+            parameter.interval[0],
+            parameter.interval[1],
+        ]
+        .map(significant);
+        (
+            Text::literal(&parameter.name),
+            format!("{value} ({lo} to {hi})").into(),
+        )
+    }));
+    shown
+}
+
+/// The spectra with their models, and under them the residuals.
+fn panels(curves: &[Curve], name: Text) -> [Panel; 2] {
+    // The axis stops a little under the model: bins of no counts would stretch it without end.
+    let models = || {
+        curves
+            .iter()
+            .flat_map(|curve| &curve.points)
+            .map(|point| point.model)
+            .filter(|&model| model > 0.0)
+    };
+    let floor = models()
+        .fold(f64::INFINITY, f64::min)
+        .max(1e-5 * models().fold(0.0, f64::max))
+        / 5.0;
+    let energy = || Axis::log("Observed energy (keV)");
+    let mut above = Panel::new(
+        energy(),
+        Axis::log("Rate (counts s^{-1} keV^{-1})").range(floor, f64::NAN),
+    )
+    .title(name)
+    .height_share(0.85);
+    let mut below = Panel::new(energy(), "Residual (σ)")
+        .height_share(0.32)
+        .with(Layer::horizontal(0.0));
+    for (index, curve) in curves.iter().enumerate() {
+        let bins = combined(&curve.points);
+        let x = |bin: &Point| (bin.energy_kev[0] * bin.energy_kev[1]).sqrt();
+        let points = |y: fn(&Point) -> [f64; 2]| {
+            let ranges = bins
+                .iter()
+                .map(y)
+                .map(|[value, error]| [value - error, value + error]);
+            let points = Layer::points(bins.iter().map(|bin| [x(bin), y(bin)[0]])).y_ranges(ranges);
+            points
+                .x_ranges(bins.iter().map(|bin| bin.energy_kev))
+                .size(1.5)
+                .colour(Colour::nth(index))
+        };
+        let file = curve.path.file_name().unwrap_or_default().to_string_lossy();
+        let is_first = |label: &'static str| if index == 0 { label } else { "" };
+        above = above.with(
+            points(|bin| [bin.rate, bin.error]).label(Text::literal(if curves.len() > 1 {
+                &file
+            } else {
+                "Data"
+            })),
+        );
+        above = above.with(
+            Layer::line(bins.iter().map(|bin| [x(bin), bin.model]))
+                .colour(Colour::Black)
+                .size(1.3)
+                .label(is_first("Model")),
+        );
+        for (part, (name, rates)) in curve.components.iter().enumerate() {
+            let parts: Vec<_> = curve
+                .points
+                .iter()
+                .zip(rates)
+                .map(|(&point, &model)| Point { model, ..point })
+                .collect();
+            let line = Layer::line(combined(&parts).iter().map(|bin| [x(bin), bin.model]));
+            above = above.with(
+                line.dashed()
+                    .size(1.1)
+                    .colour(Colour::nth(curves.len() + part))
+                    .label(is_first(name)),
+            );
+        }
+        below = below.with(points(|bin| [bin.residual, 1.0]));
+    }
+    [above, below]
+}
+
+/// The points, with neighbours averaged if there are too many to draw.
+fn combined(points: &[Point]) -> Vec<Point> {
+    let combine = |group: &[Point]| {
+        let width = |point: &Point| point.energy_kev[1] - point.energy_kev[0];
+        let total: f64 = group.iter().map(width).sum();
+        let mean = |get: fn(&Point) -> f64| {
+            group
+                .iter()
+                .map(|point| get(point) * width(point))
+                .sum::<f64>()
+                / total
+        };
+        let edges = || group.iter().flat_map(|point| point.energy_kev);
+        Point {
+            energy_kev: [
+                edges().fold(f64::INFINITY, f64::min),
+                edges().fold(0.0, f64::max),
+            ],
+            rate: mean(|point| point.rate),
+            error: group
+                .iter()
+                .map(|point| (point.error * width(point)).powi(2))
+                .sum::<f64>()
+                .sqrt()
+                / total,
+            model: mean(|point| point.model),
+            residual: group.iter().map(|point| point.residual).sum::<f64>()
+                / (group.len() as f64).sqrt(),
+        }
+    };
+    points
+        .chunks(points.len().div_ceil(MOST_BINS).max(1))
+        .map(combine)
+        .collect()
+}

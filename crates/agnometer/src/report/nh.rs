@@ -1,0 +1,399 @@
+//! The report of `nh`.
+
+use arrow_array::RecordBatch;
+use obscuration::{Class, Estimate, Estimator, Limit, Method, Model, Prior, Settings};
+use report::{Axis, Bins, Figure, Layer, Panel, Table, Text, count, fixed};
+use survey::{AgnColumns, Layout, Obscuration};
+
+use super::{
+    Chapter, Numbers, distribution, has_any, methods,
+    nh_plot::{self, LOG_NH},
+    pairs, percent,
+    shortlist::{Listed, Ranking, Shortlist, Shown, label_columns},
+    with_interval,
+};
+
+pub(super) const CLASS_NAMES: [&str; 4] =
+    ["Unobscured", "Obscured", "Compton-thin", "Compton-thick"];
+const CLASS_RANGES: [&str; 4] = ["< 22", "22 – 23", "23 – 24", "≥ 24"];
+const THICK: usize = Class::ComptonThick as usize;
+
+const RANKINGS: &[Ranking<Obscuration>] = &[
+    Ranking {
+        reason: "Compton-thick candidate",
+        count: 50,
+        key: |row| candidacy(&row.estimate),
+    },
+    Ranking {
+        reason: "highest column",
+        count: 10,
+        key: |row| row.estimate.log_nh,
+    },
+    Ranking {
+        reason: "lowest column",
+        count: 5,
+        key: |row| -row.estimate.log_nh,
+    },
+    Ranking {
+        reason: "widest interval",
+        count: 10,
+        key: |row| row.estimate.log_nh_hi - row.estimate.log_nh_lo,
+    },
+];
+
+/// The chance of being Compton-thick if it is the likelier answer, or else, for a method without
+/// probabilities, a column that is.
+fn candidacy(estimate: &Estimate) -> f64 {
+    let chance = estimate.class_probabilities[THICK];
+    match estimate.class() {
+        Some(Class::ComptonThick) if chance.is_nan() => estimate.log_nh,
+        Some(Class::ComptonThick) => chance,
+        _ => f64::NAN,
+    }
+}
+
+/// How the columns were made.
+pub(crate) struct Recipe<'a> {
+    pub(crate) columns: &'a AgnColumns,
+    pub(crate) estimator: &'a Estimator,
+    pub(crate) model: &'a Model,
+    pub(crate) settings: &'a Settings,
+    pub(crate) method: Method,
+}
+
+/// Gathers what the report needs from each batch of results.
+pub(crate) struct Collector<'a> {
+    recipe: Recipe<'a>,
+    shortlist: Shortlist<Obscuration>,
+    /// For rows with a value: z, log N_H, log N_H again if it is a limit, the interval's width,
+    /// and the chance of being Compton-thick.
+    numbers: Numbers<5>,
+    /// With `--compare`, every method's log N_H for the same rows.
+    compared: Numbers<4>,
+    /// For each class, the rows in it and the sum of its probabilities.
+    classes: [(usize, f64); 4],
+}
+
+impl<'a> Collector<'a> {
+    pub(crate) fn new(wanted: &[String], layout: &Layout, recipe: Recipe<'a>) -> Self {
+        let shortlist = Shortlist::new(
+            label_columns(layout),
+            wanted,
+            |row| row.estimate.status.name(),
+            RANKINGS,
+        );
+        Self {
+            recipe,
+            shortlist,
+            numbers: Numbers(Vec::new()),
+            compared: Numbers(Vec::new()),
+            classes: Default::default(),
+        }
+    }
+
+    pub(crate) fn visit(&mut self, batch: &RecordBatch, rows: &[Obscuration]) {
+        self.shortlist.visit(batch, rows);
+        let redshifts = self
+            .recipe
+            .columns
+            .redshift
+            .as_ref()
+            .map(|column| column.read(batch).value)
+            .unwrap_or_default();
+        for (
+            index,
+            Obscuration {
+                estimate,
+                comparison,
+            },
+        ) in rows.iter().enumerate()
+        {
+            let Some(class) = estimate.class() else {
+                continue;
+            };
+            self.classes[class as usize].0 += 1;
+            self.classes
+                .iter_mut()
+                .zip(estimate.class_probabilities)
+                .for_each(|(class, chance)| class.1 += chance);
+            let limit = if estimate.limit == Limit::None {
+                f64::NAN
+            } else {
+                estimate.log_nh
+            };
+            let (z, width) = (
+                redshifts.get(index).copied().unwrap_or(f64::NAN),
+                estimate.log_nh_hi - estimate.log_nh_lo,
+            );
+            self.numbers.push([
+                z,
+                estimate.log_nh,
+                limit,
+                width,
+                estimate.class_probabilities[THICK],
+            ]);
+            if let Some(comparison) = comparison {
+                self.compared
+                    .push(comparison.methods.map(|(log_nh, _)| log_nh));
+            }
+        }
+    }
+
+    pub(crate) fn finish(self) -> Chapter {
+        let Recipe {
+            columns,
+            model,
+            settings,
+            method,
+            ..
+        } = self.recipe;
+        let mut sentences = method_sentences(method, columns, settings.prior, settings.cosmology);
+        if matches!(method, Method::Posterior | Method::Silver) {
+            sentences.push(methods::training_data(&model.header));
+        }
+        if !self.compared.0.is_empty() {
+            sentences.push("For comparison we also applied the other methods among those of Silver et al. (2023), Asmus et al. (2015) \
+                and Pfeifle et al. (2022), and the spectral curvature of Koss et al. (2016).".into());
+        }
+        let mut chapter = Chapter {
+            methods: sentences,
+            ..Chapter::default()
+        };
+        if self.numbers.0.len() > 1 {
+            self.add_distributions(&mut chapter);
+        }
+        let headings = ["log *N*_{H}", "*P*(thick)", "Status"];
+        self.shortlist
+            .add_to(&mut chapter, &headings, |listed| self.recipe.show(listed));
+        chapter
+    }
+
+    fn add_distributions(&self, chapter: &mut Chapter) {
+        let [z, log_nh, limits, width, thick] = std::array::from_fn(|i| self.numbers.column(i));
+        let rows = self
+            .classes
+            .iter()
+            .enumerate()
+            .map(|(class, &(rows, expected))| {
+                let share = percent(rows as f64, log_nh.len() as f64);
+                [
+                    CLASS_NAMES[class].to_owned(),
+                    CLASS_RANGES[class].to_owned(),
+                    count(rows),
+                    share,
+                    fixed(expected, 1),
+                ]
+            });
+        let caption = "Sources in each class. The sum of a class's probabilities also counts the sources that are in doubt.";
+        let headings = [
+            "Class",
+            "log *N*_{H}",
+            "Sources",
+            "Share",
+            "Sum of probabilities",
+        ];
+        chapter
+            .body
+            .heading("Column densities")
+            .table(Table::new(caption, headings).rows(rows));
+
+        let bins = Bins::covering(&log_nh);
+        let histogram = Panel::new(LOG_NH, "Sources").with_all(nh_plot::class_edges());
+        let all = Layer::histogram(&log_nh, bins);
+        let histogram = match has_any(&limits) {
+            true => histogram
+                .with(all.label("All"))
+                .with(Layer::histogram(&limits, bins).label("Limits")),
+            false => histogram.with(all),
+        };
+        let against_z = has_any(&z).then(|| {
+            Panel::new(Axis::log("Redshift *z*"), LOG_NH).with(Layer::sample(pairs(&z, &log_nh)))
+        });
+        let caption = format!(
+            "The {} sources that have a column. Dotted lines part the four classes.",
+            count(log_nh.len())
+        );
+        chapter.body.figure(
+            Figure::new("columns", caption)
+                .panel(histogram)
+                .panels(against_z),
+        );
+
+        let widths =
+            has_any(&width).then(|| distribution("Width of the 90 % interval (dex)", &width));
+        let chances = has_any(&thick).then(|| {
+            let sources = Axis::log("Sources").range(0.5, f64::NAN);
+            Panel::new("Probability of being Compton-thick", sources)
+                .with(Layer::histogram(&thick, Bins::new(0.0, 1.0, 20)))
+        });
+        if widths.is_some() {
+            chapter.body.figure(
+                Figure::new("uncertainties", "How well the columns are known.")
+                    .panels(widths)
+                    .panels(chances),
+            );
+        }
+
+        let label = |method: Method| format!("{LOG_NH}, {}", method.name());
+        let others = Method::ALL
+            .into_iter()
+            .filter(|&method| method != self.recipe.method)
+            .filter_map(|method| {
+                let other =
+                    Some(self.compared.column(method as usize)).filter(|other| has_any(other))?;
+                Some(
+                    Panel::new(label(self.recipe.method), label(method))
+                        .with(Layer::sample(pairs(&log_nh, &other)))
+                        .with(Layer::diagonal(0.0)),
+                )
+            });
+        let others: Vec<_> = others.collect();
+        if !others.is_empty() {
+            let caption = "The other methods against the chosen one. The dashed line is equality.";
+            chapter.body.figure(
+                Figure::new("methods", caption)
+                    .columns(3)
+                    .panel_size(260.0, 240.0)
+                    .panels(others),
+            );
+        }
+    }
+}
+
+impl Recipe<'_> {
+    fn show(&self, listed: &Listed<Obscuration>) -> Shown {
+        let Obscuration {
+            estimate,
+            comparison,
+        } = &listed.result;
+        let agns = self.columns.read(&listed.batch);
+        let source = agns.catalog.source(0);
+        let own = [estimate.log_nh, estimate.log_nh_lo, estimate.log_nh_hi];
+        let others = comparison
+            .iter()
+            .flat_map(|comparison| Method::ALL.into_iter().zip(comparison.methods));
+        let others: Vec<_> = (others
+            .filter(|(method, (log_nh, _))| *method != self.method && log_nh.is_finite()))
+        .map(|(method, (log_nh, _))| (method.name(), [log_nh, f64::NAN, f64::NAN]))
+        .collect();
+        let figure = match self.estimator {
+            Estimator::Posterior(predictor) => predictor.posterior(source).ok().map(|posterior| {
+                listed
+                    .figure(nh_plot::POSTERIOR_CAPTION)
+                    .stacked()
+                    .panels(nh_plot::posterior_panels(&posterior, listed.title()))
+            }),
+            _ => estimate.log_nh.is_finite().then(|| {
+                let panel =
+                    nh_plot::methods_panel(&[&[(self.method.name(), own)], &others[..]].concat());
+                listed
+                    .figure(nh_plot::METHODS_CAPTION)
+                    .panel(panel.title(listed.title()))
+            }),
+        };
+
+        let mut facts = vec![(
+            "Status".to_owned(),
+            format!(
+                "{}: {}",
+                estimate.status.name(),
+                estimate.status.explanation()
+            ),
+        )];
+        facts.push(("Redshift".into(), fixed(source.redshift, 4)));
+        if estimate.log_nh.is_finite() {
+            let limit = match estimate.limit {
+                Limit::Upper => "; it may be any amount lower",
+                Limit::None => "",
+                Limit::Lower => "; it may be any amount higher",
+            };
+            facts.push((
+                format!("{LOG_NH}, 90 %"),
+                with_interval(own[0], [own[1], own[2]]) + limit,
+            ));
+        }
+        if estimate.class_probabilities[THICK].is_finite() {
+            let chances = CLASS_NAMES
+                .iter()
+                .zip(estimate.class_probabilities)
+                .map(|(name, chance)| format!("{name} {chance:.2}"));
+            facts.push((
+                "Probabilities".into(),
+                chances.collect::<Vec<_>>().join(", "),
+            ));
+            facts.push((
+                "Bayes factor for Compton-thick".into(),
+                report::significant(estimate.compton_thick_bayes_factor),
+            ));
+        }
+        facts.extend(
+            others
+                .iter()
+                .map(|(name, [log_nh, ..])| (format!("By {name}"), fixed(*log_nh, 2))),
+        );
+        let cells = [
+            fixed(estimate.log_nh, 2),
+            fixed(estimate.class_probabilities[THICK], 2),
+            estimate.status.name().into(),
+        ];
+        Shown::new(cells, figure, facts)
+    }
+}
+
+/// What a method does, and with which measurements.
+pub(super) fn method_sentences(
+    method: Method,
+    columns: &AgnColumns,
+    prior: Prior,
+    cosmology: quantities::Cosmology,
+) -> Vec<Text> {
+    let sentence = match method {
+        Method::Posterior => return posterior_sentences(columns, prior, cosmology),
+        Method::Silver => {
+            "Column densities come from a multiple linear regression, following Silver et al. (2023)."
+        }
+        Method::Asmus => {
+            "Column densities come from the ratio of the 12 µm to the observed 2–10 keV flux, by the relation of \
+            Asmus et al. (2015), which is meant for log *N*_{H} above 22.8."
+        }
+        Method::Pfeifle => {
+            "Column densities come from the ratio of the observed 2–10 keV to the 12 µm flux, by the relation of \
+            Pfeifle et al. (2022), which is meant for log *N*_{H} above 22.5."
+        }
+    };
+    vec![sentence.into()]
+}
+
+fn posterior_sentences(
+    columns: &AgnColumns,
+    prior: Prior,
+    cosmology: quantities::Cosmology,
+) -> Vec<Text> {
+    let names: Vec<_> = columns
+        .observables()
+        .iter()
+        .map(|observable| observable.name.as_str())
+        .collect();
+    let mut sentences = vec![
+        Text::from("Each column density is the median of a posterior over log *N*_{H}, with its 90 % interval, given ")
+            .then(Text::literal(format!("those of {} that the source has.", names.join(", ")))),
+        "The likelihood folds an absorbed, cut-off power law with Compton losses, scattered light, reflection and a soft excess \
+        through each instrument's response, and is marginalised over the spectra and variability of a population of AGN. \
+        Cross-sections are those of Verner et al. (1996), with the abundances of Anders & Grevesse (1989).".into(),
+        methods::galactic_column(&columns.nh_gal),
+    ];
+    if names.iter().any(|name| name.starts_with("wise_")) {
+        sentences.push("The mid-infrared predicts the intrinsic X-ray luminosity by a relation that bends as in Stern (2015).".into());
+        sentences.push(methods::cosmology(cosmology));
+    }
+    sentences.push(match prior {
+        Prior::Trained => "The prior is the training sample's distribution of columns.".into(),
+        Prior::Flat => "The prior is flat in log *N*_{H} from 20 to 25.".into(),
+        Prior::Shares(_) => format!(
+            "The prior gives the four classes, by rising column, the shares {}.",
+            prior.to_string().replace(',', ", ")
+        )
+        .into(),
+    });
+    sentences
+}

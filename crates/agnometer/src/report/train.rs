@@ -1,0 +1,277 @@
+//! The reports of `train lbol` and `train nh`.
+
+use bolometric::{HeldOut, Trained};
+use obscuration::{Estimate, Label, Scores};
+use report::{Axis, Colour, Figure, Layer, Panel, Table, Text, count, fixed};
+use survey::{AgnColumns, QuasarColumns};
+
+use super::{Chapter, has_any, lbol, methods, nh, nh_plot::LOG_NH, pairs, sed_plot};
+
+const SCORED: &str = "Scores are measured on sources that were held out of every part of the fit; the model itself was then fitted to all.";
+
+pub(crate) fn lbol(
+    trained: &Trained,
+    columns: &QuasarColumns,
+    settings: &bolometric::Settings,
+) -> Chapter {
+    let mut chapter = Chapter {
+        methods: lbol::photometry_methods(columns, settings),
+        ..Chapter::default()
+    };
+    chapter.methods.extend([
+        "We fitted a Gaussian mixture over SEDs and, following Chen et al. (2025), a self-organising map, bolometric corrections and regressions.".into(),
+        methods::training_data(trained.model.header()),
+        SCORED.into(),
+    ]);
+    if trained.plan.simulated_rows.is_some() {
+        chapter.methods.push(
+            "The sample is too small to fill the map, which was trained on SEDs simulated from it."
+                .into(),
+        );
+    }
+
+    let results: Vec<&HeldOut> = trained
+        .held_out
+        .iter()
+        .filter(|result| result.scores().count > 0)
+        .collect();
+    let rows = results.iter().map(|result| {
+        let scores = result.scores();
+        let numbers = [
+            scores.median_f,
+            scores.sigma_f,
+            scores.bias,
+            scores.rmse,
+            scores.outlier_fraction,
+            result.coverage(),
+        ];
+        [result.name.clone(), count(scores.count)]
+            .into_iter()
+            .chain(numbers.map(|number| fixed(number, 3)))
+    });
+    let caption =
+        "Held-out sources. *f* is the fractional residual, and σ_{f} half its 16–84 % spread.";
+    let headings = [
+        "Method",
+        "Sources",
+        "Median *f*",
+        "σ_{f}",
+        "Bias (dex)",
+        "RMSE (dex)",
+        "Outliers",
+        "In the 68 % interval",
+    ];
+    chapter
+        .body
+        .heading("Scores")
+        .table(Table::new(caption, headings).rows(rows));
+
+    let residuals = results.iter().map(|result| {
+        pairs(&result.truth, &result.predicted)
+            .map(|[truth, guess]| guess - truth)
+            .collect::<Vec<_>>()
+    });
+    let names = Axis::categories("", results.iter().map(|result| &result.name));
+    let boxes = Panel::new("Predicted minus label (dex)", names)
+        .with(Layer::vertical(0.0))
+        .with(Layer::boxes(residuals));
+    let caption =
+        "Held-out residuals in log *L*_{bol}: medians, quartiles, and whiskers to 5 and 95 %.";
+    chapter.body.figure(
+        Figure::new("residuals", caption)
+            .panel_size(420.0, 22.0 * results.len().max(4) as f64)
+            .panel(boxes),
+    );
+    let main = results
+        .iter()
+        .filter(|result| !result.name.starts_with("som,"))
+        .map(|result| {
+            let points = Layer::sample(pairs(&result.truth, &result.predicted));
+            Panel::new(format!("Label: {}", lbol::LOG_LBOL), "Predicted")
+                .title(&result.name)
+                .with(points)
+                .with(Layer::diagonal(0.0))
+        });
+    chapter.body.figure(
+        Figure::new("predictions", "Held-out predictions against their labels.")
+            .panel_size(300.0, 260.0)
+            .panels(main),
+    );
+
+    chapter
+        .body
+        .heading("The model")
+        .figure(median_sed(trained))
+        .figure(map(trained));
+    chapter
+}
+
+fn median_sed(trained: &Trained) -> Figure {
+    let points = trained.model.median_sed().iter().map(|point| {
+        (
+            quantities::Spectral::from_hz(10f64.powf(point.log_frequency_hz)).angstrom(),
+            point,
+        )
+    });
+    // Where only a few SEDs reach, the median is of another sample.
+    let most = trained
+        .model
+        .median_sed()
+        .iter()
+        .map(|point| point.count)
+        .max()
+        .unwrap_or(0);
+    let points = points
+        .filter(|(_, point)| 4 * point.count >= most)
+        .map(|(wavelength, point)| (wavelength, point.log_luminosity));
+    let panel = sed_plot::axes()
+        .with(
+            Layer::band(
+                points
+                    .clone()
+                    .map(|(x, spread)| [x, spread.low, spread.high]),
+            )
+            .colour(Colour::Blue)
+            .label("16–84 %"),
+        )
+        .with(
+            Layer::line(points.map(|(x, spread)| [x, spread.median]))
+                .colour(Colour::Blue)
+                .label("Median"),
+        );
+    Figure::new(
+        "median-sed",
+        "The training sample's SED, host included, where at least a quarter of it is observed.",
+    )
+    .panel(panel)
+}
+
+fn map(trained: &Trained) -> Figure {
+    let map = trained.model.map();
+    let (features, log_lbol) = map.training_rows();
+    let lattice = map.som().lattice();
+    let members = som::Members::new(
+        lattice,
+        map.som()
+            .predict(features.as_flattened())
+            .unwrap_or_default(),
+    );
+    let medians: Vec<f64> = members
+        .spreads(&log_lbol)
+        .iter()
+        .map(|spread| spread.median)
+        .collect();
+    let panel =
+        Panel::new("Column", "Row").with(Layer::heat_map(lattice.width, &medians, lbol::LOG_LBOL));
+    let rows = if map.is_simulated() {
+        "simulated SEDs"
+    } else {
+        "sources"
+    };
+    Figure::new(
+        "map",
+        format!("The map, coloured by the median luminosity of each cell's {rows}."),
+    )
+    .panel_size(250.0, 250.0)
+    .panel(panel)
+}
+
+pub(crate) fn nh(
+    model: &obscuration::Model,
+    columns: &AgnColumns,
+    cosmology: quantities::Cosmology,
+    labels: &[Label],
+    held_out: &[Estimate],
+) -> Chapter {
+    let method = model.default_method();
+    let mut chapter = Chapter {
+        methods: nh::method_sentences(method, columns, Default::default(), cosmology),
+        ..Chapter::default()
+    };
+    chapter
+        .methods
+        .extend([methods::training_data(&model.header), SCORED.into()]);
+
+    let scores = Scores::of(labels.iter().zip(held_out));
+    let named = [
+        ("Spearman's rank correlation", scores.spearman),
+        ("Share in the right one of four classes", scores.accuracy),
+        ("Recall of log *N*_{H} ≥ 23", scores.heavily_obscured.recall),
+        (
+            "Precision of log *N*_{H} ≥ 23",
+            scores.heavily_obscured.precision,
+        ),
+        ("Recall of the Compton-thick", scores.compton_thick.recall),
+        (
+            "Precision of the Compton-thick",
+            scores.compton_thick.precision,
+        ),
+        ("Labels within the 90 % interval", scores.coverage),
+        ("Mean width of the interval (dex)", scores.interval_width),
+    ];
+    let caption = format!(
+        "Cross-validated, on the {} of {} labelled sources that got a value.",
+        count(scores.answered),
+        count(scores.labelled)
+    );
+    let rows = named.map(|(name, value)| [name.to_owned(), fixed(value, 3)]);
+    chapter
+        .body
+        .heading("Scores")
+        .table(Table::new(caption, ["Score", method.name()]).rows(rows));
+
+    let points = Layer::sample(
+        labels
+            .iter()
+            .zip(held_out)
+            .map(|(label, estimate)| [label.log_nh, estimate.log_nh]),
+    );
+    let classes = |label: &str| Axis::categories(Text::from(label), nh::CLASS_NAMES);
+    let counts = scores.confusion.map(|row| row.map(|count| count as f64));
+    let figure = Figure::new(
+        "predictions",
+        "Held-out predictions against their labels, as values and as classes.",
+    )
+    .panel(
+        Panel::new(format!("Label: {LOG_NH}"), format!("Predicted {LOG_NH}"))
+            .with(points)
+            .with(Layer::diagonal(0.0)),
+    )
+    .panel(
+        Panel::new(classes("Predicted"), classes("Label"))
+            .with(Layer::heat_map(4, counts.as_flattened(), "Sources").annotated(0)),
+    );
+    chapter.body.figure(figure.panel_size(300.0, 280.0));
+
+    if has_any(
+        &scores
+            .reliability
+            .iter()
+            .map(|bin| bin.stated)
+            .collect::<Vec<_>>(),
+    ) {
+        let errors = scores.reliability.iter().map(|bin| {
+            let sigma = (bin.stated * (1.0 - bin.stated) / bin.count as f64).sqrt();
+            [bin.observed - sigma, bin.observed + sigma]
+        });
+        let points = Layer::points(
+            scores
+                .reliability
+                .iter()
+                .map(|bin| [bin.stated, bin.observed]),
+        )
+        .y_ranges(errors);
+        let [x, y] = [
+            "Stated probability of a class",
+            "Share that is in the class",
+        ]
+        .map(|label| Axis::linear(label).range(-0.03, 1.03));
+        let caption = "Whether the probabilities mean what they say: points on the line do. Bars are binomial errors.";
+        chapter.body.figure(
+            Figure::new("reliability", caption)
+                .panel_size(280.0, 280.0)
+                .panel(Panel::new(x, y).with(Layer::diagonal(0.0)).with(points)),
+        );
+    }
+    chapter
+}
