@@ -66,7 +66,7 @@ fn a_name_that_is_markup_stays_text() {
     );
     assert!(!page.contains(HOSTILE) && !figure.contains(HOSTILE));
     assert!(
-        page.contains(&format!(">{ESCAPED}</td>"))
+        page.contains(&format!(">{ESCAPED}</span>"))
             && figure.contains(&format!(">{ESCAPED}</text>"))
     );
 }

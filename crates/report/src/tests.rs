@@ -183,6 +183,7 @@ fn users_text_stays_text() {
     let mut page = Page::new(name());
     let source = Source {
         cells: vec![name()],
+        note: name(),
         figure: Some(figure.clone()),
         facts: vec![(name(), name())],
     };

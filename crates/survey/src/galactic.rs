@@ -54,9 +54,13 @@ impl Foreground {
                 .is_some_and(|positions| !positions.from_names())
     }
 
-    /// Whether the built-in map serves the rows that have no value of their own.
-    pub fn uses_builtin_map(&self) -> bool {
-        matches!(self.choice, ForegroundChoice::TableOr(_)) && self.positions.is_some()
+    /// Where the values come from, and whether the table has a column and positions for that.
+    pub fn sources(&self) -> (&ForegroundChoice, bool, bool) {
+        (
+            &self.choice,
+            self.column.is_some(),
+            self.positions.is_some(),
+        )
     }
 
     /// Fails if the values or positions in `batch` are mostly impossible.

@@ -7,7 +7,7 @@ use xray_fit::{Curve, Fit, FitParams, Point, SpectralModel};
 use xray_model::Absorber;
 
 use super::{
-    Chapter, Numbers, has_any, methods,
+    Chapter, FEWEST_TO_DRAW, Numbers, has_any, methods,
     nh_plot::LOG_NH,
     pairs,
     shortlist::{Listed, Ranking, Shortlist, Shown},
@@ -90,26 +90,23 @@ impl Collector {
     pub(crate) fn finish(
         self,
         params: &FitParams,
-        galactic: &str,
+        galactic: &survey::Foreground,
         cosmology: Cosmology,
     ) -> Chapter {
         let mut chapter = Chapter {
             methods: self.methods(params),
             ..Chapter::default()
         };
-        let map = if galactic.contains("built-in") || galactic.contains("header") {
-            "; the built-in map is that of HI4PI Collaboration (2016)"
-        } else {
-            ""
-        };
-        let galactic = Text::literal(format!(
-            "The Galactic column was held fixed: {galactic}{map}."
-        ));
+        let galactic = match galactic.is_known() {
+ true => methods::galactic_column(galactic),
+ false => "The Galactic column was read, at the position in each spectrum's header, from the map of HI4PI Collaboration (2016) \
+     unless another was supplied.".into(),
+};
         chapter
             .methods
             .extend([galactic, methods::cosmology(cosmology)]);
         let [measured, limits, index, goodness] = std::array::from_fn(|i| self.numbers.column(i));
-        if self.numbers.0.len() > 2 {
+        if self.numbers.0.len() >= FEWEST_TO_DRAW {
             let bins = Bins::covering(&[&measured[..], &limits].concat());
             let kinds = || {
                 [("Measured", &measured), ("Limits", &limits)]
@@ -140,8 +137,7 @@ impl Collector {
                 .heading("Fits")
                 .figure(figure.columns(3).panel_size(280.0, 220.0));
         }
-        self.shortlist
-            .add_to(&mut chapter, &["log *N*_{H}", "Status"], show);
+        self.shortlist.add_to(&mut chapter, &["log *N*_{H}"], show);
         chapter
     }
 
@@ -239,7 +235,7 @@ fn show(listed: &Listed<Outcome>) -> Shown {
             .stacked()
             .panels(panels(&fit.curves, listed.title()))
     });
-    let mut shown = Shown::new([value, row.status.label.into()], figure, facts);
+    let mut shown = Shown::new([value], figure, facts);
     let status = if row.message.is_empty() {
         format!("{}: {}", row.status.label, row.status.meaning)
     } else {

@@ -10,7 +10,7 @@ use sed::Igm;
 use survey::{Layout, QuasarColumns};
 
 use super::{
-    Chapter, Numbers, distribution, has_any, methods, pairs, percent, sed_plot,
+    Chapter, FEWEST_TO_DRAW, Numbers, distribution, has_any, methods, pairs, percent, sed_plot,
     shortlist::{Listed, Ranking, Shortlist, Shown, label_columns},
     with_interval,
 };
@@ -123,10 +123,10 @@ impl<'a> Collector<'a> {
             methods: self.recipe.methods(),
             ..Chapter::default()
         };
-        if self.numbers.0.len() > 1 {
+        if self.numbers.0.len() >= FEWEST_TO_DRAW {
             self.add_distributions(&mut chapter);
         }
-        let columns = ["*z*", "log *L*_{bol}", "Status"];
+        let columns = ["*z*", "log *L*_{bol}"];
         self.shortlist
             .add_to(&mut chapter, &columns, |listed| self.recipe.show(listed));
         chapter
@@ -140,7 +140,10 @@ impl<'a> Collector<'a> {
         let histograms = match has_any(&flagged) {
             true => vec![
                 all.label("All"),
-                Layer::histogram(&flagged, bins).label("Flagged"),
+                Layer::histogram(&flagged, bins)
+                    .open()
+                    .colour(report::Colour::Red)
+                    .label("Flagged"),
             ],
             false => vec![all],
         };
@@ -256,11 +259,7 @@ impl Recipe<'_> {
                 .filter(|fact| fact.1.is_finite())
                 .map(|(name, value)| (name, fixed(value, 3))),
         );
-        let cells = [
-            fixed(redshift, 3),
-            fixed(estimate.log_lbol, 2),
-            estimate.status.label().into(),
-        ];
+        let cells = [fixed(redshift, 3), fixed(estimate.log_lbol, 2)];
         let figure = panel.map(|panel| {
             listed
                 .figure(sed_plot::CAPTION)
@@ -315,7 +314,7 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
     let mut sentences = vec![
         Text::literal(format!(
             "Bolometric luminosities cover rest {range}, and come from photometry in {}.",
-            bands.join(", ")
+            methods::band_list(&bands)
         )),
         methods::cosmology(settings.cosmology),
     ];
@@ -334,13 +333,11 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
         } else {
             ""
         };
-        sentences.push(
-            Text::from(format!(
-                "Galactic extinction was removed with the coefficients of Schlafly & Finkbeiner (2011){from_galex}, or else the law of \
-                 Fitzpatrick (1999); *E*(*B* − *V*), on the scale of Schlegel et al. (1998), was "
-            ))
-            .then(Text::literal(format!("{reddening}."))),
-        );
+        let origin = methods::origin(reddening, "Schlegel et al. (1998)", "mag");
+        sentences.push(format!(
+            "Galactic extinction was removed with the coefficients of Schlafly & Finkbeiner (2011){from_galex}, or else the law of \
+             Fitzpatrick (1999). *E*(*B* − *V*) {origin}."
+        ).into());
     }
     let absorbers = match settings.igm {
         Igm::HaardtMadau2012 => "the absorbers of Haardt & Madau (2012)",

@@ -163,11 +163,9 @@ impl SkyMatch<'_> {
                     .panels(panels.flatten()),
             );
         }
-        shortlist.add_to(
-            &mut chapter,
-            &["Separation (″)", "Partners", "Status"],
-            |listed| self.show(listed, offset),
-        );
+        shortlist.add_to(&mut chapter, &["Separation (″)", "Partners"], |listed| {
+            self.show(listed, offset)
+        });
         Ok(chapter)
     }
 
@@ -292,11 +290,7 @@ impl SkyMatch<'_> {
             "Position (deg)".to_owned(),
             format!("{}, {}", fixed(place.0, 6), fixed(place.1, 6)),
         );
-        let cells = [
-            fixed(*separation_arcsec, 2),
-            count(pairs.len()),
-            status(&listed.result).into(),
-        ];
+        let cells = [fixed(*separation_arcsec, 2), count(pairs.len())];
         Shown::new(
             cells,
             figure,

@@ -27,6 +27,9 @@ pub(crate) use shortlist::label_columns;
 
 use crate::values::words;
 
+/// Fewer sources than this have no distribution worth drawing.
+const FEWEST_TO_DRAW: usize = 5;
+
 /// The options of a step that can write a report.
 #[derive(Debug, Default, Clone, Serialize, Deserialize, clap::Args)]
 #[serde(default)]

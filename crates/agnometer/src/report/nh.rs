@@ -6,7 +6,7 @@ use report::{Axis, Bins, Figure, Layer, Panel, Table, Text, count, fixed};
 use survey::{AgnColumns, Layout, Obscuration};
 
 use super::{
-    Chapter, Numbers, distribution, has_any, methods,
+    Chapter, FEWEST_TO_DRAW, Numbers, distribution, has_any, methods,
     nh_plot::{self, LOG_NH},
     pairs, percent,
     shortlist::{Listed, Ranking, Shortlist, Shown, label_columns},
@@ -159,10 +159,10 @@ impl<'a> Collector<'a> {
             methods: sentences,
             ..Chapter::default()
         };
-        if self.numbers.0.len() > 1 {
+        if self.numbers.0.len() >= FEWEST_TO_DRAW {
             self.add_distributions(&mut chapter);
         }
-        let headings = ["log *N*_{H}", "*P*(thick)", "Status"];
+        let headings = ["log *N*_{H}", "*P*(thick)"];
         self.shortlist
             .add_to(&mut chapter, &headings, |listed| self.recipe.show(listed));
         chapter
@@ -201,9 +201,12 @@ impl<'a> Collector<'a> {
         let histogram = Panel::new(LOG_NH, "Sources").with_all(nh_plot::class_edges());
         let all = Layer::histogram(&log_nh, bins);
         let histogram = match has_any(&limits) {
-            true => histogram
-                .with(all.label("All"))
-                .with(Layer::histogram(&limits, bins).label("Limits")),
+            true => histogram.with(all.label("All")).with(
+                Layer::histogram(&limits, bins)
+                    .open()
+                    .colour(report::Colour::Red)
+                    .label("Bounded on one side"),
+            ),
             false => histogram.with(all),
         };
         let against_z = has_any(&z).then(|| {
@@ -334,7 +337,6 @@ impl Recipe<'_> {
         let cells = [
             fixed(estimate.log_nh, 2),
             fixed(estimate.class_probabilities[THICK], 2),
-            estimate.status.name().into(),
         ];
         Shown::new(cells, figure, facts)
     }

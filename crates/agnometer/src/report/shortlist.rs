@@ -13,6 +13,9 @@ const WHOLE_TABLE_ROWS: usize = 150;
 /// Rows listed for each status, and for each name that several rows share.
 const EXAMPLES: usize = 8;
 
+const ASKED_FOR: &str = "asked for";
+const FLAGGED: &str = "flagged";
+
 /// A reason to list the `count` rows with the highest `key`. NaN is never listed.
 pub(super) struct Ranking<T> {
     pub(super) reason: &'static str,
@@ -24,8 +27,10 @@ pub(super) struct Ranking<T> {
 pub(super) struct Listed<T> {
     /// Its number in the table, from 1.
     number: usize,
-    /// Its name, id or number.
+    /// Its name, or else its id or number.
     name: String,
+    /// Its id, if it has that beside its name.
+    id: Option<String>,
     /// The row itself, as a batch of one.
     pub(super) batch: RecordBatch,
     pub(super) result: T,
@@ -121,11 +126,11 @@ impl<T: Clone> Shortlist<T> {
         let mut chosen: BTreeMap<usize, Vec<&'static str>> = BTreeMap::new();
         for (index, result) in results.iter().enumerate() {
             if self.is_asked_for(batch, index, first + index) {
-                chosen.entry(index).or_default().push("asked for");
+                chosen.entry(index).or_default().push(ASKED_FOR);
             }
             let status = (self.status)(result);
             if status != "ok" && is_among_first(self.examples.entry(status).or_default()) {
-                chosen.entry(index).or_default().push("flagged");
+                chosen.entry(index).or_default().push(FLAGGED);
             }
             if self.rows <= WHOLE_TABLE_ROWS {
                 chosen.entry(index).or_default();
@@ -152,18 +157,16 @@ impl<T: Clone> Shortlist<T> {
         let copy = arrow_select::take::take_record_batch(batch, &indices)
             .expect("the rows are the batch's own");
         for (place, (index, reasons)) in chosen.into_iter().enumerate() {
-            let (number, labels) = (first + index, self.labels_of(batch, index));
-            let name = match &labels[..] {
-                [] => format!("row {number}"),
-                [name, id] if id != name => format!("{name} ({id})"),
-                [name, ..] => name.clone(),
-            };
+            let (number, mut labels) = (first + index, self.labels_of(batch, index).into_iter());
+            let name = labels.next().unwrap_or_else(|| format!("row {number}"));
+            let id = labels.find(|id| *id != name);
             let result = results[index].clone();
             self.listed.insert(
                 number,
                 Listed {
                     number,
                     name,
+                    id,
                     batch: copy.slice(place, 1),
                     result,
                     reasons,
@@ -236,7 +239,7 @@ impl<T: Clone> Shortlist<T> {
         let mut order: Vec<usize> = self
             .listed
             .values()
-            .filter(|row| row.reasons.contains(&"asked for"))
+            .filter(|row| row.reasons.contains(&ASKED_FOR))
             .map(|row| row.number)
             .collect();
         let is_whole = self.rows <= WHOLE_TABLE_ROWS;
@@ -262,13 +265,24 @@ impl<T: Clone> Shortlist<T> {
                     mut facts,
                 } = show(&row);
                 facts.insert(0, ("Row".into(), count(row.number).into()));
-                let reasons = (!is_whole).then(|| row.reasons.join(", ").into());
+                let reasons = row
+                    .reasons
+                    .iter()
+                    .copied()
+                    .filter(|&reason| reason != FLAGGED);
+                let note: Vec<&str> = row
+                    .id
+                    .as_deref()
+                    .into_iter()
+                    .chain([(self.status)(&row.result)])
+                    .chain(reasons)
+                    .collect();
                 Source {
                     cells: [Text::literal(&row.name)]
                         .into_iter()
                         .chain(cells)
-                        .chain(reasons)
                         .collect(),
+                    note: Text::literal(note.join(" · ")),
                     figure,
                     facts,
                 }
@@ -284,10 +298,7 @@ impl<T: Clone> Shortlist<T> {
                 count(self.rows)
             ));
         }
-        let headings = ["Source"]
-            .iter()
-            .chain(columns)
-            .chain((!is_whole).then_some(&"Listed as"));
+        let headings = ["Source"].iter().chain(columns);
         chapter.body.sources(headings.copied(), sources);
     }
 }
@@ -302,10 +313,16 @@ impl<T> Listed<T> {
     /// The line above the row's plot.
     pub(super) fn title(&self) -> Text {
         let is_number = self.name.bytes().all(|byte| byte.is_ascii_digit());
+        // A spectrum's path shows its last folder only.
+        let folders = self
+            .name
+            .rmatch_indices(std::path::is_separator)
+            .nth(1)
+            .map_or(0, |(at, _)| at + 1);
         Text::literal(if is_number {
             format!("Source {}", self.name)
         } else {
-            self.name.clone()
+            self.name[folders..].to_owned()
         })
     }
 

@@ -5,7 +5,7 @@ for (const block of document.querySelectorAll(".sources")) {
   const chosen = block.querySelector(".chosen");
   const rows = [...block.querySelectorAll(".list tbody tr")];
   const plain = (text) => text.toLowerCase().replace(/\s/g, "").replace(/−/g, "-");
-  const cells = rows.map((row) => [...row.cells].map((cell) => plain(cell.textContent)));
+  const cells = rows.map((row) => [...row.querySelectorAll("td > *")].map((cell) => plain(cell.textContent)));
 
   const choose = (row) => {
     for (const other of rows) other.classList.toggle("current", other === row);

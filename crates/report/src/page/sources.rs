@@ -11,6 +11,8 @@ use crate::{Figure, Text};
 pub struct Source {
     /// Its row in the list, the name first. The search looks through all of it.
     pub cells: Vec<Text>,
+    /// A smaller line under its name, which the search looks through too.
+    pub note: Text,
     /// Its plot, if it has anything to draw.
     pub figure: Option<Figure>,
     /// Names and values to show under the plot.
@@ -18,10 +20,12 @@ pub struct Source {
 }
 
 pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
-    let classes = column_classes(
+    let mut classes = column_classes(
         columns.len(),
         sources.iter().map(|source| source.cells.as_slice()),
     );
+    // Names read from the left even when they are numbers.
+    classes.iter_mut().take(1).for_each(|class| *class = None);
     html! {
         div.sources {
             div {
@@ -33,7 +37,9 @@ pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
                         tbody {
                             @for source in sources {
                                 tr tabindex="0" {
-                                    @for (cell, class) in source.cells.iter().zip(&classes) { td class=[class] { (cell) } }
+                                    @for (index, (cell, class)) in source.cells.iter().zip(&classes).enumerate() {
+                                        td class=[class] { span { (cell) } @if index == 0 { small { (source.note) } } }
+                                    }
                                     // A template is not drawn until it is chosen, so long lists open fast.
                                     template {
                                         @if let Some(figure) = &source.figure { (figure_markup(figure, None)) }

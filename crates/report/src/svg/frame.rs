@@ -33,9 +33,13 @@ impl Decorations {
                 break;
             }
         }
-        let y_ticks = panel
+        let mut y_ticks = panel
             .y
             .ticks(plot.y_ends, (plot.height / 32.0).max(4.0), y_counts);
+        // One label gives no scale.
+        if labelled(&y_ticks).count() < 2 {
+            y_ticks = panel.y.ticks(plot.y_ends, 6.0, y_counts);
+        }
 
         let (x_labels, bottom) = below(plot, &x_ticks);
         let (y_labels, left) = beside(&y_ticks, &panel.y.label, plot.height, -GAP);

@@ -177,7 +177,7 @@ fn points(plot: &Plot, layer: &Layer, points: &[Point]) -> Markup {
     }
     html! {
         @if !bars.0.is_empty() {
-            path d=(bars.0) stroke=(colour(layer)) stroke-width="0.9" stroke-opacity=(if points.len() > 40 { 0.4 } else { 0.9 }) {}
+            path d=(bars.0) stroke=(colour(layer)) stroke-width="0.9" stroke-opacity=(if points.len() > 40 { 0.6 } else { 0.9 }) {}
         }
         @for (shade, path) in markers {
             @let shaded = shade.zip(layer.key.as_ref()).map(|(shade, key)| key.ramp.hex(shade_place(shade)));

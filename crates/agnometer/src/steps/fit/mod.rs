@@ -228,9 +228,7 @@ impl Fit {
         residual_sink.map(|sink| sink.finish()).transpose()?;
         let rows = Some(sink.finish()?);
         context
-            .report(report.map(|report| {
-                report.finish(&params, &columns.describe_galactic(), self.cosmology)
-            }));
+            .report(report.map(|report| report.finish(&params, &columns.galactic, self.cosmology)));
         Ok(Summary {
             rows_in: rows,
             rows_out: rows,

@@ -27,7 +27,7 @@ pub(super) struct SourceColumns<'a> {
     folder: &'a Path,
     redshift: Option<Column>,
     default_redshift: f64,
-    galactic: Foreground,
+    pub(super) galactic: Foreground,
     /// The map for a source whose position is only in its spectrum's header.
     pub(super) map: Option<SkyMap>,
     /// The columns that name a source: its name and id, or else its first spectrum.
