@@ -52,6 +52,16 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
             }
         });
     }
+    if origin == Origin::Real {
+        let residuals = PATTERNS
+            .iter()
+            .zip(&answers)
+            .map(|(pattern, answers)| (pattern.0, answers.residuals(&known)));
+        study.figure(super::readme::luminosities(
+            &known,
+            &residuals.collect::<Vec<_>>(),
+        ));
+    }
     let fractional = |answers: &Answers| -> Vec<f64> {
         (answers.residuals(&known).iter())
             .map(|dex| sed::exp10(*dex) - 1.0)

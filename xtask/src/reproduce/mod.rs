@@ -12,6 +12,10 @@ mod lbol_posterior;
 mod lbol_sample;
 mod nh_posterior;
 mod nh_transfer;
+mod readme;
+mod silver_inputs;
+mod silver_results;
+mod silver_unlabelled;
 mod spectra;
 mod study;
 
@@ -38,6 +42,9 @@ const CHEN: &[Part] = &[
 
 /// The parts on column densities, in the order of their page.
 const SILVER: &[Part] = &[
+    ("inputs", silver_inputs::run),
+    ("regression", silver_results::run),
+    ("unlabelled", silver_unlabelled::run),
     ("spectra", spectra::run),
     ("posterior", nh_posterior::run),
     ("transfer", nh_transfer::run),
@@ -62,6 +69,9 @@ pub(crate) struct Options {
     /// Fail if a result leaves its tolerance.
     #[arg(long)]
     check: bool,
+    /// Also remake this paper's figure for the README, in docs/figures.
+    #[arg(long, requires = "data")]
+    readme: bool,
     /// Run only these parts.
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     only: Vec<String>,
@@ -89,6 +99,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let start = Instant::now();
         part(&mut study).with_context(|| format!("in the part {name}"))?;
         eprintln!("({name} took {:.1} s)", start.elapsed().as_secs_f64());
+    }
+    if options.readme {
+        readme::save(study.figures())?;
     }
     let default_out =
         || PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/../target/reproduce")).join(folder);

@@ -82,6 +82,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     as_a_user(study, &data)?;
     let runs = trial.posterior(|_| true)?;
     floors(study, &trial, &runs);
+    study.figure(super::readme::columns(&trial.agn.labels, &runs[0]));
     reliability(study, &trial.score(&runs, "flux_2_10"));
     comparison(study, &trial, &runs)
 }

@@ -87,6 +87,10 @@ impl Study {
         self.say(&markdown);
     }
 
+    pub(super) fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.page.figures()
+    }
+
     /// Writes `index.html`, `results.md`, and each figure as SVG and CSV.
     pub(super) fn finish(mut self, folder: &Path) -> Result<Vec<Finding>> {
         let write = |name: &str, text: &str| {
