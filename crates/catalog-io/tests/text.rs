@@ -20,6 +20,7 @@ fn every_way_of_saving_a_table_gives_the_same_one() {
         "My quasars,,\nExported today,,\n,,\nname,z,n\nA b,\"0,5\",1\nC\u{e9},#N/A,-2\n",
         "\"name\" , \"z\" , \"n\"\n\"A b\" , \"0.5\" , \"1\"\n\"C\u{e9}\" , \"\" , \"-2\"\n",
         " name , z , n ,\n A b , 0.5 , 1 ,\n C\u{e9} , , -2 ,\n",
+        "name,z,n\n,-,-\nA b,0.5,1\nC\u{e9},,-2\n",
         "name,z,n\nA b,0.5,1,\nC\u{e9},,-2,\n",
         "name | z | n\n-----|---|---\nA b | 5.0D-1 | +1\nC\u{e9} | ... | -2\n",
         "# It's \"a note\n#name z n\n\"A b\"   .5\t1\n C\u{e9} nan -2\n",
@@ -133,6 +134,11 @@ fn tables_without_a_header_or_without_rows() {
         shown(&read("name\nNGC 1068\nM 31\n")),
         ["name Utf8: NGC 1068|M 31"]
     );
+    assert_eq!(
+        shown(&read("# a b c\n1 2 3\n4 5")),
+        ["a Int64: 1", "b Int64: 2", "c Int64: 3"]
+    );
+    assert_eq!(read("# a b c\n1 2").num_rows(), 0);
     assert_eq!(
         shown(&read(",z\n0,1.5\n")),
         ["col1 Int64: 0", "z Float64: 1.5"]

@@ -9,7 +9,7 @@ use arrow_schema::{DataType, Field};
 use super::body::Body;
 use super::headings;
 use super::lines::{Lines, place};
-use super::sample::{Row, Sample};
+use super::sample::{Comment, Row, Sample};
 use super::split::Separator;
 use crate::column::{Notes, keys};
 use crate::error::invalid;
@@ -74,60 +74,20 @@ fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
 }
 
 /// The columns and the offset of the first row, or the offset of a problem.
-fn header(sample: &Sample) -> Result<(Vec<Field>, usize), (usize, String)> {
-    let named = |cells: &[String]| {
-        cells
-            .iter()
-            .map(|cell| headings::field(cell))
-            .collect::<Vec<_>>()
-    };
+type Header = Result<(Vec<Field>, usize), (usize, String)>;
+
+fn header(sample: &Sample) -> Header {
     let Some(at) = sample.first_full_row() else {
-        let last = sample
-            .comments
-            .last()
-            .ok_or((0, "there is no header and no row".to_owned()))?;
-        return match sample.commented_cells(last) {
-            names if names.len() > 1 && sample.comments.len() == 1 => Ok((named(&names), last.end)),
-            _ => Err((last.start, "there are only comments, and no table".into())),
+        return match &sample.comments[..] {
+            [only] if sample.commented_cells(only).len() > 1 => {
+                Ok((named(&sample.commented_cells(only)), only.end))
+            }
+            _ => Err((0, "there is no header and no row".into())),
         };
     };
     let (first, rest) = (&sample.rows[at], &sample.rows[at + 1..]);
     if first.is_data_like(rest) {
-        let is_cut = !first.is_terminated && rest.is_empty();
-        let above = sample
-            .comments
-            .iter()
-            .rev()
-            .filter(|comment| comment.start < first.start);
-        let mut candidates = above
-            .map(|comment| sample.commented_cells(comment))
-            .filter(|names| {
-                (names.len() == first.cells.len() || (is_cut && names.len() > first.cells.len()))
-                    && !names
-                        .iter()
-                        .all(|name| Row::is_number(name) || Row::is_rule(name))
-            });
-        // A line of units may stand between the names and the rows.
-        let (last, earlier) = (candidates.next(), candidates.next());
-        let fields = match (
-            last,
-            earlier,
-            at.checked_sub(1).map(|above| &sample.rows[above]),
-        ) {
-            (_, _, Some(above))
-                if above.filled() > 1 && above.filled() * 2 >= first.cells.len() =>
-            {
-                let (names, cells) = (above.cells.len(), first.cells.len());
-                return Err((
-                    above.start,
-                    format!("the header has {names} names, but the rows have {cells} cells"),
-                ));
-            }
-            (Some(units), Some(names), _) if are_units(&units) => with_units(named(&names), &units),
-            (Some(names), ..) => named(&names),
-            _ => named(&vec![String::new(); first.cells.len()]),
-        };
-        return Ok((fields, first.start));
+        return commented_header(sample, at);
     }
     if first.cells.iter().any(|name| name.contains('\u{fffd}')) {
         return Err((
@@ -138,43 +98,86 @@ fn header(sample: &Sample) -> Result<(Vec<Field>, usize), (usize, String)> {
     if at > 0 {
         tracing::info!("skipped {at} title line(s) above the header");
     }
-    let mut fields = named(&first.cells[..sample.width_of(first)]);
-    let mut end = first.end;
+    let fields = named(&first.cells[..sample.width_of(first)]);
+    let (units, end) = under_header(sample, first, rest).unwrap_or((Vec::new(), first.end));
+    Ok((with_units(fields, &units), end))
+}
+
+/// The header of a table whose first row, `sample.rows[at]`, is data: in a comment, or nowhere.
+fn commented_header(sample: &Sample, at: usize) -> Header {
+    let (first, width) = (&sample.rows[at], sample.rows[at].cells.len());
+    if let Some(above) = sample.rows[..at]
+        .last()
+        .filter(|above| above.filled() > 1 && above.filled() * 2 >= width)
+    {
+        return Err((
+            above.start,
+            format!(
+                "the header has {} names, but the rows have {width} cells",
+                above.cells.len()
+            ),
+        ));
+    }
+    let may_be_cut = !first.is_terminated && at + 1 == sample.rows.len();
+    let mut candidates = (sample.comments.iter().rev())
+        .filter(|comment| comment.start < first.start)
+        .map(|comment| sample.commented_cells(comment))
+        .filter(|names| names.len() == width || (may_be_cut && names.len() > width))
+        .filter(|names| {
+            !names
+                .iter()
+                .all(|name| Row::is_number(name) || Row::is_rule(name))
+        });
+    let fields = match (candidates.next(), candidates.next()) {
+        (Some(units), Some(names)) if are_units(&units) => with_units(named(&names), &units),
+        (Some(names), _) => named(&names),
+        (None, _) => named(&vec![String::new(); width]),
+    };
+    Ok((fields, first.start))
+}
+
+/// The units in the lines between a header and its rows, and where those lines end.
+fn under_header(sample: &Sample, header: &Row, rest: &[Row]) -> Option<(Vec<String>, usize)> {
+    let is_next = |comment: &&Comment| (header.end..=header.end + 1).contains(&comment.start);
+    if let Some(comment) = sample.comments.iter().find(is_next) {
+        let units = sample.commented_cells(comment);
+        let is_aligned = units.len() == header.cells.len()
+            || (sample.separator != Separator::Blanks && units.len() > 1);
+        if is_aligned && are_units(&units) {
+            return Some((units, comment.end));
+        }
+    }
     let is_rule = |row: &Row| {
         row.cells.iter().all(|cell| Row::is_rule(cell))
             && row.cells.iter().any(|cell| cell.len() > 2)
     };
-    let comment = sample
-        .comments
-        .iter()
-        .find(|comment| (end..=end + 1).contains(&comment.start));
-    match (
-        comment.map(|comment| (sample.commented_cells(comment), comment.end)),
-        rest,
-    ) {
-        (Some((units, after)), _)
-            if are_units(&units)
-                && (units.len() == fields.len()
-                    || sample.separator != Separator::Blanks && units.len() > 1) =>
-        {
-            (fields, end) = (with_units(fields, &units), after);
+    let are_units_of = |units: &Row, data: &Row| {
+        let mut pairs = units
+            .cells
+            .iter()
+            .zip(&data.cells)
+            .filter(|(unit, _)| !unit.is_empty());
+        let are_dashes = units.filled() > 0
+            && pairs.all(|(unit, cell)| Row::is_rule(unit) && Row::is_number(cell));
+        units.cells.len() == data.cells.len()
+            && data.has_numbers()
+            && (are_dashes || are_units(&units.cells))
+    };
+    match rest {
+        [rule, ..] if is_rule(rule) => Some((Vec::new(), rule.end)),
+        [units, rule, ..] if is_rule(rule) && !units.has_numbers() => {
+            Some((units.cells.clone(), rule.end))
         }
-        (_, [rule, ..]) if is_rule(rule) => end = rule.end,
-        (_, [units, rule, ..])
-            if is_rule(rule) && !units.cells.iter().any(|cell| Row::is_number(cell)) =>
-        {
-            (fields, end) = (with_units(fields, &units.cells), rule.end);
-        }
-        (_, [units, data, ..])
-            if are_units(&units.cells)
-                && units.cells.len() == data.cells.len()
-                && data.cells.iter().any(|cell| Row::is_number(cell)) =>
-        {
-            (fields, end) = (with_units(fields, &units.cells), units.end);
-        }
-        _ => {}
+        [units, data, ..] if are_units_of(units, data) => Some((units.cells.clone(), units.end)),
+        _ => None,
     }
-    Ok((fields, end))
+}
+
+fn named(headings: &[String]) -> Vec<Field> {
+    headings
+        .iter()
+        .map(|heading| headings::field(heading))
+        .collect()
 }
 
 fn are_units(cells: &[String]) -> bool {

@@ -16,6 +16,7 @@ pub(crate) mod parse;
 pub(crate) mod render;
 mod sample;
 mod scan;
+mod separator;
 mod split;
 mod spreadsheet;
 mod typing;

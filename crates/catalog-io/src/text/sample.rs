@@ -1,11 +1,11 @@
-//! The first lines of delimited text, and the separator that they show.
+//! The first lines of delimited text, split into cells.
 
 use std::io;
 use std::ops::Range;
 
 use super::lines::Lines;
 use super::number;
-use super::parse::{Cell, Quoting};
+use super::separator::{cell_counts, commonest, likeliest_separator};
 use super::split::{Ending, Separator, Span, Splitter};
 use crate::error::invalid;
 use crate::input::Input;
@@ -44,6 +44,10 @@ impl Row {
 
     pub(super) fn is_rule(cell: &str) -> bool {
         cell.bytes().all(|byte| byte == b'-' || byte == b'=')
+    }
+
+    pub(super) fn has_numbers(&self) -> bool {
+        self.cells.iter().any(|cell| Self::is_number(cell))
     }
 
     pub(super) fn filled(&self) -> usize {
@@ -146,8 +150,7 @@ impl Sample {
                 && (0..later.len())
                     .find(|&next| later[next].filled() * 2 > self.width)
                     .is_some_and(|next| {
-                        later[next].filled() > row.filled()
-                            && !later[next].cells.iter().any(|cell| Row::is_number(cell))
+                        later[next].filled() > row.filled() && !later[next].has_numbers()
                     });
             fits && !is_title
         };
@@ -194,7 +197,11 @@ impl Sample {
 
 /// Calls `visit` with each record that is not blank. A last one that may be cut short counts only
 /// if it is also the first or second.
-fn each_record(text: &[u8], separator: &Separator, mut visit: impl FnMut(&[Span], Range<usize>)) {
+pub(super) fn each_record(
+    text: &[u8],
+    separator: &Separator,
+    mut visit: impl FnMut(&[Span], Range<usize>),
+) {
     let (mut splitter, mut spans, mut seen) = (Splitter::new(text, separator), Vec::new(), 0);
     while let Some(record) = splitter.next_record(&mut spans) {
         if !spans.iter().all(|span| span.is_void(text))
@@ -225,73 +232,4 @@ pub(super) fn split(text: &[u8], separator: &Separator) -> Vec<Row> {
         });
     });
     rows
-}
-
-fn cell_counts(text: &[u8], separator: &Separator) -> Vec<usize> {
-    let mut counts = Vec::new();
-    each_record(text, separator, |spans, _| counts.push(spans.len()));
-    counts
-}
-
-/// The commonest count, the largest among equals, and its share. Titles have one cell, and may
-/// outnumber the rows of a short table, so counts that end the sample come first.
-fn commonest(counts: &[usize]) -> (usize, f64) {
-    let titles = counts.iter().take_while(|&&count| count == 1).count();
-    let table = if counts.len() - titles >= 2 {
-        &counts[titles..]
-    } else {
-        counts
-    };
-    let times = |count: &usize| table.iter().filter(|other| *other == count).count();
-    let best = table.iter().max_by_key(|count| (times(count), **count));
-    best.map_or((0, 0.0), |count| {
-        (*count, times(count) as f64 / counts.len() as f64)
-    })
-}
-
-fn has_stray_quotes(text: &[u8], separator: &Separator) -> bool {
-    let is_stray = |cell: Cell<'_>| cell.quoting == Quoting::Bare && cell.bytes.contains(&b'"');
-    let mut found = false;
-    each_record(text, separator, |spans, _| {
-        found |= spans.iter().any(|span| is_stray(span.cell(text)))
-    });
-    found
-}
-
-/// Whether one word heads rows that cannot be a header, as in a list of names like `NGC 1068`.
-fn is_one_named_column(text: &[u8]) -> bool {
-    matches!(&split(text, &Separator::Blanks)[..], [name, row, ..] if name.cells.len() == 1 && row.cells.iter().any(|cell| Row::is_number(cell)))
-}
-
-/// The separator that gives the most lines one number of cells, and more than one.
-fn likeliest_separator(text: &[u8], comments: &[Comment]) -> Separator {
-    let text = match comments.last() {
-        Some(comment) if text.trim_ascii().is_empty() => {
-            comment.text.trim_start_matches(['#', ' ']).as_bytes()
-        }
-        _ => text,
-    };
-    let share = |separator: &Separator| match commonest(&cell_counts(text, separator)) {
-        // Quotation marks left inside cells speak for another separator.
-        (2.., share) if has_stray_quotes(text, separator) => 0.99 * share,
-        (2.., share) => share,
-        _ => 0.0,
-    };
-    // The last of equals wins: a comma may be a decimal mark, and a tab rarely is anything else.
-    let bytes = [b',', b'|', b';', b'\t'].map(|byte| (share(&Separator::Byte(byte)), byte));
-    let (best, byte) = bytes
-        .into_iter()
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .unwrap_or((0.0, b','));
-    // Names hold blanks too, so those must do clearly better.
-    match share(&Separator::Blanks) {
-        _ if best == 0.0 && comments.is_empty() && is_one_named_column(text) => {
-            Separator::Byte(b',')
-        }
-        blanks if (blanks == 1.0 && best < 1.0) || (blanks > 0.5 && blanks > 2.0 * best) => {
-            Separator::Blanks
-        }
-        _ if best == 0.0 => Separator::Byte(b','),
-        _ => Separator::Byte(byte),
-    }
 }
