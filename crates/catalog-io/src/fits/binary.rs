@@ -9,6 +9,7 @@ use arrow_array::ArrayRef;
 use arrow_schema::{DataType, Field};
 
 use super::columns::{self, RowArea, Scaling};
+use super::form::Form;
 use super::{Hdu, Header};
 use crate::big_endian::{self, Stride, Words};
 use crate::column::{Notes, Shape, join_axes, keys, parse_axes};
@@ -18,80 +19,6 @@ use crate::table::{Chunk, Chunks, Rows, in_parallel};
 
 /// Rows are read this many bytes at a time, so that every column finds them in the cache.
 const CACHED_BYTES: usize = 128 << 10;
-
-/// A `TFORM` value.
-struct Form {
-    repeat: usize,
-    code: u8,
-    /// For a variable-length column, the type of the two words that point into the heap.
-    pointer: Option<DataType>,
-}
-
-impl Form {
-    fn parse(text: &str) -> Option<Self> {
-        let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
-        let repeat = if digits.is_empty() {
-            1
-        } else {
-            digits.parse::<u32>().ok()? as usize
-        };
-        Some(match *rest.to_ascii_uppercase().as_bytes() {
-            [b'P' | b'Q', code, ..] if repeat == 0 => Self {
-                repeat,
-                code,
-                pointer: None,
-            },
-            [b'P', code, ..] if repeat == 1 => Self {
-                repeat,
-                code,
-                pointer: Some(DataType::UInt32),
-            },
-            [b'Q', code, ..] if repeat == 1 => Self {
-                repeat,
-                code,
-                pointer: Some(DataType::UInt64),
-            },
-            [code, ..] => Self {
-                repeat,
-                code,
-                pointer: None,
-            },
-            [] => return None,
-        })
-    }
-
-    fn element(&self) -> Option<DataType> {
-        Some(match self.code {
-            b'L' | b'X' => DataType::Boolean,
-            b'A' => DataType::Utf8,
-            b'B' => DataType::UInt8,
-            b'I' => DataType::Int16,
-            b'J' => DataType::Int32,
-            b'K' => DataType::Int64,
-            b'E' | b'C' => DataType::Float32,
-            b'D' | b'M' => DataType::Float64,
-            _ => return None,
-        })
-    }
-
-    /// The elements in `count` values: a complex number is two.
-    fn elements(&self, count: usize) -> usize {
-        count.saturating_mul(if matches!(self.code, b'C' | b'M') {
-            2
-        } else {
-            1
-        })
-    }
-
-    /// The words that store `count` values: bits share bytes.
-    fn words(&self, count: usize) -> usize {
-        if self.code == b'X' {
-            count.div_ceil(8)
-        } else {
-            self.elements(count)
-        }
-    }
-}
 
 struct Column {
     form: Form,

@@ -1,4 +1,4 @@
-//! The calls into cfitsio, and the crate's only unsafe code. They work on one card at a time.
+//! The calls into cfitsio, which work on one card at a time.
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char};

@@ -8,7 +8,7 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::DataType;
 use rayon::prelude::*;
 
-use super::layout::{Slot, Storage};
+use super::storage::{Slot, Storage};
 use crate::column::{Elements, Shape, with_integer};
 use crate::text::render::{Brackets, Renderer};
 

@@ -8,8 +8,10 @@ mod binary;
 mod cfitsio;
 mod columns;
 mod encode;
+mod form;
 mod header;
 mod layout;
+mod storage;
 mod writer;
 
 use std::io;
