@@ -42,6 +42,7 @@ impl Workspace {
         self.candidates.clear();
         self.candidates.extend(&index.loose);
         sweep(self, index, donors, row, k);
+        donors.prefetch(&self.candidates[index.loose.len()..]);
         if self.candidates.len() > k {
             self.ranked.clear();
             self.ranked.extend(self.candidates.iter().map(|&donor| {
