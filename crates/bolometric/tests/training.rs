@@ -238,3 +238,29 @@ fn no_file_with_a_good_checksum_causes_a_panic() {
     }
     assert!((50..250).contains(&loaded), "{loaded}");
 }
+
+/// `data/version_1.model` was written by the first release, and is never regenerated.
+#[test]
+fn a_version_1_file_still_opens_and_answers() {
+    let model = Arc::new(Model::from_bytes(include_bytes!("data/version_1.model")).unwrap());
+    assert_eq!(
+        (model.header().version, model.map().som().lattice()),
+        (1, Lattice::square(6))
+    );
+    let sample = quasars(200, [0.9, 2.0]);
+    let sources: Vec<_> = sample.iter().map(SimulatedQuasar::source).collect();
+    let truth: Vec<f64> = sample.iter().map(|quasar| quasar.true_log_lbol).collect();
+    let estimator = Estimator::new(model, &bands(), &Settings::default());
+    for &method in Method::ALL {
+        let found: Vec<f64> = estimator
+            .estimate_all(&sources, method)
+            .iter()
+            .map(|estimate| estimate.log_lbol)
+            .collect();
+        let scores = regress::Scores::of(&truth, &found);
+        assert!(
+            scores.count > 190 && scores.median.abs() < 0.05 && scores.sigma_f < 0.25,
+            "{method}: {scores:?}"
+        );
+    }
+}

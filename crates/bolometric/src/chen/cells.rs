@@ -1,7 +1,7 @@
 //! The luminosities of the map's cells and rows over one range.
 
 use rayon::prelude::*;
-use regress::Spread;
+use regress::{median, quantiles};
 use sed::Range;
 use som::Members;
 
@@ -33,7 +33,7 @@ impl RangeChange {
     }
 }
 
-/// A cell's median log L_bol, and half its 16-84 % spread.
+/// A cell's median log L_bol, and half the range that holds 68 % of new sources.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cell {
     pub(super) log_lbol: f64,
@@ -42,21 +42,22 @@ pub(super) struct Cell {
 
 /// Every cell's luminosity. An empty cell takes that of the nearest ring of cells that has rows.
 pub(super) fn cells(members: &Members, log_lbol: &[f64]) -> Vec<Cell> {
-    let spread = |cell, at_least| {
-        let rows = members.around(cell, at_least);
-        Spread::of(&rows.iter().map(|&row| log_lbol[row]).collect::<Vec<_>>())
+    let values = |cell, at_least| -> Vec<f64> {
+        members
+            .around(cell, at_least)
+            .iter()
+            .map(|&row| log_lbol[row])
+            .collect()
     };
     let cell = |cell| {
-        let own = spread(cell, 1);
-        let enough = members.of(cell).len() >= ROWS_FOR_A_SPREAD;
-        let wider = if enough {
-            own
-        } else {
-            spread(cell, ROWS_FOR_A_SPREAD)
-        };
+        let pooled = values(cell, ROWS_FOR_A_SPREAD);
+        // The 16th to 84th percentiles of n values hold only 0.68 (n - 1) / (n + 1) of new ones.
+        let count = pooled.len() as f64;
+        let half = (0.34 * (count + 1.0) / (count - 1.0)).min(0.5);
+        let [low, high] = quantiles(&pooled, [0.5 - half, 0.5 + half]);
         Cell {
-            log_lbol: own.median,
-            error_dex: wider.sigma(),
+            log_lbol: median(&values(cell, 1)),
+            error_dex: 0.5 * (high - low),
         }
     };
     (0..members.counts().count())

@@ -15,6 +15,8 @@ use crate::{integral::Integral, prior::Prior};
 
 /// The mixture behind simulated rows gets a component for every so many sources, up to three.
 const SOURCES_PER_COMPONENT: usize = 150;
+/// The prior thins a larger sample anyway, so no more are copied for it.
+const SOURCES_FOR_THE_PRIOR: usize = 24_000;
 /// Sources beyond these percentiles of the labels are rescaled.
 const TRUSTED_SHARE: [f64; 3] = [0.025, 0.5, 0.975];
 
@@ -35,10 +37,11 @@ pub(super) fn fit(
 ) -> Result<Fitted, Error> {
     let observations: Vec<_> = sources
         .iter()
+        .step_by(sources.len().div_ceil(SOURCES_FOR_THE_PRIOR))
         .map(|source| source.observation.clone())
         .collect();
     let prior = Prior::fit(&observations, params.seed)?;
-    drop(observations);
+
     let integral = Integral::new(Range::default());
     let examples: Vec<Example> = sources
         .par_iter()
@@ -90,7 +93,7 @@ pub(super) fn fit(
         params.neighbours,
         rescaling,
     )?;
-    let median_sed = median_sed(examples.iter().map(|example| example.observation.sed()));
+    let median_sed = median_sed(examples.iter().map(|example| example.observed.clone()));
     Ok(Fitted {
         model: Model {
             header,

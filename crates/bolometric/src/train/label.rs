@@ -3,7 +3,9 @@
 use sed::{Range, Sed};
 
 use super::{Labels, TrainingSource};
-use crate::chen::{FULL_COVERAGE_BLUE_AA, Row, features, with_usual_host};
+use crate::chen::{
+    FULL_COVERAGE_BLUE_AA, Features, Row, features, observed_features, with_usual_host,
+};
 use crate::integral::{Integral, LOG_5100_AA};
 use crate::observation::POSSIBLE_LOG_L;
 use crate::{Observation, Prior, Status, completion::Fill};
@@ -12,7 +14,7 @@ use crate::{Observation, Prior, Status, completion::Fill};
 const FULL_COVERAGE_RED_AA: f64 = 20_000.0;
 
 /// Whether nearly all of the integral from the infrared to the peak was observed.
-pub(super) fn is_fully_covered(observation: &Observation) -> bool {
+fn is_fully_covered(observation: &Observation) -> bool {
     let (blue, red) = observation.log_coverage_aa();
     blue <= FULL_COVERAGE_BLUE_AA.log10() && red >= FULL_COVERAGE_RED_AA.log10()
 }
@@ -28,11 +30,13 @@ impl Labels {
 
 /// A source with its gaps filled.
 pub(super) struct Example {
-    /// Without its wild bands.
-    pub(super) observation: Observation,
+    /// Whether its bands reach from the peak to the infrared.
+    pub(super) is_covered: bool,
+    /// Those that the map would be given.
+    pub(super) features: Features,
     /// False for an SED unlike the rest of the sample, which is scored but not fitted.
     pub(super) is_typical: bool,
-    /// Those bands, with the host that is usual at the source's luminosity, as `row` has it too.
+    /// Its bands but for wild ones, with the host that is usual at the source's luminosity, as `row` has it too.
     pub(super) observed: Sed,
     /// Its `log_lbol` is NaN if the source has no label.
     pub(super) row: Row,
@@ -80,10 +84,12 @@ impl Example {
         {
             row.log_lbol = f64::NAN;
         }
+        let observed = with_usual_host(observation.sed(), host_fraction, log_l5100);
         Self {
-            observed: with_usual_host(observation.sed(), host_fraction, log_l5100),
+            is_covered: covered,
+            features: observed_features(&observation, &observed),
+            observed,
             is_typical: observation.status != Status::UnlikeQuasar,
-            observation,
             row,
         }
     }

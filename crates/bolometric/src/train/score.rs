@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use regress::{Scores, Spread};
 use sed::Range;
 
-use super::label::{Example, is_fully_covered};
+use super::label::Example;
 use super::{Labels, TrainingSource};
-use crate::chen::{PatternError, error_holding_68, observed_features};
+use crate::chen::{PatternError, error_holding_68};
 use crate::integral::Integral;
 use crate::{
     Estimate, Estimator, FEATURES, Features, MapReader, Method, Model, Observation, Pattern,
@@ -74,7 +74,6 @@ struct Probe<'a> {
     index: usize,
     observation: &'a Observation,
     example: Example,
-    features: Features,
 }
 
 impl Scorer {
@@ -96,7 +95,7 @@ impl Scorer {
             Probe {
                 index,
                 observation,
-                features: observed_features(&example.observation, &example.observed),
+
                 example,
             }
         };
@@ -146,16 +145,18 @@ impl Scorer {
                 })
                 .collect()
         };
-        self.record("som", probes, read(&features(&|probe| probe.features)));
-        let all = features(
-            &|probe| match is_fully_covered(&probe.example.observation) {
-                true => probe.example.row.features,
-                false => [f64::NAN; FEATURES],
-            },
+        self.record(
+            "som",
+            probes,
+            read(&features(&|probe| probe.example.features)),
         );
+        let all = features(&|probe| match probe.example.is_covered {
+            true => probe.example.row.features,
+            false => [f64::NAN; FEATURES],
+        });
         self.record("som, all 11 features", probes, read(&all));
         for (name, pattern) in TABLE_4_PATTERNS {
-            let limited = features(&|probe| pattern.keep(&probe.features));
+            let limited = features(&|probe| pattern.keep(&probe.example.features));
             self.record(&format!("som, {name}"), probes, read(&limited));
             let plain = reader
                 .read_without_imputation(&limited)
@@ -188,7 +189,7 @@ impl Scorer {
                 let xrays = pattern.xrays
                     && (pattern.blue == Pattern::FULL.blue
                         || !probe.observation.log_l2kev.is_nan());
-                Pattern { xrays, ..pattern }.keep(&probe.features)
+                Pattern { xrays, ..pattern }.keep(&probe.example.features)
             };
             let limited: Vec<Features> = probes.iter().map(limited).collect();
             let readings = reader
