@@ -148,7 +148,7 @@ impl Relations {
 
     /// The paper's relations, each regression with the offset that it has on these sources.
     ///
-    /// As printed, they lie 2-24 % above the authors' own luminosities. Rounding the slopes to three decimals explains
+    /// As printed, they lie 3-25 % above the authors' own luminosities. Rounding the slopes to three decimals explains
     /// up to 5 % for each slope.
     pub(crate) fn published_against(sources: &[(&Sed, f64)]) -> Self {
         let mut relations = Self::published();

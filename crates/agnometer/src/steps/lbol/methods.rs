@@ -122,7 +122,7 @@ impl Methods {
             && model.published_relations().is_some()
             && !settings.refitted
         {
-            summary.note("regression", "as printed by Chen et al., which is 2-24 % above their own luminosities; --refitted removes that");
+            summary.note("regression", "as printed by Chen et al., which is 3-25 % above their own luminosities; --refitted removes that");
         }
         Ok((model, description))
     }
