@@ -6,6 +6,7 @@ mod error;
 mod groups;
 mod index;
 mod matcher;
+mod overlap;
 mod pairs;
 mod params;
 mod probability;

@@ -1,9 +1,11 @@
 //! A match of a streamed catalogue against an indexed one.
 
+use std::cmp::Ordering;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use crate::overlap::Overlap;
 use crate::pairs::{Candidate, Pair, keep_best, sort_by_row};
 use crate::probability::Evidence;
 use crate::search::{Query, Search};
@@ -43,6 +45,8 @@ pub struct Matcher {
     indexed: Counts,
     streamed: Counts,
     streamed_chance: u64,
+    /// For a one-to-one match, until the streamed side is sure to be the denser.
+    overlap: Option<Overlap>,
     pending: Vec<Query>,
     candidates: Vec<Candidate>,
     /// The number of candidates at which beaten ones are next dropped.
@@ -72,6 +76,7 @@ impl Matcher {
             },
             streamed: Counts::default(),
             streamed_chance: 0,
+            overlap: (params.find == Find::Best).then(|| Overlap::new(positions)),
             pending: Vec::new(),
             candidates: Vec::new(),
             prune_at: positions.len() + WAVE_ROWS,
@@ -154,6 +159,11 @@ impl Matcher {
             self.pending.extend(queries);
         }
         self.streamed.rows += positions.len() as u64;
+        self.overlap
+            .iter_mut()
+            .for_each(|overlap| overlap.add(positions));
+        self.overlap
+            .take_if(|overlap| overlap.streamed_rows > self.indexed.usable);
     }
 
     fn answer_pending(&mut self) -> Result<(), Error> {
@@ -194,10 +204,15 @@ impl Matcher {
 
     /// The side whose rows each pick their best partner, going by the rows seen so far.
     fn chooser(&self) -> Option<Side> {
-        let right_is_longer = self.counts(Side::Right).usable > self.counts(Side::Left).usable;
+        let indexed = self.search.indexed;
+        let denser = |overlap: &Overlap| match overlap.indexed_rows.cmp(&overlap.streamed_rows) {
+            Ordering::Greater => indexed,
+            Ordering::Less => indexed.other(),
+            Ordering::Equal => Side::Left,
+        };
         match self.find {
-            Find::Best if right_is_longer => Some(Side::Right),
-            Find::Best | Find::BestPerLeft => Some(Side::Left),
+            Find::Best => Some(self.overlap.as_ref().map_or(indexed.other(), denser)),
+            Find::BestPerLeft => Some(Side::Left),
             Find::BestPerRight => Some(Side::Right),
             Find::All => None,
         }
@@ -205,8 +220,7 @@ impl Matcher {
 
     /// Whether a candidate that is beaten now stays beaten, whatever rows are still to come.
     fn can_prune(&self) -> bool {
-        let undecided = self.find == Find::Best && self.streamed.usable <= self.indexed.usable;
-        self.evidence.is_none() && !undecided
+        self.evidence.is_none() && self.overlap.is_none()
     }
 
     fn keep_wanted(&mut self) {

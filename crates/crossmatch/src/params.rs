@@ -28,8 +28,9 @@ impl Side {
 /// Which of the pairs within the tolerance are kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Find {
-    /// One-to-one, by the rule of STILTS's `best`: each row of the longer catalogue (the left one,
-    /// if they are equally long) picks its best partner, and a row picked twice keeps the better.
+    /// One-to-one, by the rule of STILTS's `best`: each row of the catalogue that has more rows
+    /// where the two overlap (the left one, if they have equally many) picks its best partner, and
+    /// a row picked twice keeps the better.
     #[default]
     Best,
     /// The best right row for each left row (`best1`).

@@ -56,12 +56,28 @@ fn brute_force(left: &Catalogue, right: &Catalogue, params: &Params) -> Vec<(u64
         }
     }
     pairs.sort_by(|a, b| a.partial_cmp(b).unwrap());
-    let usable = |catalogue: &Catalogue| catalogue.ra.iter().filter(|ra| !ra.is_nan()).count();
+    let cells = |catalogue: &Catalogue| -> Vec<_> {
+        let known = catalogue
+            .ra
+            .iter()
+            .zip(&catalogue.dec)
+            .filter(|(ra, _)| !ra.is_nan());
+        known
+            .map(|(ra, dec)| (((ra + 360.0) % 360.0).floor(), (dec + 90.0).floor()))
+            .collect()
+    };
+    let overlapping = |own: &Catalogue, other: &Catalogue| {
+        let other = cells(other);
+        cells(own)
+            .iter()
+            .filter(|cell| other.contains(cell))
+            .count()
+    };
     let sides: &[usize] = match params.find {
         Find::All => &[],
         Find::BestPerLeft => &[0],
         Find::BestPerRight => &[1],
-        Find::Best if usable(left) >= usable(right) => &[0, 1],
+        Find::Best if overlapping(left, right) >= overlapping(right, left) => &[0, 1],
         Find::Best => &[1, 0],
     };
     for &side in sides {
