@@ -11,6 +11,8 @@ mod lbol;
 mod matching;
 mod pipelines;
 mod report;
+mod papers;
+mod pipelines;
 mod selection;
 mod surveys;
 mod train_lbol;

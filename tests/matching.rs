@@ -283,7 +283,10 @@ fn mistakes_are_refused_before_anything_is_written() {
             "a.csv --radius 1arcsec --join left",
             "without a right table",
         ),
-        ("a.csv twice.csv --radius 1arcsec", "several of this name"),
+        (
+            "a.csv twice.csv --radius 1arcsec",
+            "ra_1, dec_1, ra_2, dec_2",
+        ),
         ("a.csv swapped.csv --radius 1arcsec", "declination"),
     ] {
         scratch.refuse(&format!("match {arguments} -o out.csv"), &[expected]);

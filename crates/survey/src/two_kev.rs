@@ -70,6 +70,8 @@ pub struct TwoKev {
     pub log_l2kev: f64,
     /// The status, and what it means.
     pub status: (&'static str, &'static str),
+    /// In erg/s/cm²/keV, at the observed energy of rest 2 keV.
+    flux_density: f64,
     error: f64,
     nh: f64,
     bands: Option<Arc<str>>,
@@ -194,6 +196,7 @@ impl TwoKevColumns {
             result.unwrap_or_else(|status| TwoKev {
                 log_l2kev: f64::NAN,
                 status,
+                flux_density: f64::NAN,
                 error: f64::NAN,
                 nh: f64::NAN,
                 bands: None,
@@ -230,6 +233,7 @@ impl TwoKevColumns {
             } else {
                 status
             },
+            flux_density: continuum.flux_2kev * (1.0 + redshift) / 2.0,
             error,
             nh,
             bands: Some(bands.clone()),
@@ -278,6 +282,12 @@ impl TwoKevColumns {
                 "dex",
                 "its one-sigma error from the fluxes' errors",
                 |row| row.error,
+            )
+            .number(
+                "flux_2kev",
+                "erg/s/cm2/keV",
+                "flux density at the observed energy of rest 2 keV, corrected for absorption",
+                |row| row.flux_density,
             )
             .number(
                 "l2kev_nh",

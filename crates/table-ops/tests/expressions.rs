@@ -50,7 +50,7 @@ fn kept(text: &str) -> table_ops::Result<Vec<usize>> {
 
 #[test]
 fn conditions_keep_the_rows_they_describe() {
-    let cases: [(&str, &[usize]); 22] = [
+    let cases: [(&str, &[usize]); 23] = [
         ("0.1 <= z <= 0.5", &[0, 1]),
         ("z ≤ 0.1", &[0]),
         ("not z > 1", &[0, 1]),
@@ -65,6 +65,7 @@ fn conditions_keep_the_rows_they_describe() {
         ("ccf != 0", &[1]),
         ("ccf[1] not in ['d', 'D']", &[0]),
         ("contains(ccf, \"d\")", &[1]),
+        ("concat('J', ccf, id) == 'J01'", &[2]),
         ("mags[1] <= 20.4", &[0, 3]),
         ("count(z > 0.2, 2mass_j > 0.5, mags[0] > 1.5) >= 2", &[1, 3]),
         ("1 / `E(B-V)` > 0.5", &[0]),

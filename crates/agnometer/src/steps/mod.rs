@@ -33,4 +33,5 @@ pub(crate) const COMMANDS: &[Command] = &[
     Command::new::<convert::Options>("convert"),
     Command::new::<simulate::quasars::Options>("simulate quasars"),
     Command::new::<simulate::agn::Options>("simulate agn"),
+    Command::new::<simulate::surveys::Options>("simulate surveys"),
 ];

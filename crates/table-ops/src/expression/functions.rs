@@ -16,10 +16,11 @@ pub(super) enum Function {
     If,
     Contains,
     StartsWith,
+    Concat,
 }
 
 /// Each function with the fewest and most arguments it takes.
-const FUNCTIONS: [(&str, Function, usize, usize); 12] = [
+const FUNCTIONS: [(&str, Function, usize, usize); 13] = [
     ("abs", Function::Abs, 1, 1),
     ("log10", Function::Log10, 1, 1),
     ("sqrt", Function::Sqrt, 1, 1),
@@ -32,6 +33,7 @@ const FUNCTIONS: [(&str, Function, usize, usize); 12] = [
     ("if", Function::If, 2, 3),
     ("contains", Function::Contains, 2, 2),
     ("starts_with", Function::StartsWith, 2, 2),
+    ("concat", Function::Concat, 2, usize::MAX),
 ];
 
 impl Function {
@@ -92,6 +94,7 @@ impl Function {
                     .collect();
                 choose(&holds, arguments.remove(0), arguments.pop())?
             }
+            Self::Concat => arguments.into_iter().try_fold(first, concat)?,
             Self::Contains => search(first, arguments.remove(0), |text, part| text.contains(part))?,
             Self::StartsWith => search(first, arguments.remove(0), |text, part| {
                 text.starts_with(part)
@@ -154,6 +157,19 @@ fn choose(take_a: &[bool], a: Values, b: Option<Values>) -> Result<Values, Strin
             f64::NAN,
         )),
     })
+}
+
+fn concat(start: Values, end: Values) -> Result<Values, String> {
+    let texts = |values| match values {
+        Values::Texts(texts) => Ok(texts),
+        Values::Integers(all) => Ok(all.into_iter().map(|n| Some(n?.to_string())).collect()),
+        _ => Err("only text and whole numbers can be joined into text".to_owned()),
+    };
+    Ok(Values::Texts(zip(
+        texts(start)?,
+        texts(end)?,
+        |start, end| Some(start? + &end?),
+    )))
 }
 
 fn search(texts: Values, parts: Values, found: fn(&str, &str) -> bool) -> Result<Values, String> {

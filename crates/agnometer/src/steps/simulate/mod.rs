@@ -2,6 +2,7 @@
 
 pub(super) mod agn;
 pub(super) mod quasars;
+pub(super) mod surveys;
 
 use arrow_array::RecordBatch;
 use arrow_schema::Schema;
@@ -71,13 +72,9 @@ impl Catalogue {
         columns: &ResultColumns<T>,
         make: impl Fn(u64) -> T + Sync,
     ) -> Result<Summary> {
-        let header = std::collections::HashMap::from([(
-            "ORIGIN".to_owned(),
-            "simulated by agnometer".to_owned(),
-        )]);
         let mut sink = context.create(
             &self.output,
-            Schema::new_with_metadata(columns.fields().to_vec(), header),
+            Schema::new_with_metadata(columns.fields().to_vec(), header()),
             None,
         )?;
         context.observer.start(&context.title(), Some(self.rows));
@@ -97,4 +94,9 @@ impl Catalogue {
             ..Summary::default()
         })
     }
+}
+
+/// The header of every simulated file.
+fn header() -> std::collections::HashMap<String, String> {
+    [("ORIGIN".to_owned(), "simulated by agnometer".to_owned())].into()
 }

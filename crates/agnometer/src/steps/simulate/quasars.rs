@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The bands of Chen et al. 2025.
-const BANDS: &str = "galex_fuv,galex_nuv,sdss_u,sdss_g,sdss_r,sdss_i,sdss_z,ukidss_y,ukidss_j,ukidss_h,ukidss_k,\
+pub(super) const BANDS: &str = "galex_fuv,galex_nuv,sdss_u,sdss_g,sdss_r,sdss_i,sdss_z,ukidss_y,ukidss_j,ukidss_h,ukidss_k,\
                      vista_y,vista_j,vista_h,vista_ks,wise_w1,wise_w2,wise_w3,wise_w4";
 
 /// Simulate type 1 quasars as surveys see them, with their true luminosities
