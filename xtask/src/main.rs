@@ -5,11 +5,13 @@
 mod bat_agn;
 mod bench;
 mod formats;
+mod positions;
 mod product;
 mod refit;
 mod reproduce;
 mod shell;
 mod spectra;
+mod stilts;
 
 use clap::Parser;
 

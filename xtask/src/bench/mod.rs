@@ -5,6 +5,7 @@ mod formats;
 mod harness;
 mod lbol;
 mod maps;
+mod matching;
 mod nh;
 
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ const TOPICS: &[Topic] = &[
     ("formats", formats::run),
     ("lbol", lbol::run),
     ("maps", maps::run),
+    ("match", matching::run),
     ("fit", fit::run),
     ("nh", nh::run),
 ];

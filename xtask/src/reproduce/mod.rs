@@ -10,12 +10,14 @@ mod lbol_catalogues;
 mod lbol_integral;
 mod lbol_posterior;
 mod lbol_sample;
+mod matching;
 mod nh_posterior;
 mod nh_transfer;
 mod readme;
 mod silver_inputs;
 mod silver_results;
 mod silver_unlabelled;
+mod pipelines;
 mod spectra;
 mod study;
 
@@ -32,6 +34,8 @@ type Part = (&'static str, fn(&mut Study) -> Result<()>);
 
 /// The parts on bolometric luminosities, in the order of their page.
 const CHEN: &[Part] = &[
+    ("matching", matching::run),
+    ("pipeline", pipelines::quasars),
     ("sample", chen_sample::run),
     ("integral", lbol_integral::run),
     ("relations", chen_relations::run),
@@ -45,6 +49,7 @@ const SILVER: &[Part] = &[
     ("inputs", silver_inputs::run),
     ("regression", silver_results::run),
     ("unlabelled", silver_unlabelled::run),
+    ("pipeline", pipelines::bat_agn),
     ("spectra", spectra::run),
     ("posterior", nh_posterior::run),
     ("transfer", nh_transfer::run),
