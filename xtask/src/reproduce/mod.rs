@@ -13,11 +13,11 @@ mod lbol_sample;
 mod matching;
 mod nh_posterior;
 mod nh_transfer;
+mod pipelines;
 mod readme;
 mod silver_inputs;
 mod silver_results;
 mod silver_unlabelled;
-mod pipelines;
 mod spectra;
 mod study;
 
