@@ -9,6 +9,7 @@ mod formats;
 mod l2kev;
 mod lbol;
 mod matching;
+mod nh;
 mod papers;
 mod pipelines;
 mod report;

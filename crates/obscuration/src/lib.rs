@@ -11,6 +11,7 @@ mod label;
 mod lanes;
 pub mod mid_infrared;
 mod model;
+mod names;
 mod observable;
 pub mod posterior;
 mod prior;

@@ -112,6 +112,23 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// How badly Chandra's detector would pile up: from 0 to 1 as the brightest flux below 14 keV
+    /// goes from 5e-13 to 5e-12 erg/s/cm^2.
+    pub(crate) fn pile_up(&self, observables: &[Observable]) -> f32 {
+        const ONSET: f64 = 5e-13;
+        let is_soft_flux = |observable: &Observable| {
+            matches!(observable.kind, Kind::Flux { .. }) && !observable.is_bat()
+        };
+        let fluxes = self
+            .measurements
+            .iter()
+            .zip(observables)
+            .filter(|pair| is_soft_flux(pair.1));
+        (fluxes.map(|pair| pair.0.value).fold(ONSET, f64::max) / ONSET)
+            .log10()
+            .min(1.0) as f32
+    }
+
     pub(crate) fn has_impossible_value(&self, observables: &[Observable]) -> bool {
         let mut pairs = self.measurements.iter().zip(observables);
         pairs.any(|(measurement, observable)| measurement.is_impossible(&observable.kind))

@@ -23,6 +23,8 @@ pub(super) struct Column {
     pub(super) is_bat: bool,
     pub(super) is_rosat: bool,
     pub(super) is_chandra: bool,
+    /// Uncertainty of the scale of this epoch's fluxes and rates.
+    pub(super) calibration_dex: f64,
     /// Fluxes and rates of the same epoch that count some of the same photons, and take precedence.
     /// Each comes with the share of this band that it covers.
     pub(super) overlapped_by: Vec<(usize, f64)>,
@@ -107,6 +109,7 @@ impl Design {
                 is_bat: observable.is_bat(),
                 is_rosat: observable.name.starts_with("rosat_"),
                 is_chandra: observable.name.starts_with("chandra_"),
+                calibration_dex: observable.calibration_dex(),
                 overlapped_by,
                 same_bands,
             });

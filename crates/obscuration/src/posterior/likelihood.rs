@@ -13,7 +13,8 @@ use multiversion::multiversion;
 use super::{
     design::Design,
     evidence::{Datum, Evidence, Role},
-    population::{Branch, Cells, large_change_dex, ln},
+    linear::{LOCAL, Linear, SHARED, band, mid_infrared},
+    population::{Cells, large_change_dex, ln},
     tables::Node,
 };
 use crate::{
@@ -22,22 +23,12 @@ use crate::{
     lanes::Lanes,
 };
 
-/// Unknowns that all epochs share.
-const SHARED: usize = 6;
-/// Unknowns of the spectrum's shape that each epoch has for itself.
-const LOCAL: usize = 2;
 /// A logistic curve this steep stands in for the Student distribution's integral.
 const LOGISTIC_SLOPE: f32 = 1.6;
 /// Of sources with a galaxy's W1 − W2, the share whose W3 is taken to be the host's.
 const HOST_SHARE: f32 = 0.5;
 /// Such a host outshines the AGN by any amount up to about this.
 const HOST_RANGE_DEX: f64 = 2.0;
-/// How much fainter a Compton-thick AGN is in the mid-infrared: the power of the wavelength by
-/// which it falls short of 12 µm. BAT AGN show this between W2 and W3.
-pub(crate) const MID_INFRARED_DIMMING: f32 = 0.5;
-/// Scatter of that power between sources.
-pub(crate) const MID_INFRARED_SLOPE_SCATTER: f32 = 0.35;
-
 /// For each cell, the chance that a source of every cell is found there after a large change.
 static CHANGES: LazyLock<[Lanes; CELLS]> = LazyLock::new(|| {
     let from_cell: [[f64; CELLS]; CELLS] = std::array::from_fn(|from| {
@@ -51,16 +42,6 @@ static CHANGES: LazyLock<[Lanes; CELLS]> = LazyLock::new(|| {
     });
     std::array::from_fn(|to| Lanes::from_cells(|from| from_cell[from][to]))
 });
-
-/// A logarithm that is linear in the unknowns, each of which has unit variance.
-#[derive(Debug, Clone, Copy)]
-struct Linear {
-    mean: Lanes,
-    shared: [Lanes; SHARED],
-    local: [Lanes; LOCAL],
-    /// Variance that belongs to this quantity alone.
-    own: Lanes,
-}
 
 /// Memory that is reused from source to source.
 #[derive(Debug, Default)]
@@ -159,61 +140,6 @@ fn look_up(design: &Design, evidence: &Evidence, scratch: &mut Scratch) {
     }
 }
 
-/// ln of the light in one band.
-#[inline(always)]
-fn band(node: &Node, galactic: f32, cells: &Cells, branch: &Branch) -> Linear {
-    let population = &cells.population;
-    let excess = node.excess * cells.soft_excess;
-    let scattered = branch.scattered * (node.scattered.light + cells.plasma * node.plasma);
-    let in_view = population.reflection_in_view as f32;
-    let reflected =
-        cells.reflection * (node.veiled * (1.0 - in_view) + in_view * node.reflected.light);
-    let light = node.direct + excess + scattered + reflected + 1e-12;
-    let share = light.recip();
-    // The soft excess and the plasma are taken to change as the continuum beneath them does.
-    let with_excess = (node.direct + excess) / (node.direct + 1e-20);
-    let by_index = (node.direct_by_index * with_excess
-        + scattered * (node.scattered.by_index / (node.scattered.light + 1e-20))
-        + reflected * (node.reflected.by_index / (node.reflected.light + 1e-20)))
-        * share;
-    let by_column = node.direct_by_column * with_excess * share;
-    // The derivative is ln(pivot / mean energy): this rises from 0 at 2 keV to 1 at 0.6 keV.
-    let softness = ((by_index - 0.8) * (1.0 / 1.2))
-        .max(Lanes::ZERO)
-        .min(Lanes::splat(1.0));
-    let soft_scatter = softness * ln(population.soft_band_scatter);
-    Linear {
-        mean: light.ln() + by_index * cells.index_shift + by_column * cells.column_shift,
-        shared: [
-            by_index * population.photon_index_scatter as f32,
-            scattered * share * cells.branch_scatter,
-            reflected * share * ln(population.reflection_scatter),
-            excess * share * ln(population.soft_excess_scatter),
-            by_column * cells.column_scatter,
-            Lanes::splat(galactic),
-        ],
-        local: [
-            by_index * population.photon_index_variability as f32,
-            by_column * ln(population.column_variability),
-        ],
-        own: soft_scatter * soft_scatter + ln(population.band_scatter).powi(2),
-    }
-}
-
-/// ln of the flux before absorption, as the mid-infrared implies it.
-#[inline(always)]
-fn mid_infrared(cells: &Cells, ln_blueness: f32) -> Linear {
-    let scatter =
-        ln(cells.population.mid_infrared_scatter).hypot(MID_INFRARED_SLOPE_SCATTER * ln_blueness);
-    Linear {
-        mean: cells.thickness * (-MID_INFRARED_DIMMING * ln_blueness)
-            + ln(cells.population.mid_infrared_offset),
-        shared: [Lanes::ZERO; SHARED],
-        local: [Lanes::ZERO; LOCAL],
-        own: Lanes::splat(scatter * scatter),
-    }
-}
-
 /// Fills in each datum's departure from the model, and the covariance of those departures.
 #[inline(always)]
 fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Scratch) {
@@ -277,7 +203,7 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
                     let extra = if column.is_rosat {
                         population.rosat_variability
                     } else {
-                        0.0
+                        column.calibration_dex
                     };
                     sum = sum + (ln(population.variability).powi(2) + ln(extra).powi(2));
                 }

@@ -7,7 +7,9 @@ mod design;
 mod evidence;
 mod fit;
 mod likelihood;
+mod linear;
 mod population;
+mod readings;
 mod summary;
 mod tables;
 
@@ -16,7 +18,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use fit::{Params, prior_folds};
-pub(crate) use likelihood::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
+pub(crate) use linear::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
 pub use population::Population;
 pub(crate) use population::{large_change_dex, thickness};
 pub(crate) use tables::MAX_REDSHIFT;

@@ -201,14 +201,34 @@ impl Simulator {
             if epoch.example.name.starts_with("rosat_") {
                 light.flux *=
                     10f64.powf(population.rosat_offset + draw(population.rosat_variability));
+            } else if !epoch.example.is_bat() {
+                light.flux *= 10f64.powf(draw(epoch.example.calibration_dex()));
             }
+            let pile_up_draw = 1.0 + draw(1.0);
+            let scatter_dex = spread * population.band_scatter;
             epoch.observe(
                 &light.photons(epoch.bins.clone()),
                 depth,
-                spread * population.band_scatter,
+                scatter_dex,
                 rng,
                 &mut measurements,
             );
+            let pile_up = Source {
+                redshift,
+                nh_gal,
+                measurements: &measurements,
+            }
+            .pile_up(&self.observables);
+            if pile_up > 0.0 && epoch.example.name.starts_with("chandra_") {
+                light.photon_index -= f64::from(pile_up) * population.pile_up * pile_up_draw;
+                epoch.observe(
+                    &light.photons(epoch.bins.clone()),
+                    depth,
+                    scatter_dex,
+                    rng,
+                    &mut measurements,
+                );
+            }
         }
 
         let implied_log_lx = log_lx
