@@ -7,7 +7,9 @@ use xray_model::{Absorber, EnergyGrid, Spectrum, components::reflected_share};
 /// The photon index about which the tables are expanded.
 pub(crate) const PHOTON_INDEX: f64 = 1.8;
 /// The e-folding energy of the continuum (Ricci et al. 2017).
-const CUTOFF_KEV: f64 = 200.0;
+pub(crate) const CUTOFF_KEV: f64 = 200.0;
+/// Scatter of its inverse between sources: two in three cut off between 110 and 1000 keV.
+pub(crate) const CUTOFF_SCATTER_PER_KEV: f64 = 0.004;
 /// Turning the continuum about this energy keeps its 2-10 keV flux.
 pub(crate) const PIVOT_KEV: f64 = 4.6;
 /// Equivalent width of the iron line against the continuum, for a reflector covering 2 pi.

@@ -114,7 +114,7 @@ fn the_unit_of_bat_rates_does_not_matter() {
 
 #[test]
 fn a_hardness_that_turns_over_gives_two_solutions() {
-    let found = estimate("xrt_hr2", 0.03, &[Measurement::new(0.6, 0.02)]);
+    let found = estimate("xrt_hr2", 0.03, &[Measurement::new(0.45, 0.02)]);
     assert_eq!(found.status, Status::TwoSolutions, "{found:?}");
     assert!(found.log_nh_lo < 22.5 && found.log_nh_hi > 23.8);
 }

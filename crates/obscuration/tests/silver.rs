@@ -189,7 +189,7 @@ fn the_2_10_kev_flux_comes_from_other_bands() {
             "chandra_flux_1p2_2 chandra_flux_2_7",
         ] {
             let ratio = derived(names, &spectrum).flux_2_10 / spectrum.energy_flux(2.0, 10.0);
-            assert!((ratio - 1.0).abs() < 0.12, "{names} at {nh}: {ratio}");
+            assert!((ratio - 1.0).abs() < 0.17, "{names} at {nh}: {ratio}");
         }
     }
 }

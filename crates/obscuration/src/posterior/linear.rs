@@ -4,10 +4,13 @@ use super::{
     population::{Branch, Cells, ln},
     tables::Node,
 };
-use crate::lanes::Lanes;
+use crate::{
+    lanes::Lanes,
+    spectrum::{CUTOFF_SCATTER_PER_KEV, PIVOT_KEV},
+};
 
 /// Unknowns that all epochs share.
-pub(super) const SHARED: usize = 6;
+pub(super) const SHARED: usize = 7;
 /// Unknowns of the spectrum's shape that each epoch has for itself.
 pub(super) const LOCAL: usize = 2;
 /// How much fainter a Compton-thick AGN is in the mid-infrared: the power of the wavelength by
@@ -58,6 +61,7 @@ pub(super) fn band(node: &Node, galactic: f32, cells: &Cells, branch: &Branch) -
             excess * share * ln(population.soft_excess_scatter),
             by_column * cells.column_scatter,
             Lanes::splat(galactic),
+            (by_index * -1.0).exp() * (PIVOT_KEV * CUTOFF_SCATTER_PER_KEV) as f32,
         ],
         local: [
             by_index * population.photon_index_variability as f32,

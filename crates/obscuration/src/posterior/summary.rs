@@ -93,17 +93,18 @@ pub(super) fn thick_odds([a, b, c, thick]: [f64; 4]) -> f64 {
     thick / (a + b + c)
 }
 
-/// Whether columns that are ruled out part two ranges, each with a fair share of the probability.
+/// Whether a dip in the likelihood parts two ranges, each with a fair share of the probability.
 fn has_two_solutions(likelihood: &[f64; CELLS], probability: &[f64; CELLS]) -> bool {
+    const DIP: f64 = 0.5;
     const FAIR_SHARE: f64 = 0.15;
     let (mut below, mut best_below) = (0.0, 0.0);
     (0..CELLS).any(|cell| {
         let in_a_dip = below > FAIR_SHARE
             && 1.0 - below - probability[cell] > FAIR_SHARE
-            && likelihood[cell] < RULED_OUT * best_below
+            && likelihood[cell] < DIP * best_below
             && likelihood[cell..]
                 .iter()
-                .any(|&above| likelihood[cell] < RULED_OUT * above);
+                .any(|&above| likelihood[cell] < DIP * above);
         below += probability[cell];
         best_below = likelihood[cell].max(best_below);
         in_a_dip

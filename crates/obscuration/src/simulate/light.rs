@@ -14,6 +14,7 @@ use crate::{
 /// The shapes on the standard grid continued upwards. Cross-sections are in 1e-22 cm^2.
 struct Shapes {
     photons: Vec<f32>,
+    kev: Vec<f32>,
     ln_energy: Vec<f32>,
     photoelectric: Vec<f32>,
     compton: Vec<f32>,
@@ -31,6 +32,7 @@ static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
     };
     Shapes {
         photons: table(&|kev| 1e-6 * spectrum::continuum(kev) * kev * *LN_BIN_WIDTH),
+        kev: table(&|kev| kev),
         ln_energy: (0..count)
             .map(|bin| (spectrum::bin_kev(bin) / spectrum::PIVOT_KEV).ln() as f32)
             .collect(),
@@ -54,6 +56,8 @@ pub(super) struct Light {
     /// The 2-10 keV luminosity before absorption over 4 pi D_L^2, in erg/s/cm^2.
     pub(super) flux: f64,
     pub(super) photon_index: f64,
+    /// Added to the inverse of the cut-off energy.
+    pub(super) cutoff_shift_per_kev: f64,
     pub(super) nh: f64,
     pub(super) nh_gal: f64,
     pub(super) scattered: f64,
@@ -71,6 +75,7 @@ impl Light {
             redshift,
             flux,
             photon_index,
+            cutoff_shift_per_kev: 0.0,
             nh: 0.0,
             nh_gal,
             scattered: 0.0,
@@ -103,7 +108,8 @@ impl Light {
             let scattered =
                 (rest(&shapes.plasma) * self.plasma as f32 + 1.0) * self.scattered as f32;
             let tilt = (rest(&shapes.ln_energy)
-                * (spectrum::PHOTON_INDEX - self.photon_index) as f32)
+                * (spectrum::PHOTON_INDEX - self.photon_index) as f32
+                - rest(&shapes.kev) * self.cutoff_shift_per_kev as f32)
                 .exp();
             let galactic = through(Lanes::load(&shapes.photoelectric[first..]), self.nh_gal);
             let light = rest(&shapes.photons) * tilt * galactic * (direct + reflected + scattered);

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub use observer::{Depth, Observer};
 
+use crate::spectrum::{CUTOFF_KEV, CUTOFF_SCATTER_PER_KEV};
 use crate::{
     Catalog, Error, Kind, Label, Measurement, Observable, Source, grid, mid_infrared,
     posterior::{
@@ -283,6 +284,7 @@ impl Simulator {
                 population.mean_photon_index(log_nh),
                 population.photon_index_scatter,
             ),
+            cutoff_shift_per_kev: draw(0.0, CUTOFF_SCATTER_PER_KEV).max(-1.0 / CUTOFF_KEV),
             nh: 10f64.powf(log_nh + population.torus_shift(log_nh)),
             scattered: 10f64
                 .powf(draw(log_scattered, population.scattered_scatter))
