@@ -240,7 +240,11 @@ fn nh_shows_a_posterior_that_agrees_with_its_table() {
     scratch.run("nh simulated.csv -o silver.csv --method pfeifle --compare --report other.html");
     assert_holds(
         &scratch.read("other.html"),
-        &["Pfeifle et al. 2022, ApJS", "90 % interval"],
+        &[
+            "These sources are simulated",
+            "Pfeifle et al. 2022, ApJS",
+            "90 % interval",
+        ],
     );
 }
 

@@ -223,8 +223,9 @@ fn log_ticks(lo: f64, hi: f64, wanted: f64) -> Vec<(f64, Option<Text>)> {
     let mut ticks = Vec::new();
     for power in lo.floor().max(-320.0) as i32..=hi.min(320.0) as i32 {
         for digit in 1..if hi - lo < 9.0 { 10 } else { 2 } {
-            let is_major =
-                (digit == 1 && power % every == 0) || (is_roomy && matches!(digit, 2 | 5));
+            let is_major = (digit == 1 && power % every == 0)
+                || (is_roomy && matches!(digit, 2 | 5))
+                || (is_plain && hi - lo < 1.3 && digit == 3);
             let label = match digit {
                 _ if is_plain => fixed(
                     f64::from(digit) * 10f64.powi(power),

@@ -103,6 +103,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for (name, part) in parts {
         let start = Instant::now();
         part(&mut study).with_context(|| format!("in the part {name}"))?;
+        study.flush();
         eprintln!("({name} took {:.1} s)", start.elapsed().as_secs_f64());
     }
     if options.readme {

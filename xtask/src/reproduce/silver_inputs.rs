@@ -234,7 +234,7 @@ fn appendix(study: &mut Study, inputs: &Inputs) {
         }
         "xrt_hr1" => "HR1 = (M − S) / (M + S)".into(),
         "xrt_hr2" => "HR2 = (H − M) / (H + M)".into(),
-        "bat_rate_14_20" => Axis::log("BAT 14–20 keV rate (counts s^{-1})"),
+        "bat_rate_14_20" => Axis::log("BAT 14–20 keV rate (counts s^{-1} per detector)"),
         colour => format!("{} (Vega mag)", colour.to_uppercase().replace('_', " − ")).into(),
     };
     let panel = |(y, x): (&str, &str)| {

@@ -111,15 +111,19 @@ impl Study {
         Ok(self.findings)
     }
 
-    /// The page, once the findings recorded since its last block are on it as one table.
     fn page(&mut self) -> &mut Page {
+        self.flush();
+        &mut self.page
+    }
+
+    /// Shows the findings recorded since the last block, as one table.
+    pub(super) fn flush(&mut self) {
         let waiting = &self.findings[self.shown..];
         if !waiting.is_empty() {
             let table = Table::new("", Finding::HEADINGS).rows(waiting.iter().map(Finding::cells));
             self.shown = self.findings.len();
             self.table(table);
         }
-        &mut self.page
     }
 
     fn say(&mut self, paragraph: &str) {

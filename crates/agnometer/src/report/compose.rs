@@ -184,6 +184,9 @@ impl Record<'_> {
             ..
         } = &self.summary;
         let mut page = Page::new("");
+        if self.chapter.is_simulated {
+            page.warning("These sources are simulated.");
+        }
         page.heading("What was read and assumed");
         let rows = [("rows read", rows_in), ("rows written", rows_out)];
         let rows = rows

@@ -15,7 +15,10 @@ const WORKS: &[(&str, &str)] = &[
     ("HI4PI Collaboration 2016", "A&A 594, A116"),
     ("Haardt & Madau 2012", "ApJ 746, 125"),
     ("Inoue et al. 2014", "MNRAS 442, 1805"),
-    ("Jalan et al. 2023", "MNRAS 521, L11"),
+    (
+        "Jalan et al. 2023",
+        "MNRAS Letters, doi:10.1093/mnrasl/slad014",
+    ),
     ("Koss et al. 2016", "ApJ 825, 85"),
     ("Morrison & McCammon 1983", "ApJ 270, 119"),
     ("Nemmen & Brotherton 2010", "MNRAS 408, 1598"),

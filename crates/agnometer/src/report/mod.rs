@@ -52,6 +52,8 @@ pub(crate) struct Chapter {
     methods: Vec<Text>,
     /// The sources asked for that it found.
     found: Vec<String>,
+    /// Whether its sources came from our simulators.
+    is_simulated: bool,
 }
 
 impl Default for Chapter {
@@ -60,6 +62,7 @@ impl Default for Chapter {
             body: Page::new(""),
             methods: Vec::new(),
             found: Vec::new(),
+            is_simulated: false,
         }
     }
 }
@@ -92,7 +95,10 @@ fn distribution(label: impl Into<Axis>, values: &[f64]) -> Panel {
 
 /// `part` as a percentage of `whole`.
 fn percent(part: f64, whole: f64) -> String {
-    format!("{} %", report::fixed(100.0 * part / whole, 1))
+    match 100.0 * part / whole {
+        share if share > 0.0 && share < 0.05 => "< 0.1 %".to_owned(),
+        share => format!("{} %", report::fixed(share, 1)),
+    }
 }
 
 /// A value with its interval: 45.20 (45.10 to 45.31).

@@ -73,6 +73,7 @@ pub(super) struct Shortlist<T: 'static> {
     /// The names asked for, each under its key, with the number of rows found.
     wanted: HashMap<String, (Vec<String>, usize)>,
     examples: HashMap<&'static str, usize>,
+    is_simulated: bool,
     rows: usize,
     listed: BTreeMap<usize, Listed<T>>,
 }
@@ -114,6 +115,7 @@ impl<T: Clone> Shortlist<T> {
             leaders,
             wanted,
             examples: HashMap::new(),
+            is_simulated: false,
             rows: 0,
             listed: BTreeMap::new(),
         }
@@ -121,6 +123,11 @@ impl<T: Clone> Shortlist<T> {
 
     /// Looks through the table's next rows.
     pub(super) fn visit(&mut self, batch: &RecordBatch, results: &[T]) {
+        self.is_simulated = batch
+            .schema_ref()
+            .fields()
+            .iter()
+            .any(|field| field.name().starts_with("true_log_"));
         let first = self.rows + 1;
         self.rows += results.len();
         let mut chosen: BTreeMap<usize, Vec<&'static str>> = BTreeMap::new();
@@ -233,6 +240,7 @@ impl<T: Clone> Shortlist<T> {
             .filter(|wanted| wanted.1 > 0)
             .flat_map(|wanted| wanted.0)
             .collect();
+        chapter.is_simulated = self.is_simulated;
         if self.rows == 0 {
             return;
         }

@@ -8,12 +8,16 @@ use super::plot::Plot;
 use crate::Layer;
 use crate::layer::Shape;
 use crate::numbers::rows;
+use crate::style::Style;
 
 const ROW_PX: f64 = 16.0;
 /// From an entry's left edge to its text.
 const SWATCH_PX: f64 = 25.0;
 /// From the frame to a legend inside it.
 const INSET_PX: f64 = 9.0;
+
+/// A mark nearer than this to the legend could be taken for part of it.
+const CLEARANCE_PX: f64 = 9.0;
 
 /// The legend, and the room it takes above the frame.
 pub(super) fn place(plot: &Plot) -> (Markup, f64) {
@@ -58,6 +62,12 @@ pub(super) fn place(plot: &Plot) -> (Markup, f64) {
 }
 
 fn entry(layer: &Layer, x: f64, y: f64) -> Markup {
+    // Many faint lines add up on the plot, but one alone would not show.
+    let legible = Style {
+        opacity: layer.style.opacity.map(|opacity| opacity.max(0.6)),
+        size: layer.style.size.map(|size| size.max(1.2)),
+        ..layer.style.clone()
+    };
     let mut swatch = Path::default();
     match layer.shape {
         Shape::Points(_) if layer.style.marker == crate::Marker::UpperLimit => {
@@ -70,7 +80,7 @@ fn entry(layer: &Layer, x: f64, y: f64) -> Markup {
         _ => swatch.rectangle([x + 2.0, y - 4.5], [x + 18.0, y + 4.5]),
     };
     html! {
-        (paint(layer, &swatch, &colour(layer)))
+        (paint(layer, &legible, &swatch, &colour(layer)))
         (Setting::small("start").write(&layer.label, x + SWATCH_PX, y + 4.0))
     }
 }
@@ -88,7 +98,7 @@ fn empty_corner(plot: &Plot, [width, height]: [f64; 2]) -> Option<[f64; 2]> {
         .flat_map(|layer| inked_boxes(plot, layer))
         .collect();
     let touches = |from: f64, length: f64, a: f64, b: f64| {
-        a.max(b) > from - 4.0 && a.min(b) < from + length + 4.0
+        a.max(b) > from - CLEARANCE_PX && a.min(b) < from + length + CLEARANCE_PX
     };
     [
         [right, INSET_PX],
@@ -109,6 +119,13 @@ fn inked_boxes(plot: &Plot, layer: &Layer) -> Vec<[[f64; 2]; 2]> {
     if let Shape::Note(at, text) = &layer.shape {
         let ([x, y], half) = (plot.pixel(*at), text.width_em() * SMALL_FONT_PX / 2.0);
         return vec![[[x - half, y - 6.0], [x + half, y + 6.0]]];
+    }
+    if let Shape::Diagonal(offset) = layer.shape {
+        let [from, to] = plot.x_ends;
+        let along = (0..=64).map(|step| from + (to - from) * f64::from(step) / 64.0);
+        return along
+            .map(|x| [plot.even_pixel([x, x + offset]); 2])
+            .collect();
     }
     let is_level = plot.panel.y.is_categorical();
     let boxes: Vec<[[f64; 2]; 2]> = (rows(plot.panel, layer).iter())

@@ -9,6 +9,7 @@ use super::pen::{Path, Px, Setting};
 use super::plot::Plot;
 use crate::binning::{ColourKey, Grid};
 use crate::layer::{Point, Shape};
+use crate::style::Style;
 use crate::{Colour, Layer, Text, fixed};
 
 /// The shades of a colour bar. Marks of one shade share a path, which keeps files small.
@@ -73,7 +74,7 @@ pub(super) fn layer(plot: &Plot, index: usize) -> Markup {
             path.rectangle([from, 0.0], [to, height]);
         }
     }
-    paint(layer, &path, &colour(layer))
+    paint(layer, &layer.style, &path, &colour(layer))
 }
 
 pub(super) fn colour(layer: &Layer) -> String {
@@ -81,8 +82,7 @@ pub(super) fn colour(layer: &Layer) -> String {
 }
 
 /// The path, filled and stroked as the layer's marks are.
-pub(super) fn paint(layer: &Layer, path: &Path, colour: &str) -> Markup {
-    let style = &layer.style;
+pub(super) fn paint(layer: &Layer, style: &Style, path: &Path, colour: &str) -> Markup {
     let (fill, stroke_px) = match &layer.shape {
         Shape::Points(_) if style.open => (0.0, 1.1),
         Shape::Points(points) => (
@@ -181,7 +181,7 @@ fn points(plot: &Plot, layer: &Layer, points: &[Point]) -> Markup {
         }
         @for (shade, path) in markers {
             @let shaded = shade.zip(layer.key.as_ref()).map(|(shade, key)| key.ramp.hex(shade_place(shade)));
-            (paint(layer, &path, &shaded.unwrap_or_else(|| colour(layer))))
+            (paint(layer, &layer.style, &path, &shaded.unwrap_or_else(|| colour(layer))))
         }
     }
 }
