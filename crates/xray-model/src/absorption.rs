@@ -20,13 +20,21 @@ pub enum Absorber {
     PhabsBcmc,
     /// Wilms, Allen & McCray (2000), with their abundances.
     Tbabs,
-    /// The polynomial of Morrison & McCammon (1983).
+    /// The polynomial of Morrison & McCammon (1983), with σE³ constant above 10 keV.
     Wabs,
+    /// The same with its last segment continued above 10 keV, as fits made without XSPEC have it.
+    Mm83,
 }
 
 impl Absorber {
     /// Every table.
-    pub const ALL: [Self; 4] = [Self::Phabs, Self::PhabsBcmc, Self::Tbabs, Self::Wabs];
+    pub const ALL: [Self; 5] = [
+        Self::Phabs,
+        Self::PhabsBcmc,
+        Self::Tbabs,
+        Self::Wabs,
+        Self::Mm83,
+    ];
     /// Energy in keV of the first entry of the embedded tables, which hold σE³ in
     /// 10⁻²² cm² keV³.
     pub const TABLE_START_KEV: f64 = 0.100_026_495;
@@ -40,6 +48,7 @@ impl Absorber {
             Self::PhabsBcmc => "phabs-bcmc",
             Self::Tbabs => "tbabs",
             Self::Wabs => "wabs",
+            Self::Mm83 => "mm83",
         }
     }
 
@@ -58,7 +67,8 @@ impl Absorber {
                 tabulated(Packed(include_bytes!("../data/phabs-bcmc.f32")), energy_kev)
             }
             Self::Tbabs => tabulated(Packed(include_bytes!("../data/tbabs.f32")), energy_kev),
-            Self::Wabs => morrison_mccammon(energy_kev),
+            Self::Wabs => morrison_mccammon(energy_kev.min(10.0)),
+            Self::Mm83 => morrison_mccammon(energy_kev),
         };
         1e-22 * scaled / energy_kev.powi(3)
     }
@@ -66,7 +76,7 @@ impl Absorber {
     /// The cross-section that stands for a whole bin of energies. As in XSPEC, the tables give
     /// the mean of its two edges; the polynomial is taken at its mid-point.
     pub fn bin_cross_section_cm2(self, [lo_kev, hi_kev]: [f64; 2]) -> f64 {
-        if self == Self::Wabs || lo_kev <= 0.0 {
+        if matches!(self, Self::Wabs | Self::Mm83) || lo_kev <= 0.0 {
             self.cross_section_cm2(0.5 * (lo_kev + hi_kev))
         } else {
             0.5 * (self.cross_section_cm2(lo_kev) + self.cross_section_cm2(hi_kev))
@@ -94,7 +104,7 @@ fn tabulated(table: Packed, energy_kev: f64) -> f64 {
     table.get(index) * (1.0 - share) + table.get(index + 1) * share
 }
 
-/// σE³ from Table 2 of Morrison & McCammon (1983, ApJ 270, 119), constant beyond its ends.
+/// σE³ from Table 2 of Morrison & McCammon (1983, ApJ 270, 119), constant below 0.03 keV.
 fn morrison_mccammon(energy_kev: f64) -> f64 {
     /// Upper energy of each segment, then its coefficients of 1, E and E².
     const SEGMENTS: [[f64; 4]; 14] = [
@@ -113,7 +123,7 @@ fn morrison_mccammon(energy_kev: f64) -> f64 {
         [8.331, 629.0, 30.9, 0.0],
         [10.0, 701.2, 25.2, 0.0],
     ];
-    let energy = energy_kev.clamp(0.03, 10.0);
+    let energy = energy_kev.max(0.03);
     let segment = SEGMENTS.partition_point(|segment| segment[0] <= energy);
     let [_, c0, c1, c2] = SEGMENTS[segment.min(SEGMENTS.len() - 1)];
     0.01 * (c0 + energy * (c1 + energy * c2))

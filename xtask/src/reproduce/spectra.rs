@@ -84,7 +84,7 @@ impl Reference<'_> {
             self.number("channel_last")
         );
         let absorber = if self.is("absorber", "mm83") {
-            "wabs"
+            "mm83"
         } else {
             "phabs"
         };
@@ -173,7 +173,7 @@ fn predicted_counts(study: &mut Study, references: &[Reference], folder: &Path) 
                 norm: reference.number("norm"),
                 nh: 1e22 * reference.number("nh_1e22"),
                 nh_gal: 1e22 * reference.number("nh_gal_1e22"),
-                absorber: Absorber::Wabs,
+                absorber: Absorber::Mm83,
                 ..Spectrum::power_law(reference.number("gamma"))
             });
         let theirs: Vec<_> = names
@@ -210,7 +210,7 @@ fn predicted_counts(study: &mut Study, references: &[Reference], folder: &Path) 
 
 fn simple_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
     let mut ends = Vec::new();
-    for (absorber, name, tolerance) in [("mm83", "wabs", 0.1), ("phabs", "phabs", 0.5)] {
+    for (absorber, tolerance) in [("mm83", 0.1), ("phabs", 0.5)] {
         let (mut statistics, mut offsets) = (Vec::new(), Vec::new());
         for reference in references
             .iter()
@@ -230,7 +230,7 @@ fn simple_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
         let count = offsets.len();
         study.record(
             real(
-                &format!("Power laws with {name}: worst difference in the statistic"),
+                &format!("Power laws with {absorber}: worst difference in the statistic"),
                 worst(statistics),
                 count,
             )
@@ -238,7 +238,7 @@ fn simple_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
         );
         study.record(
             real(
-                &format!("Power laws with {name}: worst parameter, in sigmas"),
+                &format!("Power laws with {absorber}: worst parameter, in sigmas"),
                 worst(offsets),
                 count,
             )

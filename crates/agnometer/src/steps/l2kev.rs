@@ -26,7 +26,7 @@ pub(crate) struct Options {
     /// The signal-to-noise ratio at which a flux with an error counts as detected
     #[arg(long, value_name = "RATIO", default_value_t = 2.0)]
     min_snr: f64,
-    /// The cross-sections: phabs, phabs-bcmc, tbabs or wabs
+    /// The cross-sections: phabs, phabs-bcmc, tbabs, wabs or mm83
     #[arg(long, value_name = "NAME", default_value = "phabs")]
     absorber: String,
     /// One Galactic column for all rows, in cm^-2 [default: the table's nh_gal, else the built-in map]

@@ -77,7 +77,7 @@ pub(crate) struct Options {
     /// auto, simple, complex, torus or table
     #[arg(long, value_name = "NAME", default_value = "auto", help_heading = MODEL)]
     spectral_model: String,
-    /// The cross-sections: phabs, phabs-bcmc, tbabs or wabs
+    /// The cross-sections: phabs, phabs-bcmc, tbabs, wabs or mm83
     #[arg(long, value_name = "NAME", default_value = "phabs", help_heading = MODEL)]
     absorber: String,
     /// Let the column scatter light out of the line of sight too (cabs)
