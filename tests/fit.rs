@@ -29,16 +29,20 @@ fn observe(source: &xray_model::Spectrum, response: &Response, exposure_s: f64) 
     )
 }
 
+fn write_responses(scratch: &Scratch, folder: &str) {
+    let folder = scratch.path(folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    let (matrix, area) = simulate::ccd();
+    matrix.write(&folder.join("ccd.rmf")).unwrap();
+    area.write(&folder.join("ccd.arf")).unwrap();
+    simulate::bat().write(&folder.join("bat.rsp")).unwrap();
+}
+
 /// A folder `data` with responses, and a bare, a thin and a buried source.
 pub(crate) fn observatory() -> Scratch {
     let scratch = Scratch::new();
     let path = |name: &str| scratch.path("data").join(name);
-    std::fs::create_dir(path("")).unwrap();
-    let (matrix, area) = simulate::ccd();
-    matrix.write(&path("ccd.rmf")).unwrap();
-    area.write(&path("ccd.arf")).unwrap();
-    simulate::bat().write(&path("bat.rsp")).unwrap();
-
+    write_responses(&scratch, "data");
     let [ccd, bat] = simulate::responses();
     let buried = xray_model::Spectrum {
         scattered_fraction: 0.02,
@@ -62,6 +66,19 @@ pub(crate) fn observatory() -> Scratch {
         .write(&path("buried_bat.pha"))
         .unwrap();
     scratch
+}
+
+/// `source.pha` and `bat.pha`, with responses that their headers name, for the manual's commands.
+pub(crate) fn write_examples(scratch: &Scratch) {
+    write_responses(scratch, "");
+    let [ccd, bat] = simulate::responses();
+    let mut simulator = Simulator::new(1);
+    let [mut soft, _] = simulator.exposure(&seyfert(1e23), &ccd);
+    (soft.matrix_file, soft.area_file) = (Some("ccd.rmf".into()), Some("ccd.arf".into()));
+    soft.write(&scratch.path("source.pha")).unwrap();
+    let mut hard = simulator.survey(&seyfert(1e23), &bat);
+    hard.matrix_file = Some("bat.rsp".into());
+    hard.write(&scratch.path("bat.pha")).unwrap();
 }
 
 const KNOWN: &str = "--redshift 0.05 --nh-gal 3e20";
@@ -247,4 +264,41 @@ fn mistakes_are_refused_before_any_fit() {
         &["never replaced"],
     );
     assert_eq!(std::fs::read(scratch.path("data/ccd.arf")).unwrap(), before);
+}
+
+#[test]
+fn a_noisy_joint_fit_holds_its_truth() {
+    let scratch = Scratch::new();
+    write_examples(&scratch);
+    scratch.run(&format!(
+        "fit source.pha --joint bat.pha {KNOWN} -o out.csv"
+    ));
+    assert_relative_eq!(
+        scratch.table("out.csv").numbers("log_nh")[0],
+        23.0,
+        epsilon = 0.1
+    );
+}
+
+#[test]
+fn train_nh_takes_the_results_and_leaves_out_failed_rows() {
+    let scratch = observatory();
+    let row = |number: usize| {
+        format!(
+            "{}.pi,0.05,{}\n",
+            ["bare", "thin", "buried", "lost"][number % 4],
+            0.4 * (number % 4) as f64 + 0.001 * number as f64 - 0.2
+        )
+    };
+    scratch.write(
+        "data/list.csv",
+        format!(
+            "spectrum,redshift,xrt_hr2\n{}",
+            (0..60).map(row).collect::<String>()
+        ),
+    );
+    scratch.run("fit data/list.csv --nh-gal 3e20 -o fits.fits");
+    let summary = scratch
+        .run("train nh fits.fits --target log_nh --method silver --features xrt_hr2 -o mine.model");
+    assert!(summary.contains("45"), "{summary}");
 }

@@ -12,7 +12,8 @@ use xray_model::{
 };
 
 use crate::{
-    Column, Error, Foreground, ForegroundChoice, Kind, Layout, Result, ResultColumns, Values,
+    Column, Error, Foreground, ForegroundChoice, Instruments, Kind, Layout, Result, ResultColumns,
+    Values,
 };
 
 /// The soft and hard band that Chen et al. compare, in order of preference.
@@ -107,7 +108,7 @@ impl TwoKevColumns {
     ) -> Result<Self> {
         let mut bands = Vec::new();
         for column in layout.columns(|kind| kind == Kind::EnergyFlux)? {
-            let Some(observable) = obscuration::Observable::from_name(&column.stem) else {
+            let Some(observable) = Instruments::default().observable(&column) else {
                 continue;
             };
             let Some(kev) = observable.kev().filter(|kev| kev[1] <= HIGHEST_KEV) else {

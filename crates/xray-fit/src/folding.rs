@@ -86,10 +86,16 @@ fn fold(rows: &[(usize, Vec<Lanes>)], photons: &[f64]) -> Vec<f64> {
             wide as f32
         };
     }
+    // A line, or a heavily absorbed spectrum, leaves most energies dark.
+    let lit = |block: &Lanes| *block != [0.0; LANES];
+    let end = blocks.iter().rposition(lit).map_or(0, |last| last + 1);
+    let start = blocks[..end].iter().position(lit).unwrap_or(0);
     let mut counts = Vec::with_capacity(rows.len());
     for (first, row) in rows {
         let mut sums: Lanes = [0.0; LANES];
-        for (response, photons) in row.iter().zip(&blocks[*first..]) {
+        let from = start.max(*first).min(end);
+        let row = row.get(start.saturating_sub(*first)..).unwrap_or_default();
+        for (response, photons) in row.iter().zip(&blocks[from..end]) {
             for lane in 0..LANES {
                 sums[lane] += response[lane] * photons[lane];
             }

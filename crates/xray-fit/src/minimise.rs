@@ -95,9 +95,9 @@ impl Quadratic {
         let count = room.len();
         let mut matrix = self.curvature.clone();
         for (index, row) in matrix.iter_mut().enumerate() {
-            row[index] += 1e-9 * row[index]
-                + 1e-9
-                + damping * row[index].min(10.0).max(1e-4 * row[index]).max(0.1);
+            // Damping is nearly alike in every coordinate, as they are all scaled to steps of one.
+            let stiffness = row[index].clamp(0.1, 10.0).max(1e-4 * row[index]);
+            row[index] += 1e-9 * (1.0 + row[index]) + damping * stiffness;
         }
         let mut step = vec![0.0; count];
         let mut pinned = vec![false; count];

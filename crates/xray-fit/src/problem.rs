@@ -100,11 +100,9 @@ impl<'a> Problem<'a> {
             .fold(&self.photons(0, &at))
             .iter()
             .sum();
-        if predicted > 0.0 {
-            net.max(0.1 * noise) / predicted
-        } else {
-            1.0
-        }
+        Some(net.max(0.1 * noise) / predicted)
+            .filter(|factor| (1e-40..1e40).contains(factor))
+            .unwrap_or(1.0)
     }
 
     /// The point with its norm, if that is free, set to give the observed counts.
@@ -165,6 +163,12 @@ impl<'a> Problem<'a> {
         let mut curvature = vec![gradient.clone(); varied.len()];
         for (spectrum, data) in self.datasets.iter().enumerate() {
             let derivative = |&index: &usize| {
+                // With no line, all counts are in proportion to the norm, whose coordinate is its logarithm.
+                if index == NORM
+                    && self.model.parameters[LINE_NORM].value(point.at[LINE_NORM]) == 0.0
+                {
+                    return point.counts[spectrum].clone();
+                }
                 let mut at = point.at.clone();
                 let upper = self.model.parameters[index].coordinate_bounds()[1];
                 let step = if at[index] + STEP > upper {

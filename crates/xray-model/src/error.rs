@@ -16,7 +16,7 @@ pub enum Error {
         what: &'static str,
     },
     /// An energy bin is reversed, negative, not finite or out of order.
-    #[error("energy bin {number} ({lo_kev} to {hi_kev} keV) is not part of a rising grid")]
+    #[error("energy bin {number} ({lo_kev:.4e} to {hi_kev:.4e} keV) is not part of a rising grid")]
     BadBin {
         /// The bin's position, counted from 1.
         number: usize,

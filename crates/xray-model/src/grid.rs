@@ -4,7 +4,8 @@ use std::{ops::Range, sync::LazyLock};
 
 use crate::Error;
 
-/// Rising bins of photon energy, in keV. The first may start at zero, and there may be gaps.
+/// Rising bins of photon energy, in keV. The first may start at zero, there may be gaps, and
+/// a bin may have no width, as some of ROSAT's have.
 #[derive(Debug, Clone, PartialEq)]
 pub struct EnergyGrid {
     bins_kev: Vec<[f64; 2]>,
@@ -20,7 +21,8 @@ impl EnergyGrid {
     pub fn new(bins_kev: Vec<[f64; 2]>) -> Result<Self, Error> {
         let mut previous = [0.0, 0.0];
         for (index, &[lo_kev, hi_kev]) in bins_kev.iter().enumerate() {
-            let rises = lo_kev >= previous[0] && hi_kev > lo_kev && hi_kev >= previous[1];
+            let rises =
+                lo_kev >= previous[0] && hi_kev >= lo_kev && hi_kev >= previous[1] && hi_kev > 0.0;
             if !(rises && hi_kev.is_finite()) {
                 return Err(Error::BadBin {
                     number: index + 1,
@@ -77,9 +79,10 @@ impl EnergyGrid {
 
     /// Each bin that overlaps a range of energies, with the width in keV of the overlap.
     pub fn overlaps(&self, lo_kev: f64, hi_kev: f64) -> impl Iterator<Item = (usize, f64)> {
-        self.covering(lo_kev, hi_kev).map(move |index| {
+        self.covering(lo_kev, hi_kev).filter_map(move |index| {
             let [lo, hi] = self.bins_kev[index];
-            (index, hi.min(hi_kev) - lo.max(lo_kev))
+            let width = hi.min(hi_kev) - lo.max(lo_kev);
+            (width > 0.0).then_some((index, width))
         })
     }
 }

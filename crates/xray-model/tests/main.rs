@@ -217,3 +217,16 @@ fn a_ratio_beyond_every_column_has_no_continuum() {
     let steep = pair.continuum(9.0, 1.0);
     assert_eq!(steep, Some(two_kev::from_band((&hard, 1.0), 0.1, 3e20)));
 }
+
+#[test]
+fn a_bin_of_no_width_holds_nothing() {
+    let grid = EnergyGrid::new(vec![[1.0, 2.0], [2.0, 2.0], [2.0, 4.0]]).unwrap();
+    let photons = Spectrum::power_law(2.0).photons_on(&grid);
+    assert_eq!(photons[1], 0.0);
+    assert_close(photons.iter().sum(), 0.75, 1e-12);
+    assert_eq!(
+        grid.overlaps(1.5, 3.0).collect::<Vec<_>>(),
+        [(0, 0.5), (2, 1.0)]
+    );
+    assert!(EnergyGrid::new(vec![[2.0, 1.0]]).is_err());
+}

@@ -456,5 +456,27 @@ fn coverage(study: &mut Study) -> Result<()> {
         })
         .expect(..=0.03),
     );
+    let (log_nh, censored) = (fits.numbers("log_nh")?, fits.numbers("log_nh_censored")?);
+    study.record(share(
+        "Rows with no interval, counted as misses above",
+        &|_| true,
+        &|row| log_nh[row].is_nan(),
+    ));
+    let far = |row: usize| {
+        let beyond = if censored[row] == 0.0 {
+            (truth[row] - log_nh[row]).abs()
+        } else {
+            censored[row] * (log_nh[row] - truth[row])
+        };
+        !holds(row) && beyond > 1.0
+    };
+    study.record(
+        share(
+            "Fits called ok that miss by more than 1 dex",
+            &|row| statuses[row] == "ok",
+            &far,
+        )
+        .expect(..=0.02),
+    );
     Ok(())
 }

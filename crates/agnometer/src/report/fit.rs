@@ -178,7 +178,7 @@ impl Collector {
                 "the cross-sections of Bałucińska-Church & McCammon (1992) and the abundances of Anders & Grevesse (1989)"
             }
             Absorber::Tbabs => "the cross-sections and abundances of Wilms et al. (2000)",
-            Absorber::Wabs => "the cross-sections of Morrison & McCammon (1983)",
+            Absorber::Wabs | Absorber::Mm83 => "the cross-sections of Morrison & McCammon (1983)",
         };
         let losses = if params.compton_losses {
             ", and Compton losses were included"
