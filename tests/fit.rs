@@ -293,12 +293,12 @@ fn train_nh_takes_the_results_and_leaves_out_failed_rows() {
     scratch.write(
         "data/list.csv",
         format!(
-            "spectrum,redshift,xrt_hr2\n{}",
+            "spectrum,redshift,colour\n{}",
             (0..60).map(row).collect::<String>()
         ),
     );
     scratch.run("fit data/list.csv --nh-gal 3e20 -o fits.fits");
     let summary = scratch
-        .run("train nh fits.fits --target log_nh --method silver --features xrt_hr2 -o mine.model");
+        .run("train nh fits.fits --target log_nh --method silver --features colour -o mine.model");
     assert!(summary.contains("45"), "{summary}");
 }
