@@ -3,6 +3,7 @@
 use obscuration::{
     Measurement, Model, Observable,
     mid_infrared::vega_magnitude,
+    silver::PAPER_FEATURES,
     simulate::{Params, Simulator},
 };
 
@@ -17,16 +18,6 @@ pub(super) const FILES: [&str; 7] = [
     "4xmm.fits",
     "nh_labels.csv",
     "planted.csv",
-];
-const BAT_RATES: [&str; 8] = [
-    "bat_rate_14_20",
-    "bat_rate_20_24",
-    "bat_rate_24_34",
-    "bat_rate_34_45",
-    "bat_rate_45_60",
-    "bat_rate_60_85",
-    "bat_rate_85_110",
-    "bat_rate_110_150",
 ];
 const OTHERS: [&str; 17] = [
     "flux_14_195",
@@ -59,7 +50,12 @@ enum Gap {
 }
 
 pub(super) fn simulate(sources: u64, seed: u64, files: &mut Files) -> Result<()> {
-    let names: Vec<&str> = BAT_RATES.into_iter().chain(OTHERS).collect();
+    let bat_rates = || {
+        PAPER_FEATURES
+            .into_iter()
+            .filter(|name| name.starts_with("bat_rate") && *name != "bat_rate_14_150")
+    };
+    let names: Vec<&str> = bat_rates().chain(OTHERS).collect();
     let observables: Vec<Observable> = names
         .iter()
         .map(|name| Observable::from_name(name).expect("one of our names"))
@@ -104,7 +100,7 @@ pub(super) fn simulate(sources: u64, seed: u64, files: &mut Files) -> Result<()>
             .pair(["CTPT_RA", "CTPT_DEC"], seen(0.0));
         bat.number("REDSHIFT", agn.redshift)
             .number("FLUX", 1e12 * measured("flux_14_195").0);
-        for rate in BAT_RATES {
+        for rate in bat_rates() {
             bat.pair([rate, &format!("{rate}_err")], measured(rate));
         }
 
