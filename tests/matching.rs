@@ -85,8 +85,8 @@ fn positions_are_read_as_people_write_them_and_missing_ones_are_counted() {
 fn a_position_in_the_name_serves_unless_it_is_too_coarse() {
     let scratch = Scratch::new();
     scratch
-        .write("fine.csv", "name\nSDSS J004000.00-003000.0\n")
-        .write("coarse.csv", "name\nSWIFT J0040.0-0030\n");
+        .write("fine.csv", "name,z\nSDSS J004000.00-003000.0,1\n")
+        .write("coarse.csv", "name,z\nSWIFT J0040.0-0030,1\n");
     scratch.write("b.csv", "ra,dec\n10,-0.5\n");
     scratch.run("match fine.csv b.csv --radius 1arcsec -o out.csv");
     assert_eq!(scratch.table("out.csv").rows(), 1);

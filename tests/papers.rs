@@ -122,7 +122,13 @@ fn silver_trains_on_the_planted_sample_and_predicts_the_rest() {
             planted(&truth, "sample", &[sample])
         );
         if sample != "training" {
-            let (found, expected) = (by_name(&table, "log_nh"), by_name(&truth, "true_log_nh"));
+            // The paper's filling takes an AGN without WISE for a faint one, which these are not.
+            let column = if sample == "complete" {
+                "log_nh"
+            } else {
+                "log_nh_posterior"
+            };
+            let (found, expected) = (by_name(&table, column), by_name(&truth, "true_log_nh"));
             let always_22 = found.keys().map(|name| (name.clone(), 22.0)).collect();
             let [miss, blind_miss] =
                 [found, always_22].map(|guess| typical_miss(&guess, &expected));
