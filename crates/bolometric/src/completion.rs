@@ -1,8 +1,8 @@
 //! A source's SED with its gaps filled.
 
-use sed::{Point, Range, Sed};
+use sed::{Point, Sed};
 
-use crate::integral::{LOG_2500_AA, xrays};
+use crate::integral::{LOG_4_UM, LOG_2500_AA, xrays};
 use crate::prior::{GRID, NODES};
 use crate::screen::Fit;
 use crate::{Observation, Prior};
@@ -95,23 +95,21 @@ impl Fit<'_> {
         };
         let predict = |x: f64| self.predicted(x);
         let between = |blue: f64, red: f64| {
-            let from = GRID.log_aa.iter().skip_while(move |&&x| x <= blue);
+            let nodes = if blue < red { &GRID.log_aa[..] } else { &[] };
+            let from = nodes.iter().skip_while(move |&&x| x <= blue);
             from.copied().take_while(move |&x| x < red)
         };
-        let (bluest, reddest) = self.observation.log_coverage_aa();
-        let (anchor, red_end) = (
-            self.prior.log_anchor_aa(self.standing.log_stretch),
-            Range::default().log_red_aa(),
-        );
+        let (_, reddest) = self.observation.log_coverage_aa();
+        let anchor = self.prior.log_anchor_aa(self.standing.log_stretch);
         let mut clear_from = anchor + 0.03;
-        if fill == Fill::Everywhere && bluest > anchor + 0.01 {
+        if fill == Fill::Everywhere && self.lacks_anchor() {
             push(anchor, predict(anchor), Origin::Prediction);
         }
         for (index, datum) in detections.iter().enumerate() {
             let (x, mut log_luminosity) =
                 (datum.point.log_wavelength_aa, datum.point.log_luminosity);
             if fill == Fill::Everywhere {
-                for node in between(clear_from, (x - GAP_DEX).min(red_end)) {
+                for node in between(clear_from, (x - GAP_DEX).min(LOG_4_UM)) {
                     push(node, predict(node), Origin::Prediction);
                 }
                 log_luminosity -= self.sightline_offset(index);
@@ -119,8 +117,8 @@ impl Fit<'_> {
             push(x, log_luminosity, Origin::Detection(index));
             clear_from = x + GAP_DEX;
         }
-        if reddest < red_end {
-            for node in between(clear_from, red_end).chain([red_end]) {
+        if reddest < LOG_4_UM {
+            for node in between(clear_from, LOG_4_UM).chain([LOG_4_UM]) {
                 push(node, predict(node), Origin::Prediction);
             }
         }

@@ -5,6 +5,7 @@ use xray_model::steffen;
 
 pub(crate) const LOG_2500_AA: f64 = 3.397_940_008_672_037_7;
 pub(crate) const LOG_5100_AA: f64 = 3.707_570_176_097_936_4;
+pub(crate) const LOG_4_UM: f64 = 4.602_059_991_327_962_5;
 
 /// Scatter of quasars about the Steffen relation.
 pub(crate) const STEFFEN_SCATTER_DEX: f64 = 0.35;

@@ -3,10 +3,10 @@
 use std::f64::consts::LOG10_E;
 
 use quantities::constants::C_ANGSTROM_S;
-use sed::{Band, Point, Range, Sed, exp10, host};
+use sed::{Band, Point, Sed, exp10, host};
 
 use crate::completion::{Completion, Fill, Origin};
-use crate::integral::{LOG_5100_AA, host_fraction};
+use crate::integral::{LOG_4_UM, LOG_5100_AA, host_fraction};
 use crate::observation::Channel;
 use crate::posterior::own_variance;
 use crate::screen::Fit;
@@ -154,7 +154,7 @@ impl Fit<'_> {
                 .points()
                 .partition_point(|point| point.log_wavelength_aa < x)
                 .max(1);
-            (x <= Range::default().log_red_aa()).then(|| CurvePoint {
+            (x <= LOG_4_UM).then(|| CurvePoint {
                 wavelength_aa: exp10(x),
                 log_luminosity,
                 error_dex: errors.at(x),

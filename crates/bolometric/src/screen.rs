@@ -5,6 +5,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use impute::{Conditional, Measurement};
 use sed::log10;
 
+use crate::completion::GAP_DEX;
+use crate::integral::LOG_4_UM;
 use crate::observation::Datum;
 use crate::prior::{FEATURES, Standing, redshift_measurement};
 use crate::{Observation, Prior, Status};
@@ -159,12 +161,35 @@ impl Fit<'_> {
             .then(|| (index * stride(&self.observation), residual < 0.0))
     }
 
+    /// Whether a band here would tell of a part of the integral that the detections leave open.
+    fn bears_on_a_gap(&self, log_wavelength_aa: f64) -> bool {
+        let (bluest, reddest) = self.observation.log_coverage_aa();
+        if log_wavelength_aa < bluest {
+            self.lacks_anchor()
+        } else if log_wavelength_aa > reddest {
+            reddest < LOG_4_UM
+        } else {
+            let far =
+                |datum: &Datum| (datum.point.log_wavelength_aa - log_wavelength_aa).abs() > GAP_DEX;
+            self.observation.detections.iter().all(far)
+        }
+    }
+
+    /// Whether the bluest detection stops short of where the line to the X-rays starts.
+    pub(crate) fn lacks_anchor(&self) -> bool {
+        self.observation.log_coverage_aa().0
+            > self.prior.log_anchor_aa(self.standing.log_stretch) + 0.01
+    }
+
     /// Replaces each limit by the measurement that moves the prediction's mean and variance as the
     /// limit does, whose likelihood is Phi((limit - model) / sigma).
     fn heed_limits(&mut self) {
         let known = self.measurements.len();
         for index in 0..self.observation.limits.len().min(MAX_BANDS) {
             let datum = self.observation.limits[index];
+            if !self.bears_on_a_gap(datum.point.log_wavelength_aa) {
+                continue;
+            }
             let limit = self.prior.measurement(&datum);
             let predicted = self.reading(&limit);
             if limit.value > predicted + 0.6 {
@@ -174,7 +199,7 @@ impl Fit<'_> {
             let margin = (limit.value - predicted) / variance.sqrt();
             if margin < -WILD_SIGMA {
                 self.reject(datum, true);
-            } else if margin < 2.5 {
+            } else if margin < 2.0 {
                 let density = (-0.5 * margin * margin).exp() / TAU.sqrt();
                 let hazard = density / (0.5 * libm::erfc(-margin * FRAC_1_SQRT_2));
                 let narrowing = hazard * (hazard + margin);

@@ -1,7 +1,7 @@
 //! Sections 3.1 to 3.5 of Chen et al. 2025: the corrections and the integral.
 
 use anyhow::{Context, Result};
-use regress::{mean, median};
+use regress::{Spread, mean, median};
 use report::{Axis, Colour, Figure, Layer, Panel};
 use sed::{Band, Corrections, Corrector, Igm, Sightline};
 use toml::toml;
@@ -36,6 +36,8 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     );
     study.record(close.expect(if is_real { 0.95.. } else { 0.5.. }));
 
+    beyond_the_interval(study, &sample, &answers)?;
+
     let raw = match real(study, "chen2025_raw_sdss.csv")? {
         Some(table) => Sample::new(table, "log_lbol_published", Origin::Real)?,
         None => sample,
@@ -62,6 +64,28 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
          Haardt & Madau 2012, with Inoue et al. 2014 as the alternative.",
     );
     study.figure(transmission()?);
+    Ok(())
+}
+
+/// How far the integral moves when the FUV band, or the measured X-rays, are taken away.
+fn beyond_the_interval(study: &mut Study, sample: &Sample, whole: &Answers) -> Result<()> {
+    for (name, prefix) in [
+        ("the FUV band", "galex_fuv"),
+        ("measured X-rays", "log_l2kev"),
+    ] {
+        let table = sample
+            .table
+            .with_columns(|column| !column.starts_with(prefix))?;
+        let without = Answers::of(&table, sample.options(toml! { method = "integrate" }))?;
+        let mut changes = whole.residuals(&without.log_lbol);
+        // Rows that had no such detection hardly change.
+        changes.retain(|change| change.abs() > 1e-3);
+        let spread = Spread::of(&changes);
+        for (what, value) in [("median", spread.median), ("scatter", spread.sigma())] {
+            let what = format!("change from adding {name}, {what} (dex)");
+            study.record(Finding::new(what, value, changes.len(), sample.origin));
+        }
+    }
     Ok(())
 }
 

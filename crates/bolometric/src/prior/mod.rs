@@ -162,7 +162,7 @@ impl Prior {
     /// log10 of the rest wavelength from which the training sources' SEDs run straight to the
     /// X-rays, at a trained redshift.
     pub(crate) fn log_anchor_aa(&self, log_stretch: f64) -> f64 {
-        (self.log_bluest_aa - log_stretch).clamp(GRID.log_aa[0], 1600_f64.log10())
+        (self.log_bluest_aa - log_stretch).clamp(NODES_AA[0].log10(), 1600_f64.log10())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use multiversion::multiversion;
+
 use super::factor::{Factor, add_scaled, dot};
 use super::{Component, Mixture};
 use crate::Error;
@@ -99,7 +101,18 @@ pub(super) struct Part<'a> {
     chi_square: f64,
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn condition_part<'a>(component: &'a Component, measurements: &[Measurement]) -> Part<'a> {
+    Part::new(component, measurements)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn variance_in_part(part: &Part<'_>, weights: &[f64]) -> f64 {
+    part.variance_of(weights)
+}
+
 impl<'a> Part<'a> {
+    #[inline(always)]
     fn new(component: &'a Component, measurements: &[Measurement]) -> Self {
         let n = component.mean.len();
         let mut cross = Vec::with_capacity(measurements.len() * n);
@@ -111,11 +124,8 @@ impl<'a> Part<'a> {
         let factor = Factor::new(measurements.len(), |i, row| {
             let (own, covariances) = (&measurements[i], &cross[i * n..][..n]);
             for (cell, other) in row.iter_mut().zip(&measurements[i..]) {
-                let shared = if own.group == other.group {
-                    own.shared_error
-                } else {
-                    0.0
-                };
+                // Without a branch, which the changing groups would defeat.
+                let shared = own.shared_error * f64::from(own.group == other.group);
                 *cell = other.read(covariances) + shared * other.shared_error;
             }
             row[0] += own.variance;
@@ -145,6 +155,7 @@ impl<'a> Part<'a> {
         self.component.weight.ln() - 0.5 * (self.chi_square + normalisation)
     }
 
+    #[inline(always)]
     fn variance_of(&self, weights: &[f64]) -> f64 {
         let n = self.mean.len();
         let mut prior = 0.0;
@@ -183,7 +194,7 @@ impl Mixture {
     /// # Panics
     /// If a measurement is of a feature that the mixture lacks.
     pub fn condition(&self, measurements: &[Measurement]) -> Conditional<'_> {
-        let part = |component| Part::new(component, measurements);
+        let part = |component| condition_part(component, measurements);
         let mut conditional = Conditional {
             parts: self.components.iter().map(part).collect(),
             blended_mean: Vec::new(),
@@ -216,7 +227,9 @@ impl Conditional<'_> {
     /// The variance of a weighted sum of the features.
     pub fn variance_of(&self, weights: &[f64]) -> f64 {
         let centre = dot(self.mean(), weights);
-        self.average(|part| part.variance_of(weights) + (dot(&part.mean, weights) - centre).powi(2))
+        self.average(|part| {
+            variance_in_part(part, weights) + (dot(&part.mean, weights) - centre).powi(2)
+        })
     }
 
     /// The squared Mahalanobis distance of the measurements, which is about their number for a

@@ -22,7 +22,7 @@ pub(super) struct Factor {
 
 impl Factor {
     /// Factorises the matrix of which `fill(i, row)` writes row `i`, from its diagonal on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(size: usize, mut fill: impl FnMut(usize, &mut [f64])) -> Self {
         let stride = size.next_multiple_of(LANES);
         let mut values = vec![0.0; (size + 3) * stride];
@@ -43,12 +43,12 @@ impl Factor {
     }
 
     /// Row `i` of U, right of its diagonal.
-    #[inline]
+    #[inline(always)]
     fn row(&self, i: usize) -> &[f64] {
         &self.values[i * self.stride..][i + 1..self.size]
     }
 
-    #[inline]
+    #[inline(always)]
     fn inverse_pivots(&self) -> &[f64] {
         &self.values[self.size * self.stride..][..self.size]
     }
@@ -58,7 +58,7 @@ impl Factor {
     }
 
     /// Returns b' S^-1 b, and leaves in `b` what [`Self::finish_solving`] needs.
-    #[inline]
+    #[inline(always)]
     pub(super) fn quadratic_form(&self, b: &mut [f64]) -> f64 {
         let mut total = 0.0;
         for (i, inverse_pivot) in self.inverse_pivots().iter().enumerate() {
@@ -72,7 +72,7 @@ impl Factor {
     }
 
     /// After [`Self::quadratic_form`], makes `b` into S^-1 b.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_solving(&self, b: &mut [f64]) {
         for i in (0..self.size).rev() {
             // From the far end, so that only the last product waits for the previous row.
@@ -127,14 +127,21 @@ fn factorise(values: &mut [f64], size: usize, stride: usize) -> bool {
 }
 
 /// `sum += scale * values`.
-#[inline]
+#[inline(always)]
 pub(super) fn add_scaled(sum: &mut [f64], scale: f64, values: &[f64]) {
     for (sum, value) in sum.iter_mut().zip(values) {
         *sum += scale * value;
     }
 }
 
-#[inline]
+/// Sums in several lanes, so that the additions need not wait for each other.
+#[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
+    lanes.into_iter().chain(rest).sum()
 }

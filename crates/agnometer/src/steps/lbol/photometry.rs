@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bolometric::Settings;
 use catalog_io::{ReadOptions, Source, TableReader};
-use quantities::{Cosmology, Spectral, SpectralRange};
+use quantities::{Spectral, SpectralRange};
 use sed::{Band, Corrections, Range};
 use serde::{Deserialize, Serialize};
 use survey::{Layout, QuasarColumns};
@@ -12,6 +12,7 @@ use survey::{Layout, QuasarColumns};
 use crate::{
     Error, Mistake, Result, Summary,
     check::Checker,
+    cosmology::CosmologyOptions,
     foregrounds::ForegroundPlan,
     tables::{Input, InputOptions, Stream},
     values::{choose, pair, pairs, words},
@@ -45,12 +46,9 @@ pub(crate) struct PhotometryOptions {
     #[arg(long, value_name = "NAME=WHAT", value_parser = pair)]
     #[serde(with = "pairs")]
     band: Vec<(String, String)>,
-    /// The Hubble constant in km/s/Mpc
-    #[arg(long, default_value_t = Cosmology::default().h0())]
-    h0: f64,
-    /// The matter density of the flat cosmology
-    #[arg(long, default_value_t = Cosmology::default().omega_m())]
-    omega_m: f64,
+    #[command(flatten)]
+    #[serde(flatten)]
+    cosmology: CosmologyOptions,
 }
 
 impl Default for PhotometryOptions {
@@ -100,8 +98,6 @@ impl PhotometryOptions {
                 "it has no use where extinction is already corrected; remove one of the two",
             ));
         }
-        Cosmology::new(self.h0, Cosmology::default().omega_m())
-            .map_err(|cause| Mistake::new("h0", cause))?;
         let settings = Settings {
             range: Range::new(self.range.red().angstrom(), self.range.blue().angstrom())
                 .map_err(|cause| Mistake::new("range", cause))?,
@@ -112,8 +108,7 @@ impl PhotometryOptions {
                 host,
             },
             igm: super::absorbers::model(&self.igm, checker)?,
-            cosmology: Cosmology::new(self.h0, self.omega_m)
-                .map_err(|cause| Mistake::new("omega_m", cause))?,
+            cosmology: self.cosmology.check()?,
             ..Settings::default()
         };
         let reddening = ForegroundPlan::check(checker, "ebv", self.ebv, self.ebv_map.as_deref())?;
