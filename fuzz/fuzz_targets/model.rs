@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     match choice % 2 {
         0 => bolometric::Model::from_bytes(&file)
             .into_iter()
-            .for_each(luminosity),
+            .for_each(|model| luminosity(model, usize::from(choice / 8))),
         _ => obscuration::Model::from_bytes(&file)
             .iter()
             .for_each(column_density),
@@ -93,7 +93,8 @@ fn apply(edit: &[u8], mut node: &mut Value) {
     }
 }
 
-fn luminosity(model: bolometric::Model) {
+/// One method only, as the first use of a map is slow.
+fn luminosity(model: bolometric::Model, method: usize) {
     let bands =
         ["galex_nuv", "sdss_g", "sdss_i", "wise_w1"].map(|name| sed::Band::named(name).unwrap());
     let photometry = bands.each_ref().map(|band| {
@@ -106,9 +107,8 @@ fn luminosity(model: bolometric::Model) {
         ebv: 0.02,
         ..bolometric::Source::new(1.0, &photometry)
     };
-    for method in bolometric::Method::ALL {
-        estimator.estimate(&source, method);
-    }
+    let methods = bolometric::Method::ALL;
+    estimator.estimate(&source, methods[method % methods.len()]);
 }
 
 fn column_density(model: &obscuration::Model) {
