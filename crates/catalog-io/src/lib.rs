@@ -7,6 +7,10 @@
 //! of one of these. A missing float is null or NaN; [`numbers`] makes both NaN. Field metadata
 //! holds the keys in [`keys`], and schema metadata holds the file's header.
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod atomic;
 mod big_endian;
 mod column;

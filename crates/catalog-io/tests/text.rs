@@ -140,6 +140,10 @@ fn tables_without_a_header_or_without_rows() {
     );
     assert_eq!(read("# a b c\n1 2").num_rows(), 0);
     assert_eq!(
+        shown(&read("a,b\n-,-\n1,\n")),
+        ["a Int64: 1", "b Float64: ~"]
+    );
+    assert_eq!(
         shown(&read(",z\n0,1.5\n")),
         ["col1 Int64: 0", "z Float64: 1.5"]
     );

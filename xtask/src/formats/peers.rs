@@ -88,17 +88,15 @@ fn astropy(files: &[(PathBuf, &Table)], scratch: &Path) -> Result<()> {
 /// STILTS copies the file to a VOTable of its own, which must hold the same table.
 fn stilts(path: &Path, table: &Table) -> Result<()> {
     let copy = path.with_extension("copy.vot");
-    let arguments = [
-        "tcopy".into(),
-        format!("in={}", path.display()),
-        format!("out={}", copy.display()),
-        "ofmt=votable".into(),
-    ];
-    shell::output(Command::new("stilts").args(arguments))?;
-    let (copy, is_csv) = (
-        read(&copy, None)?,
-        path.extension().is_some_and(|end| end == "csv"),
-    );
+    let is_csv = path.extension().is_some_and(|end| end == "csv");
+    let mut stilts = Command::new("stilts");
+    stilts
+        .args(["tcopy", "ofmt=votable"])
+        .arg(format!("in={}", path.display()))
+        .arg(format!("out={}", copy.display()));
+    // Left to guess, it finds no header above columns that all hold text.
+    shell::output(stilts.args(is_csv.then_some("ifmt=csv(header=true)")))?;
+    let copy = read(&copy, None)?;
     ensure!(
         (copy.rows(), copy.0.num_columns()) == (table.rows(), table.0.num_columns()),
         "its shape differs"

@@ -152,13 +152,9 @@ fn under_header(sample: &Sample, header: &Row, rest: &[Row]) -> Option<(Vec<Stri
             && row.cells.iter().any(|cell| cell.len() > 2)
     };
     let are_units_of = |units: &Row, data: &Row| {
-        let mut pairs = units
-            .cells
-            .iter()
-            .zip(&data.cells)
-            .filter(|(unit, _)| !unit.is_empty());
-        let are_dashes = units.filled() > 0
-            && pairs.all(|(unit, cell)| Row::is_rule(unit) && Row::is_number(cell));
+        let are_dashes = units.cells.iter().all(|unit| Row::is_rule(unit))
+            && (units.cells.iter().zip(&data.cells))
+                .any(|(unit, cell)| !unit.is_empty() && Row::is_number(cell));
         units.cells.len() == data.cells.len()
             && data.has_numbers()
             && (are_dashes || are_units(&units.cells))

@@ -150,8 +150,9 @@ pub(crate) fn describe(schema: &Schema) -> Vec<String> {
         let mut parts = vec![format!("name: {}", quoted(field.name()))];
         parts.push(match shape {
             Shape::Scalar => format!("datatype: {name}"),
-            Shape::Fixed(count) => format!("datatype: string, subtype: '{name}[{count}]'"),
-            Shape::Variable => format!("datatype: string, subtype: '{name}[null]'"),
+            Shape::Fixed(count @ 1..) => format!("datatype: string, subtype: '{name}[{count}]'"),
+            // STILTS does not take a fixed size of zero.
+            _ => format!("datatype: string, subtype: '{name}[null]'"),
         });
         for key in [keys::UNIT, keys::DESCRIPTION] {
             parts.extend(
