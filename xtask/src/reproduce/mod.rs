@@ -18,6 +18,7 @@ mod readme;
 mod silver_inputs;
 mod silver_results;
 mod silver_unlabelled;
+mod silver_worth;
 mod spectra;
 mod study;
 

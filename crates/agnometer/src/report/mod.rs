@@ -6,14 +6,18 @@
 mod compose;
 mod files;
 pub(crate) mod fit;
+pub(crate) mod grouping;
 pub(crate) mod lbol;
+mod lbol_methods;
 mod literature;
 pub(crate) mod matching;
 mod methods;
 pub(crate) mod nh;
+mod nh_methods;
 mod nh_plot;
 mod sed_plot;
 mod shortlist;
+mod spectrum_plot;
 pub(crate) mod train;
 
 use std::path::PathBuf;

@@ -15,7 +15,7 @@ pub(crate) fn lbol(
     settings: &bolometric::Settings,
 ) -> Chapter {
     let mut chapter = Chapter {
-        methods: lbol::photometry_methods(columns, settings),
+        methods: super::lbol_methods::photometry_methods(columns, settings),
         ..Chapter::default()
     };
     chapter.methods.extend([
@@ -185,7 +185,12 @@ pub(crate) fn nh(
 ) -> Chapter {
     let method = model.default_method();
     let mut chapter = Chapter {
-        methods: nh::method_sentences(method, columns, Default::default(), cosmology),
+        methods: super::nh_methods::method_sentences(
+            method,
+            columns,
+            Default::default(),
+            cosmology,
+        ),
         ..Chapter::default()
     };
     chapter

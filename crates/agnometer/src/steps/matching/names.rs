@@ -4,7 +4,7 @@ use crossmatch::{Find, Side};
 use table_ops::{KeyMatcher, KeyMatches, KeyRules};
 
 use super::{Found, of, shorter};
-use crate::{Result, Summary, context::Context, report::matching::by_name, tables::Stream};
+use crate::{Result, Summary, context::Context, report::grouping::by_name, tables::Stream};
 
 pub(super) struct ByName {
     /// The key columns of the left and of the right table.

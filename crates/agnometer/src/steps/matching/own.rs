@@ -5,7 +5,7 @@ use crate::{
     Result, Summary,
     augment::extended,
     context::Context,
-    report::matching::with_itself,
+    report::grouping::with_itself,
     request::Step,
     tables::{Input, Output, with_schema},
 };
