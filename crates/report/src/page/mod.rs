@@ -14,6 +14,9 @@ pub use table::Table;
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
+/// Longer tables of numbers stay off the page, or a run with many densities would swell it.
+const MOST_CSV_BYTES: usize = 50_000;
+
 /// A page, built from top to bottom.
 #[derive(Debug, Clone)]
 pub struct Page {
@@ -92,7 +95,7 @@ impl Page {
         self.push(Block::Table(table))
     }
 
-    /// Adds a figure with its caption, and buttons that save it as SVG and its numbers as CSV.
+    /// Adds a figure with its caption, and buttons that save it as SVG and, if they are few, its numbers as CSV.
     pub fn figure(&mut self, figure: Figure) -> &mut Self {
         self.push(Block::Figure(figure))
     }
@@ -196,7 +199,7 @@ impl Block {
                 Self::List(items) => ul { @for item in items { li { (item) } } },
                 Self::Facts(facts) => dl { @for (name, value) in facts { dt { (name) } dd { (value) } } },
                 Self::Table(table) => (table),
-                Self::Figure(figure) => (figure_markup(figure, Some(figure.to_csv()))),
+                Self::Figure(figure) => (figure_markup(figure, Some(figure.to_csv()).filter(|csv| csv.len() <= MOST_CSV_BYTES))),
                 Self::Sources(columns, sources) => (sources::markup(columns, sources)),
             }
         }
