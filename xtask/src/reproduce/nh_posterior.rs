@@ -219,7 +219,7 @@ fn reliability(study: &mut Study, all: &Scored) {
         worst = worst.max((stated - observed).abs());
         let range = format!("{:.2} to {:.2}", bin.range[0], bin.range[1]);
         table = table.row([
-            range.into(),
+            range,
             fixed(mean(|bin| bin.count as f64), 0),
             fixed(stated, 3),
             fixed(observed, 3),
@@ -353,7 +353,7 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
             scored.0[0].labelled
         );
         let scores = (0..9).map(|index| fixed(scored.mean(|s| s.named()[index].1), 3));
-        table = table.row([name.into(), answered.into()].into_iter().chain(scores));
+        table = table.row([name.to_owned(), answered].into_iter().chain(scores));
     }
     study.table(table);
     Ok(())

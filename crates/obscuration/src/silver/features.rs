@@ -195,10 +195,10 @@ impl Features {
         let column = |name: &str| self.observables.iter().position(|o| o.name == name);
         let paper = paper_index(name).map(Origin::Paper);
         let log = || column(name.strip_prefix("log_")?).map(Origin::Log);
-        // A table's own colour or ratio comes before one that could be derived.
-        let own = column(name)
-            .filter(|&index| self.observables[index].kind == Kind::Other)
-            .map(Origin::Value);
+        // A table's own colour comes before a derived one, and a lone hardness ratio stands as it is.
+        let lone = is_among(&HARDNESS, name) && !self.soft.has_hardness();
+        let is_own = |o: &Observable| o.name == name && (lone || o.kind == Kind::Other);
+        let own = self.observables.iter().position(is_own).map(Origin::Value);
         own.or(paper)
             .or_else(|| column(name).map(Origin::Value))
             .or_else(log)
