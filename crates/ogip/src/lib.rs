@@ -8,6 +8,7 @@ mod fits;
 mod matrix;
 mod response;
 mod spectrum;
+mod spectrum_source;
 mod table_model;
 mod write;
 

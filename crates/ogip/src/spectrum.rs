@@ -2,11 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    Error,
-    fits::{File, Table},
-    response::same_telescope,
-};
+use crate::{Error, fits::File, response::same_telescope, spectrum_source::Source};
 
 /// Counts in consecutive detector channels. Every list has one entry per channel.
 #[derive(Debug, Clone, PartialEq)]
@@ -236,92 +232,4 @@ fn split_row(path: &Path) -> (&Path, Option<usize>) {
         Some((Path::new(name), Some(row.parse().ok()?)))
     };
     split().unwrap_or((path, None))
-}
-
-/// One spectrum of a table, any of whose values may be a keyword, a column or a cell.
-struct Source<'a> {
-    table: &'a Table<'a>,
-    /// `COUNTS` or `RATE`.
-    column: &'static str,
-    /// The index of the spectrum's row in a type II table.
-    row: Option<usize>,
-    length: usize,
-}
-
-impl<'a> Source<'a> {
-    fn new(table: &'a Table<'a>, number: Option<usize>) -> Result<Self, Error> {
-        let column = ["COUNTS", "RATE"].into_iter().find(|name| table.has(name));
-        let column =
-            column.ok_or_else(|| table.invalid("the spectrum has neither COUNTS nor RATE"))?;
-        let cells = table.doubles(column)?;
-        let spectra = if cells.row(0).len() > 1 {
-            table.rows
-        } else {
-            1
-        };
-        let row = match number {
-            None if spectra == 1 => 0,
-            Some(number) if (1..=spectra).contains(&number) => number - 1,
-            _ => {
-                let advice = format!("add {{1}} to {{{spectra}}} to the file's name to choose one");
-                return Err(table.invalid(format!("the file holds {spectra} spectra; {advice}")));
-            }
-        };
-        let row = (cells.row(0).len() > 1).then_some(row);
-        let length = row.map_or(table.rows, |row| cells.row(row).len());
-        if length == 0 {
-            return Err(table.invalid("the spectrum has no channels"));
-        }
-        Ok(Self {
-            table,
-            column,
-            row,
-            length,
-        })
-    }
-
-    /// One value per channel. A column outranks a keyword of the same name.
-    fn channels(&self, name: &str, default: f64) -> Result<Vec<f64>, Error> {
-        if !self.table.has(name) {
-            return Ok(vec![
-                self.table.keywords.number(name).unwrap_or(default);
-                self.length
-            ]);
-        }
-        let cells = self.table.doubles(name)?;
-        match self.row.map_or(&cells.values[..], |row| cells.row(row)) {
-            values if values.len() == self.length => Ok(values.to_vec()),
-            &[value] => Ok(vec![value; self.length]),
-            _ => Err(self
-                .table
-                .invalid(format!("{name} does not have one value per channel"))),
-        }
-    }
-
-    fn number(&self, name: &str) -> Result<Option<f64>, Error> {
-        Ok(match self.row {
-            Some(row) if self.table.has(name) => {
-                self.table.doubles(name)?.row(row).first().copied()
-            }
-            _ => self.table.keywords.number(name),
-        })
-    }
-
-    fn file(&self, name: &str, beside: &Path) -> Result<Option<PathBuf>, Error> {
-        let text = match self.row {
-            Some(row) if self.table.has(name) => self.table.strings(name)?.into_iter().nth(row),
-            _ => self.table.keywords.text(name),
-        };
-        let named = text.filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"));
-        // Archives compress their files without touching the headers that name them.
-        Ok(named.map(|text| {
-            let [plain, gzipped] =
-                ["", ".gz"].map(|end| beside.with_file_name(format!("{text}{end}")));
-            if !plain.exists() && gzipped.exists() {
-                gzipped
-            } else {
-                plain
-            }
-        }))
-    }
 }

@@ -31,7 +31,7 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     let ours =
         bench.agnometer("fit joint/spectra.csv --energy 0.3keV:10keV -o joint.csv --overwrite")?;
     bench.record(Row::new(
-        format!("{count} fits with the default choice of model, half joint with BAT"),
+        format!("default fits, half of them joint with BAT: {count}"),
         ours,
     ));
     Ok(())
@@ -64,7 +64,7 @@ fn against_sherpa(
         &Table::read(&bench.path("sherpa.csv"))?,
     )?;
     let row = Row::new(
-        format!("{count} fits with three intervals each, through {through}"),
+        format!("fits with three intervals, through {through}: {count}"),
         ours,
     );
     bench.record(row.against("Sherpa", theirs, 10.0));

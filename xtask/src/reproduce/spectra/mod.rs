@@ -1,5 +1,8 @@
 //! Spectral fits (Silver et al., section 3) against Sherpa's and XSPEC's, and their coverage.
 
+mod coverage;
+mod reference;
+
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -8,10 +11,8 @@ use toml::toml;
 use xray_model::{Absorber, EnergyGrid, Spectrum};
 
 use super::{Finding, Origin, Study};
-use crate::{
-    product::{self, Table},
-    spectra::{Detector, simulate_batch},
-};
+use crate::product::Table;
+use reference::{POWER_LAW, Reference, first, interval, worst};
 
 pub(super) fn run(study: &mut Study) -> Result<()> {
     study.section("Spectral fits");
@@ -32,109 +33,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     } else {
         study.unavailable("The fits of real spectra", "They need --data.");
     }
-    coverage(study)
-}
-
-/// One of the fits made with Sherpa or XSPEC's model library.
-struct Reference<'a> {
-    entry: &'a Value,
-    folder: &'a Path,
-}
-
-impl Reference<'_> {
-    fn number(&self, key: &str) -> f64 {
-        self.entry[key].as_f64().unwrap_or(f64::NAN)
-    }
-
-    fn is(&self, key: &str, text: &str) -> bool {
-        self.entry[key] == text
-    }
-
-    fn is_simple(&self) -> bool {
-        self.is("model", "abs*zabs*zpowerlw")
-    }
-
-    fn file(&self, key: &str) -> String {
-        self.entry[key].as_str().map_or("none".to_owned(), |name| {
-            self.folder.join("spectra").join(name).display().to_string()
-        })
-    }
-
-    /// `agnometer fit` on the reference's files, with nothing else set but `options`.
-    fn fit_with(&self, mut options: toml::Table) -> Result<Table> {
-        for (option, key) in [
-            ("input", "pha"),
-            ("arf", "arf"),
-            ("rmf", "rmf"),
-            ("background", "background"),
-        ] {
-            options.insert(option.into(), self.file(key).into());
-        }
-        product::run("fit", options, &[])?
-            .0
-            .context("fit makes a table")
-    }
-
-    /// The same with the reference's channels, redshift and absorber, and then `more`.
-    fn fit(&self, more: toml::Table) -> Result<Table> {
-        let (redshift, nh_gal) = (self.number("z"), 1e22 * self.number("nh_gal_1e22").max(0.0));
-        let channels = format!(
-            "{}:{}",
-            self.number("channel_first"),
-            self.number("channel_last")
-        );
-        let absorber = if self.is("absorber", "mm83") {
-            "mm83"
-        } else {
-            "phabs"
-        };
-        let model = if self.is_simple() {
-            "simple"
-        } else {
-            "complex"
-        };
-        let mut options = toml! { redshift = redshift  nh_gal = nh_gal  channels = channels  absorber = absorber  spectral_model = model  group = "none"  keep_bad_channels = true };
-        options.extend(more);
-        self.fit_with(options)
-    }
-
-    /// The largest difference of these parameters from ours, in our one-sigma errors.
-    fn offset(&self, fit: &Table, names: &[(&str, &str)]) -> Result<f64> {
-        let offset = |&(ours, theirs): &(&str, &str)| {
-            let [lo, value, hi] = interval(fit, ours)?;
-            let expected = self.number(theirs) * if ours == "nh" { 1e22 } else { 1.0 };
-            Ok((value - expected).abs() / ((hi - value).max(value - lo) / 1.645))
-        };
-        Ok(worst(names.iter().map(offset).collect::<Result<Vec<_>>>()?))
-    }
-}
-
-const POWER_LAW: [(&str, &str); 3] = [
-    ("nh", "nh_1e22"),
-    ("photon_index", "gamma"),
-    ("norm", "norm"),
-];
-
-/// The largest value; NaN if any is, or if there are none.
-fn worst(values: impl IntoIterator<Item = f64>) -> f64 {
-    values
-        .into_iter()
-        .map(f64::abs)
-        .max_by(f64::total_cmp)
-        .unwrap_or(f64::NAN)
-}
-
-fn first(fit: &Table, name: &str) -> Result<f64> {
-    Ok(fit.numbers(name)?[0])
-}
-
-/// A parameter's lower end, value and upper end.
-fn interval(fit: &Table, name: &str) -> Result<[f64; 3]> {
-    let end = |side: &str| match name {
-        "nh" => first(fit, &format!("log_nh_{side}")).map(|log| 10f64.powf(log).max(0.0)),
-        _ => first(fit, &format!("{name}_{side}")),
-    };
-    Ok([end("lo")?, first(fit, name)?, end("hi")?])
+    coverage::run(study)
 }
 
 fn real(what: &str, value: f64, count: usize) -> Finding {
@@ -393,90 +292,6 @@ fn table_models(study: &mut Study, folder: &Path) -> Result<()> {
         )
         .decimals(6)
         .expect(..=1e-4),
-    );
-    Ok(())
-}
-
-/// Default fits of simulated sources with log N_H from 20 to 24.5, every second one with BAT.
-fn coverage(study: &mut Study) -> Result<()> {
-    const COUNT: usize = 500;
-    let folder = study.scratch("spectra");
-    let [xrt, bat] = Detector::swift(study.data(), &folder)?;
-    let input = simulate_batch(&folder, COUNT, &xrt, Some(&bat), |source| source)?
-        .display()
-        .to_string();
-    let fits = product::run("fit", toml! { input = input  energy = "0.3keV:10keV" }, &[])?
-        .0
-        .context("fit makes a table")?;
-    let truth: Vec<f64> = fits
-        .numbers("true_nh")?
-        .into_iter()
-        .map(f64::log10)
-        .collect();
-    let (lo, hi, statuses) = (
-        fits.numbers("log_nh_lo")?,
-        fits.numbers("log_nh_hi")?,
-        fits.texts("fit_status")?,
-    );
-    // A limit is open at one end; a row with no interval at all is a miss.
-    let holds = |row: usize| {
-        (lo[row].is_nan() || lo[row] <= truth[row])
-            && (hi[row].is_nan() || truth[row] <= hi[row])
-            && !(lo[row].is_nan() && hi[row].is_nan())
-    };
-    let share = |what: &str, within: &dyn Fn(usize) -> bool, counts: &dyn Fn(usize) -> bool| {
-        let rows: Vec<usize> = (0..COUNT).filter(|&row| within(row)).collect();
-        let count = rows.iter().filter(|&&row| counts(row)).count();
-        Finding::new(
-            what.to_owned(),
-            count as f64 / rows.len() as f64,
-            rows.len(),
-            Origin::Simulated,
-        )
-    };
-    study.record(
-        share(
-            "90 % intervals of N_H that hold the truth",
-            &|_| true,
-            &holds,
-        )
-        .expect(0.86..=0.94),
-    );
-    study.record(share("… with BAT", &|row| row % 2 == 1, &holds));
-    for [from, to] in [[20.0, 22.0], [22.0, 23.0], [23.0, 24.0], [24.0, 24.5]] {
-        study.record(share(
-            &format!("… at log N_H {from}-{to}"),
-            &|row| (from..to).contains(&truth[row]),
-            &holds,
-        ));
-    }
-    study.record(
-        share("Right models flagged as bad fits", &|_| true, &|row| {
-            statuses[row] == "bad_fit"
-        })
-        .expect(..=0.03),
-    );
-    let (log_nh, censored) = (fits.numbers("log_nh")?, fits.numbers("log_nh_censored")?);
-    study.record(share(
-        "Rows with no interval, counted as misses above",
-        &|_| true,
-        &|row| log_nh[row].is_nan(),
-    ));
-    let far = |row: usize| {
-        let beyond = if censored[row] == 0.0 {
-            (truth[row] - log_nh[row]).abs()
-        } else {
-            censored[row] * (log_nh[row] - truth[row])
-        };
-        !holds(row) && beyond > 1.0
-    };
-    study.record(
-        share(
-            "Fits called ok that miss by more than 1 dex",
-            &|row| statuses[row] == "ok",
-            &far,
-        )
-        .expect(..=0.02),
     );
     Ok(())
 }
