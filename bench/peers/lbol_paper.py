@@ -36,7 +36,7 @@ def luminosities(table: Table, model: Model) -> Array:
     grid = np.geomspace(0.01, 9, 2000)
     distance = FlatLambdaCDM(70, 0.3).luminosity_distance(grid).to_value("cm")
     log_sphere = np.interp(redshift, grid, np.log10(4 * np.pi * distance**2))
-    strength = np.clip(table["mgii_ew"] / 32.28, 0.1, 5)
+    strength = np.clip(table["mgii_ew"] / 32.28, 0.1, 5) ** 0.68
     steps = log_stretch / model["step_dex"]
     node = steps.astype(int)
     along = steps - node

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use quantities::constants::C_ANGSTROM_S;
 
 use crate::igm::{BandTransmission, LYMAN_ALPHA_AA};
-use crate::lines::{self, LineExcess};
+use crate::lines::{LineExcess, Strengths};
 use crate::redshift_grid::Place;
 use crate::{Band, Igm, MEAN_ALPHA_NU, log10};
 
@@ -43,7 +43,7 @@ pub struct Sightline {
     place: Place,
     ebv: f64,
     alpha_nu: f64,
-    line_strength: f64,
+    lines: Strengths,
 }
 
 impl Sightline {
@@ -54,7 +54,7 @@ impl Sightline {
             place: Place::of(redshift),
             ebv,
             alpha_nu: MEAN_ALPHA_NU,
-            line_strength: 1.0,
+            lines: Strengths::MEAN,
         }
     }
 
@@ -66,9 +66,10 @@ impl Sightline {
         self
     }
 
-    /// Scales the lines by a rest Mg II equivalent width: see [`lines::strength`].
+    /// Sets the rest equivalent width of Mg II, which the other lines follow to the power 0.68.
+    /// NaN, or a width that is not positive, keeps the mean.
     pub fn with_mgii_ew(mut self, mgii_ew_aa: f64) -> Self {
-        self.line_strength = lines::strength(mgii_ew_aa);
+        self.lines = Strengths::of(mgii_ew_aa);
         self
     }
 }
@@ -170,7 +171,7 @@ impl Corrector {
         }
         if self.corrections.lines {
             let table = filter.lines.get_or_init(|| LineExcess::new(&filter.curve));
-            correction.line_excess = sightline.line_strength * table.at(sightline.place);
+            correction.line_excess = table.at(sightline.place, sightline.lines);
         }
         correction
     }

@@ -36,20 +36,38 @@ pub const LINES: [Line; 5] = [
     line(6564.93, 194.52, 47.39),
 ];
 
-/// The strength of all lines relative to [`LINES`] for a rest Mg II equivalent width; 1 where
-/// that is unknown or not positive.
-pub fn strength(mgii_ew_aa: f64) -> f64 {
-    if mgii_ew_aa > 0.0 {
-        // Widths beyond these come from failed fits.
-        (mgii_ew_aa / MEAN_MGII_EW_AA).clamp(0.1, 5.0)
-    } else {
-        1.0
+/// Index of Mg II in [`LINES`].
+const MGII: usize = 2;
+
+/// The other lines' widths follow that of Mg II to this power, as C IV's does (0.68 +- 0.06) in 386
+/// quasars of Shen et al. 2011.
+const OTHER_LINES_POWER: f64 = 0.68;
+
+/// The strengths of Mg II and of the other lines, relative to [`LINES`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Strengths([f64; 2]);
+
+impl Strengths {
+    pub(crate) const MEAN: Self = Self([1.0; 2]);
+
+    /// For a rest Mg II equivalent width; the mean where that is unknown or not positive.
+    pub(crate) fn of(mgii_ew_aa: f64) -> Self {
+        if mgii_ew_aa > 0.0 {
+            // Widths beyond these come from failed fits.
+            let ratio = (mgii_ew_aa / MEAN_MGII_EW_AA).clamp(0.1, 5.0);
+            Self([ratio, ratio.powf(OTHER_LINES_POWER)])
+        } else {
+            Self::MEAN
+        }
     }
 }
 
 /// Line flux over continuum flux in one band, at each source redshift.
 #[derive(Debug)]
-pub(crate) struct LineExcess(Vec<f64>);
+pub(crate) struct LineExcess {
+    mgii: Vec<f64>,
+    others: Vec<f64>,
+}
 
 impl LineExcess {
     pub(crate) fn new(curve: &Curve) -> Self {
@@ -72,17 +90,16 @@ impl LineExcess {
             let width = line.equivalent_width_aa / line.centre_aa;
             width * weight(centre) * response / profile_sum / continuum
         };
-        let all_lines = |stretch| LINES.iter().map(|line| excess(line, stretch)).sum();
-        Self(
-            redshift_grid::stretches()
-                .into_iter()
-                .map(all_lines)
-                .collect(),
-        )
+        let at = |stretch| {
+            let mut each = LINES.map(|line| excess(&line, stretch));
+            (std::mem::take(&mut each[MGII]), each.iter().sum::<f64>())
+        };
+        let (mgii, others) = redshift_grid::stretches().into_iter().map(at).unzip();
+        Self { mgii, others }
     }
 
     #[inline]
-    pub(crate) fn at(&self, redshift: Place) -> f64 {
-        redshift.read(&self.0)
+    pub(crate) fn at(&self, redshift: Place, Strengths([mgii, others]): Strengths) -> f64 {
+        mgii * redshift.read(&self.mgii) + others * redshift.read(&self.others)
     }
 }

@@ -126,7 +126,18 @@ fn a_line_adds_its_width_over_the_bands() {
     let mean = Sightline::new(1.0, 0.0);
     let excess = corrector.correction(&mean).line_excess;
     assert_relative_eq!(excess, 2.0 * 194.52 / 2000.0, max_relative = 2e-3);
-    assert!(corrector.correction(&mean.with_mgii_ew(100.0)).line_excess > 1.5 * excess);
+    // With Mg II twice as strong as the mean; at z = 3.69 that line is itself in the filter.
+    let with_mgii = |z| {
+        corrector
+            .correction(&Sightline::new(z, 0.0).with_mgii_ew(64.56))
+            .line_excess
+    };
+    assert_relative_eq!(
+        with_mgii(1.0),
+        2f64.powf(0.68) * excess,
+        max_relative = 1e-9
+    );
+    assert_relative_eq!(with_mgii(3.69), 4.69 * 64.56 / 2000.0, max_relative = 2e-3);
 }
 
 #[test]

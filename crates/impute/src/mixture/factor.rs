@@ -142,6 +142,8 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
     }
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
-    lanes.into_iter().chain(rest).sum()
+    for (lane, (a, b)) in lanes.iter_mut().zip(a_rest.iter().zip(b_rest)) {
+        *lane += a * b;
+    }
+    (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
 }
