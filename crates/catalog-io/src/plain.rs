@@ -9,7 +9,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{self, Float32Type};
 use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, StringArray, new_empty_array};
-use arrow_buffer::NullBuffer;
+use arrow_buffer::{ArrowNativeType, NullBuffer};
 use arrow_schema::{DataType, Field, TimeUnit};
 
 use crate::column::Shape;
@@ -51,7 +51,7 @@ pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, A
                 name,
                 array,
                 list.values(),
-                list.offsets().iter().map(|&at| at as usize).collect(),
+                bounds(list.offsets()),
                 Shape::Variable,
             )
         }
@@ -61,7 +61,7 @@ pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, A
                 name,
                 array,
                 list.values(),
-                list.offsets().iter().map(|&at| at as usize).collect(),
+                bounds(list.offsets()),
                 Shape::Variable,
             )
         }
@@ -72,7 +72,7 @@ pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, A
                 name,
                 array,
                 &entries,
-                map.offsets().iter().map(|&at| at as usize).collect(),
+                bounds(map.offsets()),
                 Shape::Variable,
             )
         }
@@ -83,6 +83,10 @@ pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, A
             )),
         },
     }
+}
+
+fn bounds(offsets: &[impl ArrowNativeType]) -> Vec<usize> {
+    offsets.iter().map(|at| at.as_usize()).collect()
 }
 
 /// `array`, null also wherever `nulls` says.

@@ -34,7 +34,18 @@ impl Peer {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .replace('.', "_");
-            for extension in extensions {
+            // STILTS stops at an ECSV line that is a single empty cell, as astropy writes it too.
+            let is_lone_null = matches!(sample.table.0.columns(), [only] if only.null_count() > 0);
+            let is_skipped = |extension| {
+                matches!(
+                    (self, extension, is_lone_null),
+                    (Self::Stilts, "ecsv", true)
+                )
+            };
+            for extension in extensions
+                .iter()
+                .filter(|extension| !is_skipped(**extension))
+            {
                 let path = scratch.path().join(format!("{stem}.{extension}"));
                 let mut writer = TableWriter::create(
                     &Destination::Path(path.clone()),
