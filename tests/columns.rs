@@ -240,6 +240,11 @@ fn without_dust_or_a_position_the_row_is_flagged() {
 fn a_repeated_name_must_be_told_apart() {
     let table = "ra,dec,ra,dec,redshift,ps1_g_ab,ps1_r_ab\n187,2,3,4,1,19,19\n";
     refuse(table, "", &["`ra`", "ra_1", "ra_2"]);
+    refuse(
+        "redshift,ebv,ps1_g_ab,ps1_r_ab,ps1_i_ab,ps1_i_ab\n1,0,19,19,19,20\n",
+        "",
+        &["ps1_i_ab_1", "ps1_i_ab_2"],
+    );
     assert_eq!(
         lbol(table, "--column ra=ra_1 --column dec=dec_1").numbers("ra_2"),
         [3.0]

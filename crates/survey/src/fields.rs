@@ -1,6 +1,9 @@
 //! Finding a table's columns by name, and reading their cells.
 
-use std::{collections::HashMap, fmt};
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+};
 
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::{DataType, FieldRef, Schema};
@@ -44,6 +47,20 @@ impl Fields {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.all.iter().map(|field| field.name().as_str())
+    }
+
+    /// The names as the file has them: a repeated one comes once, without the numbers that tell its
+    /// bearers apart.
+    pub(crate) fn written_names(&self) -> impl Iterator<Item = &str> {
+        let mut seen = HashSet::new();
+        let names = self.all.iter().map(|field| {
+            field
+                .metadata()
+                .get("repeated")
+                .unwrap_or(field.name())
+                .as_str()
+        });
+        names.filter(move |name| seen.insert(*name))
     }
 
     /// Where the first column of this name stands.

@@ -124,7 +124,7 @@ impl Layout {
 
     /// Claims the columns that bear our names, and returns their errors and limits.
     fn claim_own_names(&mut self) -> Vec<(Meaning, String)> {
-        let named = self.fields.names().filter_map(|name| {
+        let named = self.fields.written_names().filter_map(|name| {
             Some((
                 Meaning::of(&name_key(name), &self.own_bands)?,
                 name.to_owned(),
