@@ -91,6 +91,12 @@ pub(crate) fn half_likelihood_bound(value: f64, sigma: f64) -> f64 {
     value + (value.min(0.0).powi(2) + 2.0 * std::f64::consts::LN_2 * sigma * sigma).sqrt()
 }
 
+/// How many dex of its flux Chandra loses to pile-up, and also the scatter of that loss. A listed
+/// flux stalls near 1e-12 erg/s/cm^2 however bright the source, so the loss is full from there.
+pub(crate) fn pile_up_loss_dex(pile_up: f32) -> f64 {
+    0.4 * f64::from(pile_up / 0.3).min(1.0)
+}
+
 /// A flux or count rate as far as it is known.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Level {

@@ -148,6 +148,21 @@ fn a_limit_counts_as_far_as_it_is_deep() {
 }
 
 #[test]
+fn a_bright_source_that_piles_up_chandra_is_not_taken_for_compton_thick() {
+    let thick = |prefix: &str| {
+        let names = format!("{prefix}flux_0p5_1p2 {prefix}flux_1p2_2 {prefix}flux_2_7 flux_14_195");
+        estimate(&names, 0.02, &[2.5e-13, 2.3e-13, 1.3e-12, 4e-11].map(value)).class_probabilities
+            [3]
+    };
+    assert!(
+        thick("chandra_") < 0.3 && thick("") > 0.5,
+        "{} {}",
+        thick("chandra_"),
+        thick("")
+    );
+}
+
+#[test]
 fn a_larger_error_gives_a_wider_interval() {
     let width = |error| {
         let found = estimate(

@@ -205,11 +205,10 @@ fn nasas_bat_bands_become_the_papers() {
         derived(&nasa.join(" "), &spectrum),
         derived(&PAPER_FEATURES[9..].join(" "), &spectrum),
     );
-    for index in 9..18 {
+    for (index, name) in PAPER_FEATURES.iter().enumerate().skip(9) {
         assert!(
             (converted.features[index] / direct.features[index] - 1.0).abs() < 0.05,
-            "{}",
-            PAPER_FEATURES[index]
+            "{name}"
         );
     }
     // This power law has a curvature of 0.31 through BAT's response.

@@ -21,6 +21,7 @@ use crate::{
     Kind,
     grid::{self, CELLS, EDGES},
     lanes::Lanes,
+    source::pile_up_loss_dex,
 };
 
 /// A logistic curve this steep stands in for the Student distribution's integral.
@@ -144,6 +145,7 @@ fn look_up(design: &Design, evidence: &Evidence, scratch: &mut Scratch) {
 #[inline(always)]
 fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Scratch) {
     let population = &cells.population;
+    let lost_dex = pile_up_loss_dex(evidence.pile_up);
     scratch.terms.clear();
     scratch.covariance.clear();
     for (i, datum) in evidence.data.iter().enumerate() {
@@ -179,6 +181,7 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
             Kind::BatPhotonIndex => (population.bat_index_offset * design.index_scale.slope) as f32,
             Kind::Flux { .. } | Kind::Rate { .. } if column.is_bat => ln(population.bat_offset),
             Kind::Flux { .. } | Kind::Rate { .. } if column.is_rosat => ln(population.rosat_offset),
+            Kind::Flux { .. } | Kind::Rate { .. } if column.is_chandra => -ln(lost_dex),
             _ => 0.0,
         };
         term.mean = Lanes::splat(datum.ln_value - offset) - term.mean;
@@ -202,6 +205,8 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
                 if is_level(slots) && is_level(scratch.slots[j]) {
                     let extra = if column.is_rosat {
                         population.rosat_variability
+                    } else if column.is_chandra {
+                        column.calibration_dex.hypot(lost_dex)
                     } else {
                         column.calibration_dex
                     };

@@ -221,6 +221,8 @@ impl Simulator {
             }
             .pile_up(&self.observables);
             if pile_up > 0.0 && epoch.example.name.starts_with("chandra_") {
+                light.flux /=
+                    10f64.powf(crate::source::pile_up_loss_dex(pile_up) * pile_up_draw.max(0.0));
                 light.photon_index -= f64::from(pile_up) * population.pile_up * pile_up_draw;
                 epoch.observe(
                     &light.photons(epoch.bins.clone()),
