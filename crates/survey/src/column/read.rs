@@ -1,48 +1,14 @@
-//! One measured quantity of a table: its value, error and limit, read in our units.
-
-use std::fmt;
+//! From the cells as written to values, errors and limits in our units.
 
 use arrow_array::RecordBatch;
 
+use super::{Column, Uncertainty};
 use crate::{
-    AssumedSpectrum, Error, Kind, Result,
+    Error, Kind, Result,
     fields::Cell,
-    rule::Rule,
     scale::{Scale, Scaled},
     vocabulary::is_nines,
 };
-
-/// How to read one quantity from a table's batches.
-#[derive(Debug, Clone)]
-pub struct Column {
-    /// Our name for it, without a band's system: `redshift`, `sdss_u`, `flux_2_10`.
-    pub stem: String,
-    /// What it holds, and so the unit of its [`Values`].
-    pub kind: Kind,
-    /// For a survey's flux, the spectrum that it assumes.
-    pub assumes: Option<AssumedSpectrum>,
-    /// The preset that it comes from, if any.
-    pub survey: Option<&'static crate::Preset>,
-    pub(crate) value: Option<Scaled>,
-    pub(crate) plus: Option<(Cell, f64)>,
-    pub(crate) offset: f64,
-    pub(crate) error: Option<Uncertainty>,
-    pub(crate) error_scale: f64,
-    pub(crate) limit: Option<Scaled>,
-    pub(crate) nulls: Vec<f64>,
-    pub(crate) keep: Vec<(Cell, Rule)>,
-    pub(crate) limit_if: Vec<(Cell, Rule)>,
-}
-
-/// The forms in which catalogues give an error.
-#[derive(Debug, Clone)]
-pub(crate) enum Uncertainty {
-    Sigma(Scaled),
-    Ivar(Cell),
-    MagnitudeSnr(Cell),
-    Bounds([Cell; 2]),
-    BothSides([Cell; 2]),
-}
 
 /// A quantity in the rows of one batch. NaN is missing.
 #[derive(Debug, Clone, Default)]
@@ -57,49 +23,16 @@ pub struct Values {
     pub bad: Vec<usize>,
 }
 
-impl Column {
-    /// Our full name for it, with a band's system: `sdss_u_mag`.
-    pub fn name(&self) -> String {
-        match self.kind {
-            Kind::Band(Some(system)) => format!("{}_{}", self.stem, system.suffix()),
-            _ => self.stem.clone(),
+impl Values {
+    fn make_limit(&mut self, row: usize) {
+        if !self.value[row].is_nan() {
+            (self.limit[row], self.value[row], self.error[row]) =
+                (self.value[row], f64::NAN, f64::NAN);
         }
     }
+}
 
-    /// Whether the table has errors for it.
-    pub fn has_error(&self) -> bool {
-        self.error.is_some()
-    }
-
-    /// Whether any row can be an upper limit.
-    pub(crate) fn has_limit(&self) -> bool {
-        self.limit.is_some() || !self.limit_if.is_empty() || self.bare_is_limit()
-    }
-
-    /// WISE and 2MASS print a source's upper limit as a magnitude without an error.
-    fn bare_is_limit(&self) -> bool {
-        let prints_so = ["wise_", "2mass_"]
-            .iter()
-            .any(|survey| self.stem.starts_with(survey));
-        prints_so && self.error.is_some() && !self.kind.is_flux()
-    }
-
-    /// The table's names of the columns that [`Self::read`] needs, the value's first.
-    pub fn fields(&self) -> impl Iterator<Item = &str> {
-        let errors = self.error.iter().flat_map(Uncertainty::cells);
-        let rules = self.keep.iter().chain(&self.limit_if).map(|(cell, _)| cell);
-        let cells = self
-            .value
-            .iter()
-            .chain(&self.limit)
-            .map(|scaled| &scaled.cell);
-        cells
-            .chain(self.plus.iter().map(|(cell, _)| cell))
-            .chain(errors)
-            .chain(rules)
-            .map(|cell| cell.field.name().as_str())
-    }
-
+impl Column {
     /// Reads the quantity in every row of `batch`.
     pub fn read(&self, batch: &RecordBatch) -> Values {
         let rows = batch.num_rows();
@@ -253,113 +186,5 @@ impl Column {
             }
         }
         values.bad.sort_unstable();
-    }
-}
-
-impl Values {
-    fn make_limit(&mut self, row: usize) {
-        if !self.value[row].is_nan() {
-            (self.limit[row], self.value[row], self.error[row]) =
-                (self.value[row], f64::NAN, f64::NAN);
-        }
-    }
-}
-
-impl Uncertainty {
-    fn cells(&self) -> &[Cell] {
-        match self {
-            Self::Sigma(Scaled { cell, .. }) | Self::Ivar(cell) | Self::MagnitudeSnr(cell) => {
-                std::slice::from_ref(cell)
-            }
-            Self::Bounds(cells) | Self::BothSides(cells) => cells,
-        }
-    }
-
-    /// The error in its written unit; not positive where there is none.
-    fn written(&self, batch: &RecordBatch) -> Vec<f64> {
-        let read = |cell: &Cell| cell.numbers(batch).values;
-        let known = |value: f64| {
-            if Kind::Plain.is_sentinel(value) {
-                f64::NAN
-            } else {
-                value
-            }
-        };
-        let combine = |[below, above]: &[Cell; 2], error: fn(f64, f64) -> f64| {
-            read(below)
-                .into_iter()
-                .zip(read(above))
-                .map(|(below, above)| error(known(below), known(above)))
-                .collect()
-        };
-        match self {
-            Self::Sigma(error) => read(&error.cell),
-            Self::Ivar(cell) => read(cell)
-                .into_iter()
-                .map(|ivar| ivar.sqrt().recip())
-                .collect(),
-            Self::MagnitudeSnr(cell) => read(cell)
-                .into_iter()
-                .map(|snr| 2.5 * std::f64::consts::LOG10_E / snr)
-                .collect(),
-            Self::Bounds(cells) => combine(cells, |lo, hi| (hi - lo) / 2.0),
-            Self::BothSides(cells) => {
-                combine(cells, |below, above| (below.abs() + above.abs()) / 2.0)
-            }
-        }
-    }
-}
-
-/// Says where the quantity comes from: `PSFMAG[0] +/- PSFMAGERR[0]`.
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut parts = Vec::new();
-        if let Some(Scaled { cell, scale }) = &self.value {
-            let factor = scale.unit.factor() * scale.factor;
-            let power = if (scale.log || scale.unit.is_log()) && !self.kind.is_logarithm() {
-                "10^"
-            } else {
-                ""
-            };
-            let scaled = (factor - 1.0).abs() > 1e-9;
-            let cell = self
-                .plus
-                .as_ref()
-                .map_or(cell.to_string(), |(other, weight)| {
-                    format!("({cell} {weight:+} {other})")
-                });
-            parts.push(format!(
-                "{power}{cell}{}",
-                if scaled {
-                    format!(" x {:?}", factor as f32)
-                } else {
-                    String::new()
-                }
-            ));
-        }
-        parts.extend(self.error.iter().map(|error| {
-            format!(
-                "error from {}",
-                error
-                    .cells()
-                    .iter()
-                    .map(Cell::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" and ")
-            )
-        }));
-        parts.extend(
-            self.limit
-                .iter()
-                .map(|limit| format!("limit {}", limit.cell)),
-        );
-        parts.extend(
-            self.keep
-                .iter()
-                .chain(&self.limit_if)
-                .map(|(cell, _)| format!("checked against {cell}")),
-        );
-        parts.dedup();
-        f.write_str(&parts.join(", "))
     }
 }

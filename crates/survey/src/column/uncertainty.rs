@@ -1,0 +1,60 @@
+//! A catalogue's errors, in whichever form, as one sigma.
+
+use arrow_array::RecordBatch;
+
+use crate::{Kind, fields::Cell, scale::Scaled};
+
+/// The forms in which catalogues give an error.
+#[derive(Debug, Clone)]
+pub(crate) enum Uncertainty {
+    Sigma(Scaled),
+    Ivar(Cell),
+    MagnitudeSnr(Cell),
+    Bounds([Cell; 2]),
+    BothSides([Cell; 2]),
+}
+
+impl Uncertainty {
+    pub(super) fn cells(&self) -> &[Cell] {
+        match self {
+            Self::Sigma(Scaled { cell, .. }) | Self::Ivar(cell) | Self::MagnitudeSnr(cell) => {
+                std::slice::from_ref(cell)
+            }
+            Self::Bounds(cells) | Self::BothSides(cells) => cells,
+        }
+    }
+
+    /// The error in its written unit; not positive where there is none.
+    pub(super) fn written(&self, batch: &RecordBatch) -> Vec<f64> {
+        let read = |cell: &Cell| cell.numbers(batch).values;
+        let known = |value: f64| {
+            if Kind::Plain.is_sentinel(value) {
+                f64::NAN
+            } else {
+                value
+            }
+        };
+        let combine = |[below, above]: &[Cell; 2], error: fn(f64, f64) -> f64| {
+            read(below)
+                .into_iter()
+                .zip(read(above))
+                .map(|(below, above)| error(known(below), known(above)))
+                .collect()
+        };
+        match self {
+            Self::Sigma(error) => read(&error.cell),
+            Self::Ivar(cell) => read(cell)
+                .into_iter()
+                .map(|ivar| ivar.sqrt().recip())
+                .collect(),
+            Self::MagnitudeSnr(cell) => read(cell)
+                .into_iter()
+                .map(|snr| 2.5 * std::f64::consts::LOG10_E / snr)
+                .collect(),
+            Self::Bounds(cells) => combine(cells, |lo, hi| (hi - lo) / 2.0),
+            Self::BothSides(cells) => {
+                combine(cells, |below, above| (below.abs() + above.abs()) / 2.0)
+            }
+        }
+    }
+}
