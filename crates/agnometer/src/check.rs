@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use crate::{
     Given, Mistake, Pipeline,
     config::Place,
+    files::{OutputFile, absolute_text, identity},
     tables::{
         Input, InputOptions, Origin, Output, OutputOptions, ReadingOptions, Store, Stream, expand,
     },
@@ -101,7 +102,7 @@ impl<'p> Checker<'p> {
             }
         }
         input.mapping.own_bands.extend_from_slice(own_bands);
-        apply_reading(&mut input, reading)?;
+        input.apply(reading)?;
         input
             .mapping
             .check()
@@ -296,70 +297,5 @@ impl<'p> Checker<'p> {
         }
         self.read.push(source);
         Ok(())
-    }
-}
-
-/// A checked file other than a table, which [`OutputFile::write`] writes.
-#[derive(Debug, Clone)]
-pub(crate) struct OutputFile {
-    pub(crate) path: PathBuf,
-    pub(crate) overwrite: bool,
-}
-
-impl OutputFile {
-    /// Writes the file whole or not at all.
-    pub(crate) fn write(&self, content: &[u8]) -> crate::Result<()> {
-        write_file(&self.path, content, self.overwrite)
-    }
-}
-
-/// Writes a file whole or not at all, and over an existing one only with `overwrite`.
-pub fn write_file(path: &Path, content: &[u8], overwrite: bool) -> crate::Result<()> {
-    crate::context::make_folder_for(path)?;
-    let mut file = catalog_io::AtomicFile::create(path, overwrite)?;
-    std::io::Write::write_all(&mut file, content)
-        .map_err(|cause| crate::Error::file(path, cause))?;
-    Ok(file.commit()?)
-}
-
-/// Adds what the user says about reading `input` to what is already known.
-pub(crate) fn apply_reading(input: &mut Input, reading: &ReadingOptions) -> Result<(), Mistake> {
-    match (&mut input.origin, reading.table) {
-        (_, None) => {}
-        (_, Some(0)) => return Err(Mistake::new("table", "tables are counted from 1")),
-        (Origin::Files { table, .. }, number) => *table = number,
-        (Origin::Stored(_), _) => {
-            return Err(Mistake::new("table", "only a file can hold several tables"));
-        }
-    }
-    input.mapping.columns.extend_from_slice(&reading.column);
-    input
-        .mapping
-        .add_surveys(&reading.survey)
-        .map_err(|cause| Mistake::new("survey", cause))
-}
-
-pub(crate) fn absolute_text(path: &Path) -> String {
-    std::path::absolute(path)
-        .as_deref()
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into_owned()
-}
-
-/// One spelling for all paths to a file, whether or not it exists yet.
-fn identity(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (
-        path.canonicalize(),
-        path.parent(),
-        path.components().next_back(),
-    ) {
-        (Ok(real), ..) => real,
-        (_, Some(folder), Some(std::path::Component::ParentDir)) => {
-            identity(folder).parent().unwrap_or(folder).to_owned()
-        }
-        (_, Some(folder), Some(name)) => identity(folder).join(name),
-        _ => path,
     }
 }

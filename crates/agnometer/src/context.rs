@@ -1,9 +1,6 @@
 //! What a running step can do: open and create tables, and report progress.
 
-use std::{
-    path::Path,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 use arrow_schema::Schema;
 
@@ -117,10 +114,4 @@ impl Context<'_> {
         }
         Sink::create(self, output, Arc::new(schema))
     }
-}
-
-/// Makes the folder that `path` will be written in.
-pub(crate) fn make_folder_for(path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))
 }

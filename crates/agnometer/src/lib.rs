@@ -7,6 +7,7 @@ mod config;
 mod context;
 mod cosmology;
 mod error;
+mod files;
 mod foregrounds;
 mod models;
 mod one_source;
@@ -19,9 +20,9 @@ mod summary;
 mod tables;
 mod values;
 
-pub use check::write_file;
 pub use config::Pipeline;
 pub use error::{Error, Mistake, Result};
+pub use files::write_file;
 pub use models::Model;
 pub use plan::{Given, Outcome, Plan};
 pub use request::{Request, commands};

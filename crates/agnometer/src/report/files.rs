@@ -9,10 +9,7 @@ use std::{
 use report::Page;
 
 use super::ReportOptions;
-use crate::{
-    Error, Mistake, Pipeline, Result,
-    check::{Checker, OutputFile},
-};
+use crate::{Error, Mistake, Pipeline, Result, check::Checker, files::OutputFile};
 
 const NO_REPORT: &str = "it has no use without a report; add --report PAGE.html";
 

@@ -6,7 +6,10 @@ use catalog_io::{Destination, Format};
 use serde::{Deserialize, Serialize};
 use survey::Mapping;
 
-use crate::values::{one_or_many, pair, pairs, words};
+use crate::{
+    Mistake,
+    values::{one_or_many, pair, pairs, words},
+};
 
 /// How to read a table.
 #[derive(Debug, Default, Clone, Serialize, Deserialize, clap::Args)]
@@ -74,6 +77,22 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    /// Adds what the user says about reading the table to what is already known.
+    pub(crate) fn apply(&mut self, reading: &ReadingOptions) -> Result<(), Mistake> {
+        match (&mut self.origin, reading.table) {
+            (_, None) => {}
+            (_, Some(0)) => return Err(Mistake::new("table", "tables are counted from 1")),
+            (Origin::Files { table, .. }, number) => *table = number,
+            (Origin::Stored(_), _) => {
+                return Err(Mistake::new("table", "only a file can hold several tables"));
+            }
+        }
+        self.mapping.columns.extend_from_slice(&reading.column);
+        self.mapping
+            .add_surveys(&reading.survey)
+            .map_err(|cause| Mistake::new("survey", cause))
+    }
+
     /// The same table with only the mappings whose name and column pass `keep`.
     pub(crate) fn with_mapping_of(&self, keep: impl Fn(&str, &str) -> bool) -> Self {
         let mut input = self.clone();

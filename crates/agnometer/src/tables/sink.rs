@@ -5,10 +5,7 @@ use arrow_schema::SchemaRef;
 use catalog_io::{Destination, TableWriter, WriteOptions};
 
 use super::{Output, store::Keeper};
-use crate::{
-    Result,
-    context::{Context, make_folder_for},
-};
+use crate::{Result, context::Context, files::make_folder_for};
 
 /// An open output. Dropping it without [`Sink::finish`] leaves no trace.
 pub(crate) struct Sink<'c> {

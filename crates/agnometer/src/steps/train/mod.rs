@@ -12,11 +12,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Mistake,
-    check::{Checker, OutputFile},
-    tables::Stream,
-};
+use crate::{Mistake, check::Checker, files::OutputFile, tables::Stream};
 
 /// A name that rounds its position more coarsely than this cannot identify a duplicate.
 const NAME_PRECISION_ARCSEC: f64 = 1.0;

@@ -10,7 +10,10 @@ use arrow_schema::Schema;
 use catalog_io::{Destination, TableWriter, WriteOptions};
 use indexmap::IndexMap;
 
-use crate::{Result, check::OutputFile, context::make_folder_for};
+use crate::{
+    Result,
+    files::{OutputFile, make_folder_for},
+};
 
 /// The tables, by file name.
 #[derive(Default)]

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Mistake, Result, Summary,
-    check::{Checker, OutputFile, absolute_text},
+    check::Checker,
     context::Context,
+    files::{OutputFile, absolute_text},
     request::{Step, StepOptions},
     values::choose,
 };
