@@ -164,6 +164,32 @@ impl<'p> Checker<'p> {
         options: &OutputOptions,
         from: Option<&Input>,
     ) -> Result<Output, Mistake> {
+        self.output_at("output", options, from)
+    }
+
+    /// A second table, which the step writes if option `key` gives it a `path`.
+    pub(crate) fn side_output(
+        &mut self,
+        key: &str,
+        path: Option<&Path>,
+        overwrite: bool,
+    ) -> Result<Option<Output>, Mistake> {
+        let options = path.map(|path| OutputOptions {
+            output: Some(path.to_owned()),
+            format: None,
+            overwrite,
+        });
+        options
+            .map(|options| self.output_at(key, &options, None))
+            .transpose()
+    }
+
+    fn output_at(
+        &mut self,
+        key: &str,
+        options: &OutputOptions,
+        from: Option<&Input>,
+    ) -> Result<Output, Mistake> {
         const FORMATS: &str = "fits, csv, tsv, txt, ecsv, vot or parquet";
         let format = options.format.as_ref().map(|name| {
             Format::from_name(&name.to_lowercase())
@@ -174,7 +200,7 @@ impl<'p> Checker<'p> {
             Some(path) if path == Path::new("-") => Some(Destination::Stdout),
             Some(path) if format.or(Format::from_path(path)).is_none() => {
                 return Err(Mistake::new(
-                    "output",
+                    key,
                     format!(
                         "the extension of {} must be {FORMATS}; or give --format",
                         path.display()
@@ -182,7 +208,7 @@ impl<'p> Checker<'p> {
                 ));
             }
             Some(path) => Some(Destination::Path(
-                self.output_file("output", path, options.overwrite)?.path,
+                self.output_file(key, path, options.overwrite)?.path,
             )),
             None => {
                 let last = self.place == Place::Step(self.pipeline.steps.len() - 1);
@@ -204,22 +230,6 @@ impl<'p> Checker<'p> {
             overwrite: options.overwrite || self.pipeline.overwrite,
             slot,
         })
-    }
-
-    /// A second table that the step writes to the file that option `key` names.
-    pub(crate) fn side_output(
-        &mut self,
-        key: &str,
-        options: &OutputOptions,
-    ) -> Result<Output, Mistake> {
-        let paths = self.paths.len();
-        let output = self
-            .output(options, None)
-            .map_err(|mistake| Mistake::new(key, mistake.problem))?;
-        self.paths[paths..]
-            .iter_mut()
-            .for_each(|path| key.clone_into(&mut path.0));
-        Ok(output)
     }
 
     /// A file other than a table that the step reads, such as a model.

@@ -84,3 +84,28 @@ pub(super) fn pipeline(pipeline: &Pipeline, steps: &[Planned], checker: &Checker
     file.insert("steps".to_owned(), steps.collect::<Vec<_>>().into());
     file
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Plan, Request};
+
+    #[test]
+    fn a_second_output_is_made_absolute_too() {
+        for command in ["train lbol", "train nh"] {
+            let options = toml::toml! {
+                input = "-"
+                output = "own.model"
+                predictions = "held_out.csv"
+            };
+            let plan = Plan::new(Request::from_table(command, options).unwrap()).unwrap();
+            let resolved: toml::Table = plan.to_toml().parse().unwrap();
+            assert_eq!(
+                resolved["steps"][0]["predictions"].as_str(),
+                std::env::current_dir()
+                    .unwrap()
+                    .join("held_out.csv")
+                    .to_str()
+            );
+        }
+    }
+}

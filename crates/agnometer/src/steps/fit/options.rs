@@ -161,15 +161,11 @@ impl StepOptions for Options {
         let files = self.files(checker)?;
         let galactic =
             ForegroundPlan::check(checker, "nh_gal", self.nh_gal, self.nh_gal_map.as_deref())?;
-        let residuals = self.residuals.as_ref().map(|path| {
-            let options = OutputOptions {
-                output: Some(path.clone()),
-                format: None,
-                ..self.output.clone()
-            };
-            checker.side_output("residuals", &options)
-        });
-        let residuals = residuals.transpose()?;
+        let residuals = checker.side_output(
+            "residuals",
+            self.residuals.as_deref(),
+            self.output.overwrite,
+        )?;
         let from = match &sources {
             Sources::Table { input, .. } => Some(input),
             Sources::Spectra(_) => None,

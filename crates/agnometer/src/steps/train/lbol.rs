@@ -17,7 +17,7 @@ use crate::{
     report::{self, ReportOptions},
     request::{Step, StepOptions},
     steps::lbol::{Photometry, PhotometryOptions},
-    tables::{InputOptions, Output, OutputOptions, Stream},
+    tables::{InputOptions, Output, Stream},
 };
 
 /// Fit the luminosity methods to your own quasars, and score them on held-out ones
@@ -121,16 +121,11 @@ impl StepOptions for Options {
             )
         })?;
         let output = self.output.check(checker)?;
-        let predictions = self.predictions.as_ref().map(|path| {
-            let options = OutputOptions {
-                output: Some(path.clone()),
-                format: None,
-                overwrite: self.output.overwrite,
-            };
-            checker
-                .output(&options, None)
-                .map_err(|mistake| Mistake::new("predictions", mistake.problem))
-        });
+        let predictions = checker.side_output(
+            "predictions",
+            self.predictions.as_deref(),
+            self.output.overwrite,
+        )?;
         checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(TrainLbol {
             photometry,
@@ -138,7 +133,7 @@ impl StepOptions for Options {
             params,
             splitting: self.split.check()?,
             output,
-            predictions: predictions.transpose()?,
+            predictions,
         }))
     }
 }

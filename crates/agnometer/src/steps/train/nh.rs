@@ -18,7 +18,7 @@ use crate::{
     report::{self, ReportOptions},
     request::{Step, StepOptions},
     steps::nh::{XrayOptions, Xrays, check_method, check_missing},
-    tables::{InputOptions, Output, OutputOptions},
+    tables::{InputOptions, Output},
     values::words,
 };
 
@@ -102,16 +102,11 @@ impl StepOptions for Options {
         }
         let xrays = self.xrays.check(&self.input, checker)?;
         let output = self.output.check(checker)?;
-        let predictions = self.predictions.as_ref().map(|path| {
-            let options = OutputOptions {
-                output: Some(path.clone()),
-                format: None,
-                overwrite: self.output.overwrite,
-            };
-            checker
-                .output(&options, None)
-                .map_err(|mistake| Mistake::new("predictions", mistake.problem))
-        });
+        let predictions = checker.side_output(
+            "predictions",
+            self.predictions.as_deref(),
+            self.output.overwrite,
+        )?;
         checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(TrainNh {
             xrays,
@@ -122,7 +117,7 @@ impl StepOptions for Options {
             folds: self.folds,
             seed: self.seed.into(),
             output,
-            predictions: predictions.transpose()?,
+            predictions,
         }))
     }
 }
