@@ -79,13 +79,10 @@ impl Context<'_> {
         output: &Output,
         columns: &survey::ResultColumns<T>,
         rows: &[T],
-        model: &str,
+        model: Option<&str>,
     ) -> Result<u64> {
-        let mut sink = self.create(output, Schema::new(columns.fields().to_vec()), Some(model))?;
-        sink.write(
-            &arrow_array::RecordBatch::try_new(sink.schema.clone(), columns.arrays(rows))
-                .expect("one array for each field"),
-        )?;
+        let mut sink = self.create(output, Schema::new(columns.fields().to_vec()), model)?;
+        sink.write_rows(columns, rows)?;
         sink.finish()
     }
 

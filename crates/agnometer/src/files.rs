@@ -1,10 +1,14 @@
-//! Spelling paths, and writing files other than tables.
+//! Spelling paths, and writing a whole file at once.
 
 use std::path::{Path, PathBuf};
 
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use catalog_io::{Destination, TableWriter, WriteOptions};
+
 use crate::{Error, Result};
 
-/// A checked file other than a table, which [`OutputFile::write`] writes.
+/// A checked file to write at once: a model, a page or a small table.
 #[derive(Debug, Clone)]
 pub(crate) struct OutputFile {
     pub(crate) path: PathBuf,
@@ -15,6 +19,19 @@ impl OutputFile {
     /// Writes the file whole or not at all.
     pub(crate) fn write(&self, content: &[u8]) -> Result<()> {
         write_file(&self.path, content, self.overwrite)
+    }
+
+    /// Writes a whole table, in the format that the extension names.
+    pub(crate) fn write_table(&self, schema: SchemaRef, batch: &RecordBatch) -> Result<()> {
+        make_folder_for(&self.path)?;
+        let options = WriteOptions {
+            format: None,
+            overwrite: self.overwrite,
+        };
+        let mut writer =
+            TableWriter::create(&Destination::Path(self.path.clone()), schema, &options)?;
+        writer.write(batch)?;
+        Ok(writer.finish()?)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Running a plan's steps in order.
 
-use catalog_io::{TableWriter, WriteOptions};
 use indexmap::IndexMap;
 use table_ops::CutFlow;
 
 use super::Plan;
 use crate::{
-    MemoryTable, Observer, Result, Summary, context::Context, report::Record, tables::Store,
+    MemoryTable, Observer, Result, Summary, context::Context, files::OutputFile, report::Record,
+    tables::Store,
 };
 
 /// What a finished run gives back.
@@ -92,16 +92,10 @@ impl Plan {
             .with_extension("")
             .with_extension("cutflow.csv");
         let batch = cut_flow.to_batch()?;
-        let options = WriteOptions {
-            format: None,
+        OutputFile {
+            path,
             overwrite: true,
-        };
-        let mut writer = TableWriter::create(
-            &catalog_io::Destination::Path(path),
-            batch.schema(),
-            &options,
-        )?;
-        writer.write(&batch)?;
-        Ok(writer.finish()?)
+        }
+        .write_table(batch.schema(), &batch)
     }
 }

@@ -3,6 +3,7 @@
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use catalog_io::{Destination, TableWriter, WriteOptions};
+use survey::ResultColumns;
 
 use super::{Output, store::Keeper};
 use crate::{Result, context::Context, files::make_folder_for};
@@ -64,6 +65,16 @@ impl<'c> Sink<'c> {
         self.keeper
             .iter_mut()
             .try_for_each(|keeper| keeper.write(&batch))
+    }
+
+    /// Appends `rows`, whose `columns` are all that the table has.
+    pub(crate) fn write_rows<T: Sync>(
+        &mut self,
+        columns: &ResultColumns<T>,
+        rows: &[T],
+    ) -> Result<()> {
+        let batch = RecordBatch::try_new(self.schema.clone(), columns.arrays(rows));
+        self.write(&batch.expect("one array for each field"))
     }
 
     /// Puts the table in place, and returns the number of its rows.

@@ -218,10 +218,7 @@ impl Fit {
                     results.arrays(&outcomes),
                 ))?;
                 if let Some(sink) = &mut residual_sink {
-                    sink.write(
-                        &RecordBatch::try_new(sink.schema.clone(), residuals.arrays(&bins))
-                            .expect("the columns are the schema's"),
-                    )?;
+                    sink.write_rows(&residuals, &bins)?;
                 }
             }
         }

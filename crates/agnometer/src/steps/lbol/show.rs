@@ -80,7 +80,7 @@ impl Step for ShowSed {
             .map(Line::from)
             .chain(sed.curve.iter().map(Line::from))
             .collect();
-        let rows = context.write_whole(output, &line_columns(), &lines, &description)?;
+        let rows = context.write_whole(output, &line_columns(), &lines, Some(&description))?;
         Ok(Summary {
             rows_out: Some(rows),
             ..summary

@@ -62,8 +62,12 @@ impl Step for ShowPosterior {
             format!("{:.2} ({})", estimate.log_nh, estimate.status.name()),
         );
         let cells: Vec<usize> = (0..CELLS).collect();
-        let rows =
-            context.write_whole(&nh.output, &columns(posterior), &cells, &job.description)?;
+        let rows = context.write_whole(
+            &nh.output,
+            &columns(posterior),
+            &cells,
+            Some(&job.description),
+        )?;
         Ok(Summary {
             rows_out: Some(rows),
             ..summary

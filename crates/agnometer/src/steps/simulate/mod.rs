@@ -4,7 +4,6 @@ pub(super) mod agn;
 pub(super) mod quasars;
 pub(super) mod surveys;
 
-use arrow_array::RecordBatch;
 use arrow_schema::Schema;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -83,10 +82,7 @@ impl Catalogue {
                 .into_par_iter()
                 .map(&make)
                 .collect();
-            sink.write(
-                &RecordBatch::try_new(sink.schema.clone(), columns.arrays(&rows))
-                    .expect("one array for each field"),
-            )?;
+            sink.write_rows(columns, &rows)?;
             context.observer.advance(rows.len() as u64);
         }
         Ok(Summary {

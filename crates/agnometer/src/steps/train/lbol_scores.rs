@@ -2,13 +2,11 @@
 
 use std::fmt::Write;
 
-use arrow_array::RecordBatch;
-use arrow_schema::Schema;
 use bolometric::{HeldOut, Regression, Trained};
 use survey::ResultColumns;
 
 use super::lbol::Sample;
-use crate::{Result, Summary, context::Context, tables::Output, tables::with_schema};
+use crate::{Result, Summary, context::Context, tables::Output};
 
 /// With fewer held-out labels than this, sigma_f is uncertain by more than a tenth of itself.
 const FEW_HELD_OUT: usize = 100;
@@ -173,15 +171,7 @@ pub(super) fn write_predictions(
             move |&index| predicted[index],
         );
     }
-    let mut sink = context.create(output, Schema::new(columns.fields().to_vec()), None)?;
-    let options = arrow_array::RecordBatchOptions::new().with_row_count(Some(order.len()));
-    let no_columns =
-        RecordBatch::try_new_with_options(Schema::empty().into(), Vec::new(), &options)
-            .expect("no columns suit any number of rows");
-    sink.write(&with_schema(
-        &sink.schema,
-        &no_columns,
-        columns.arrays(&order),
-    ))?;
-    sink.finish().map(drop)
+    context
+        .write_whole(output, &columns, &order, None)
+        .map(drop)
 }

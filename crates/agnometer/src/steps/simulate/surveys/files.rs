@@ -7,13 +7,9 @@ use arrow_array::{
     types::Float32Type,
 };
 use arrow_schema::Schema;
-use catalog_io::{Destination, TableWriter, WriteOptions};
 use indexmap::IndexMap;
 
-use crate::{
-    Result,
-    files::{OutputFile, make_folder_for},
-};
+use crate::{Result, files::OutputFile};
 
 /// The tables, by file name.
 #[derive(Default)]
@@ -48,18 +44,7 @@ impl Files {
             RecordBatch::try_from_iter_with_nullable(columns).map_err(table_ops::Error::from)?;
         let schema =
             Schema::new_with_metadata(batch.schema().fields().clone(), super::super::header());
-        make_folder_for(&output.path)?;
-        let options = WriteOptions {
-            format: None,
-            overwrite: output.overwrite,
-        };
-        let mut writer = TableWriter::create(
-            &Destination::Path(output.path.clone()),
-            Arc::new(schema),
-            &options,
-        )?;
-        writer.write(&batch)?;
-        writer.finish()?;
+        output.write_table(Arc::new(schema), &batch)?;
         Ok(batch.num_rows())
     }
 }
