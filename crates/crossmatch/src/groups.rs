@@ -106,8 +106,12 @@ pub fn pair_groups(pairs: &[Pair]) -> Vec<Group> {
     connected(pairs.len(), same_right.chain(same_left.map(|i| (i - 1, i))))
 }
 
-/// The connected component of each of `members` nodes, by union-find.
-fn connected(members: usize, links: impl Iterator<Item = (usize, usize)>) -> Vec<Group> {
+/// The group of each of `members` rows, where `links` join rows by index and chains of links do too.
+///
+/// # Panics
+///
+/// If a link names a row that is not below `members`.
+pub fn connected(members: usize, links: impl Iterator<Item = (usize, usize)>) -> Vec<Group> {
     fn root(parents: &mut [usize], mut node: usize) -> usize {
         while parents[node] != node {
             parents[node] = parents[parents[node]];

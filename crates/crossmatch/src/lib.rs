@@ -15,7 +15,7 @@ mod sky;
 mod summary;
 
 pub use error::Error;
-pub use groups::{Group, SelfMatch, pair_groups, self_match};
+pub use groups::{Group, SelfMatch, connected, pair_groups, self_match};
 pub use matcher::{Matcher, Matches, crossmatch};
 pub use pairs::Pair;
 pub use params::{Find, Params, Probability, Side};

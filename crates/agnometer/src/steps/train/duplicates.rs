@@ -18,8 +18,9 @@ enum Key {
 #[derive(Default)]
 pub(super) struct Duplicates {
     first_with: HashMap<Key, usize>,
-    /// For each row, an earlier one of its group, or itself.
-    parents: Vec<usize>,
+    rows: usize,
+    /// Pairs of rows that share a key.
+    links: Vec<(usize, usize)>,
     /// Each distinct position's first row and coordinates.
     placed: Vec<usize>,
     ra_deg: Vec<f64>,
@@ -34,8 +35,8 @@ impl Duplicates {
         position: Option<Position>,
         measurements: impl IntoIterator<Item = f64>,
     ) {
-        let row = self.parents.len();
-        self.parents.push(row);
+        let row = self.rows;
+        self.rows += 1;
         self.claim(Key::Checksum(model_file::checksum(measurements)), row);
         if let Some(id) = id.map(str::trim).filter(|id| !catalog_io::is_missing(id)) {
             self.claim(Key::Id(id.to_owned()), row);
@@ -53,38 +54,30 @@ impl Duplicates {
     }
 
     /// Each row's group, which is the index of the group's first row.
-    pub(super) fn groups(mut self) -> Result<Vec<usize>, crossmatch::Error> {
+    pub(super) fn groups(self) -> Result<Vec<usize>, crossmatch::Error> {
         let positions = crossmatch::Positions::new(&self.ra_deg, &self.dec_deg);
-        for pair in
-            crossmatch::self_match(positions, &crossmatch::Params::within_arcsec(RADIUS_ARCSEC))?
-                .pairs
-        {
-            self.join(
+        let near =
+            crossmatch::self_match(positions, &crossmatch::Params::within_arcsec(RADIUS_ARCSEC))?;
+        let near = near.pairs.iter().map(|pair| {
+            (
                 self.placed[pair.left as usize],
                 self.placed[pair.right as usize],
-            );
-        }
-        Ok((0..self.parents.len()).map(|row| self.root(row)).collect())
+            )
+        });
+        let groups = crossmatch::connected(self.rows, self.links.into_iter().chain(near));
+        let mut first_rows = HashMap::new();
+        let first_row =
+            |(row, group): (usize, &crossmatch::Group)| *first_rows.entry(group.id).or_insert(row);
+        Ok(groups.iter().enumerate().map(first_row).collect())
     }
 
     /// Whether `row` is the first with this key. If not, it joins the one that is.
     fn claim(&mut self, key: Key, row: usize) -> bool {
         let first = *self.first_with.entry(key).or_insert(row);
-        self.join(first, row);
-        first == row
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b);
-    }
-
-    fn root(&mut self, mut row: usize) -> usize {
-        while self.parents[row] != row {
-            self.parents[row] = self.parents[self.parents[row]];
-            row = self.parents[row];
+        if first != row {
+            self.links.push((first, row));
         }
-        row
+        first == row
     }
 }
 
