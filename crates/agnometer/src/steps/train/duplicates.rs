@@ -1,11 +1,52 @@
 //! Finds the rows that are the same object, so that no split parts them.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
+use arrow_array::RecordBatch;
 use quantities::Position;
+use survey::{Layout, Positions};
+
+use crate::{Result, tables::Stream};
 
 /// Rows this close on the sky are one object.
 const RADIUS_ARCSEC: f64 = 1.0;
+
+/// A name that rounds its position more coarsely than this cannot identify a duplicate.
+const NAME_PRECISION_ARCSEC: f64 = 1.0;
+
+/// The columns that say which object a row is.
+pub(super) struct Identifiers {
+    id: Option<usize>,
+    positions: Option<Positions>,
+}
+
+impl Identifiers {
+    pub(super) fn find(stream: &Stream, layout: &Layout) -> Result<Self> {
+        let blame = |cause: survey::Error| stream.blame(cause);
+        let positions = Positions::find(layout).map_err(blame)?;
+        let id = layout.column("id").map_err(blame)?;
+        let id = id.and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+        Ok(Self { id, positions })
+    }
+
+    /// Gives the id and the position of a row of `batch`.
+    pub(super) fn read<'b>(
+        &self,
+        batch: &'b RecordBatch,
+    ) -> impl Fn(usize) -> (Option<Cow<'b, str>>, Option<Position>) {
+        let ids = self.id.map(|id| batch.column(id));
+        let places = self
+            .positions
+            .as_ref()
+            .map(|positions| positions.read(batch, NAME_PRECISION_ARCSEC));
+        move |row| {
+            (
+                ids.and_then(|ids| catalog_io::text(ids, row)),
+                places.as_ref().and_then(|places| places[row]),
+            )
+        }
+    }
+}
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use bolometric::{Labels, Lattice, Observer, Source, TrainParams, TrainingSource};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use survey::Positions;
 
-use super::duplicates::Duplicates;
+use super::duplicates::{Duplicates, Identifiers};
 use super::split::{SplitOptions, Splitting};
 use super::{ModelOutput, ModelOutputOptions, lbol_scores};
 use crate::{
@@ -184,9 +183,7 @@ impl TrainLbol {
             .map(|name| layout.named(name))
             .transpose()
             .map_err(blame)?;
-        let positions = Positions::find(&layout).map_err(blame)?;
-        let id = layout.column("id").map_err(blame)?;
-        let id = id.and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+        let identifiers = Identifiers::find(stream, &layout)?;
         let split_column = self.splitting.column(stream)?;
         let observer = Observer::new(&columns.band_list(), &self.photometry.settings);
 
@@ -197,9 +194,7 @@ impl TrainLbol {
             let batch = batch?;
             let quasars = columns.read(&batch);
             let targets = target.as_ref().map(|target| target.read(&batch).value);
-            let places = positions
-                .as_ref()
-                .map(|positions| positions.read(&batch, super::NAME_PRECISION_ARCSEC));
+            let identify = identifiers.read(&batch);
             let flags = self
                 .splitting
                 .flags(&batch, split_column)
@@ -219,12 +214,8 @@ impl TrainLbol {
                 let Ok((source, observation)) = observed else {
                     continue;
                 };
-                let id = id.and_then(|id| catalog_io::text(batch.column(id), row));
-                duplicates.push(
-                    id.as_deref(),
-                    places.as_ref().and_then(|places| places[row]),
-                    measurements(&source),
-                );
+                let (id, position) = identify(row);
+                duplicates.push(id.as_deref(), position, measurements(&source));
                 let target = targets.as_ref().map_or(f64::NAN, |targets| targets[row]);
                 sample.sources.push(TrainingSource {
                     observation,

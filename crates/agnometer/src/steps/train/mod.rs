@@ -14,9 +14,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Mistake, check::Checker, files::OutputFile, tables::Stream};
 
-/// A name that rounds its position more coarsely than this cannot identify a duplicate.
-const NAME_PRECISION_ARCSEC: f64 = 1.0;
-
 #[derive(Default, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 #[command(next_help_heading = "Output")]

@@ -10,7 +10,7 @@ use regress::Folds;
 use serde::{Deserialize, Serialize};
 use survey::name_key;
 
-use super::{ModelOutput, ModelOutputOptions, nh_sample::Sample, nh_scores};
+use super::{ModelOutput, ModelOutputOptions, nh_sample::Sample, nh_scores, split::check_folds};
 use crate::{
     Mistake, Result, Summary,
     check::Checker,
@@ -21,8 +21,6 @@ use crate::{
     tables::{InputOptions, Output},
     values::words,
 };
-
-const MAX_FOLDS: usize = 20;
 
 /// Fit a column-density method to your own AGN, and score it by cross-validation
 #[derive(Serialize, Deserialize, clap::Args)]
@@ -94,12 +92,7 @@ impl StepOptions for Options {
                 return Err(Mistake::new(option, problem));
             }
         }
-        if !(2..=MAX_FOLDS).contains(&self.folds) {
-            return Err(Mistake::new(
-                "folds",
-                format!("{} is not from 2 to {MAX_FOLDS}", self.folds),
-            ));
-        }
+        let folds = check_folds(self.folds)?;
         let xrays = self.xrays.check(&self.input, checker)?;
         let output = self.output.check(checker)?;
         let predictions = checker.side_output(
@@ -114,7 +107,7 @@ impl StepOptions for Options {
             target: self.target.clone(),
             features: self.features.iter().map(|name| name_key(name)).collect(),
             missing: check_missing(self.missing.as_deref())?,
-            folds: self.folds,
+            folds,
             seed: self.seed.into(),
             output,
             predictions,

@@ -1,9 +1,9 @@
 //! The labelled AGN of a table.
 
 use obscuration::{Catalog, Label, Limit, grid::PLAUSIBLE};
-use survey::{AgnColumns, Layout, Positions};
+use survey::{AgnColumns, Layout};
 
-use super::duplicates::Duplicates;
+use super::duplicates::{Duplicates, Identifiers};
 use crate::{Result, Summary, context::Context, tables::Stream};
 
 /// Where the labels are looked for, in order.
@@ -51,11 +51,7 @@ impl Sample {
         let values = layout.named(target).map_err(blame)?;
         let censored = layout.named(&format!("{target}_censored")).ok();
         let fit_status = field("fit_status").filter(|_| survey::name_key(target) == "log_nh");
-        let positions = Positions::find(layout).map_err(blame)?;
-        let id = layout
-            .column("id")
-            .map_err(blame)?
-            .and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+        let identifiers = Identifiers::find(stream, layout)?;
 
         context.observer.start(&context.title(), stream.rows);
         let mut sample = Self {
@@ -72,17 +68,15 @@ impl Sample {
             let batch = batch?;
             let (agns, labels) = (columns.read(&batch), values.read(&batch));
             let limits = censored.as_ref().map(|column| column.read(&batch).value);
-            let places = positions
-                .as_ref()
-                .map(|positions| positions.read(&batch, super::NAME_PRECISION_ARCSEC));
-            let text = |column: Option<usize>, row| catalog_io::text(batch.column(column?), row);
+            let identify = identifiers.read(&batch);
             impossible.extend(labels.bad.iter().map(|&row| count + 1 + row as i64));
             for (row, &log_nh) in labels.value.iter().enumerate() {
                 count += 1;
                 if log_nh.is_nan() {
                 } else if !PLAUSIBLE.contains(&log_nh) {
                     impossible.push(count);
-                } else if text(fit_status, row)
+                } else if fit_status
+                    .and_then(|column| catalog_io::text(batch.column(column), row))
                     .is_some_and(|status| !SOUND_FITS.contains(&status.trim()))
                 {
                     unsound += 1;
@@ -93,11 +87,8 @@ impl Sample {
                         .iter()
                         .map(|cell| cell.value)
                         .chain([source.redshift]);
-                    duplicates.push(
-                        text(id, row).as_deref(),
-                        places.as_ref().and_then(|places| places[row]),
-                        numbers,
-                    );
+                    let (id, position) = identify(row);
+                    duplicates.push(id.as_deref(), position, numbers);
                     sample.catalog.push(source);
                     sample.labels.push(Label {
                         log_nh,

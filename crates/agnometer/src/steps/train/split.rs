@@ -43,13 +43,7 @@ impl SplitOptions {
                     format!("{share} is not between 0 and 1"),
                 )),
             },
-            (None, Some(folds @ 2..=MAX_FOLDS), None) => {
-                Ok(Splitting::Random(Holdout::Folds(folds)))
-            }
-            (None, Some(folds), None) => Err(Mistake::new(
-                "folds",
-                format!("{folds} is not from 2 to {MAX_FOLDS}"),
-            )),
+            (None, Some(folds), None) => Ok(Splitting::Random(Holdout::Folds(check_folds(folds)?))),
             (None, None, Some(rule)) => {
                 let (name, value) = rule
                     .split_once('=')
@@ -66,6 +60,17 @@ impl SplitOptions {
                 "give only one of test_fraction, folds and split_by",
             )),
         }
+    }
+}
+
+/// The option `folds`, if it is in range.
+pub(super) fn check_folds(folds: usize) -> Result<usize, Mistake> {
+    match folds {
+        2..=MAX_FOLDS => Ok(folds),
+        _ => Err(Mistake::new(
+            "folds",
+            format!("{folds} is not from 2 to {MAX_FOLDS}"),
+        )),
     }
 }
 
