@@ -26,5 +26,3 @@ pub const SOLAR_MASS_G: f64 = 1.988_409_87e33;
 pub const SOLAR_LUMINOSITY_ERG_S: f64 = 3.828e33;
 /// The Thomson cross-section in cm^2.
 pub const THOMSON_CM2: f64 = 6.652_458_732_1e-25;
-/// The electron's rest energy in keV.
-pub const ELECTRON_REST_KEV: f64 = 510.998_95;

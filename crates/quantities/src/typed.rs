@@ -68,24 +68,9 @@ pub struct Angle {
 }
 
 impl Angle {
-    /// An angle of so many arcseconds.
-    pub const fn from_arcsec(arcsec: f64) -> Self {
-        Self { arcsec }
-    }
-
     /// The angle in arcseconds.
     pub fn arcsec(self) -> f64 {
         self.arcsec
-    }
-
-    /// The angle in degrees.
-    pub fn degrees(self) -> f64 {
-        self.arcsec / 3600.0
-    }
-
-    /// The angle in radians.
-    pub fn radians(self) -> f64 {
-        self.degrees().to_radians()
     }
 }
 
@@ -162,11 +147,6 @@ impl Spectral {
     /// The photon energy in keV.
     pub const fn kev(self) -> f64 {
         HC_KEV_ANGSTROM / self.angstrom
-    }
-
-    /// The frequency in Hz.
-    pub const fn hz(self) -> f64 {
-        C_ANGSTROM_S / self.angstrom
     }
 }
 

@@ -46,7 +46,7 @@ impl System {
     }
 
     /// The size of the unit in jansky, or `None` for a magnitude.
-    pub fn jansky(self) -> Option<f64> {
+    pub(crate) fn jansky(self) -> Option<f64> {
         match self {
             Self::Ab | Self::Vega | Self::Mag => None,
             Self::Jy => Some(1.0),

@@ -136,7 +136,7 @@ impl Frame<'static> {
     }
 
     /// The same, but zero outside some bins, such as a band's [`bins`](crate::Band::bins).
-    pub fn photons_within(&self, spectrum: &Spectrum, bins: Range<usize>) -> Photons {
+    pub(crate) fn photons_within(&self, spectrum: &Spectrum, bins: Range<usize>) -> Photons {
         Photons(self.evaluate(spectrum, bins))
     }
 }

@@ -6,9 +6,9 @@
 /// Slope of the relation.
 pub const SLOPE: f64 = 0.721;
 /// Intercept of the relation, for luminosities in erg/s/Hz.
-pub const INTERCEPT: f64 = 4.531;
+const INTERCEPT: f64 = 4.531;
 /// log10 of the frequency in Hz of a 2 keV photon.
-pub const LOG_NU_2KEV: f64 = 17.684_484_360;
+const LOG_NU_2KEV: f64 = 17.684_484_360;
 /// log10 of the frequency in Hz of light at 2500 Å.
 const LOG_NU_2500: f64 = 15.078_880_694;
 
