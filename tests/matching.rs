@@ -1,22 +1,12 @@
 //! `match`, from files to files.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_close};
 
 fn three_and_one() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("a.csv", "id,ra,dec\nA1,10,0\nA2,10,0.0003\nA3,20,0\n");
     scratch.write("b.csv", "id,ra,dec\nB1,10,0.0001\n");
     scratch
-}
-
-#[track_caller]
-fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
-    let close = found.len() == expected.len()
-        && found
-            .iter()
-            .zip(expected)
-            .all(|(a, b)| (a - b).abs() <= tolerance);
-    assert!(close, "{found:?} is not {expected:?}");
 }
 
 #[test]

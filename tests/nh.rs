@@ -1,6 +1,6 @@
 //! `nh`, `train nh`, `simulate agn` and the X-ray presets.
 
-use crate::support::{Scratch, Table};
+use crate::support::{Scratch, Table, assert_close};
 
 fn nh(content: &str, options: &str) -> Table {
     let scratch = Scratch::new();
@@ -8,18 +8,6 @@ fn nh(content: &str, options: &str) -> Table {
         .write("in.csv", content)
         .run(&format!("nh in.csv -o out.csv {options}"));
     scratch.table("out.csv")
-}
-
-#[track_caller]
-fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
-    assert_eq!(found.len(), expected.len());
-    assert!(
-        found
-            .iter()
-            .zip(expected)
-            .all(|(a, b)| (a - b).abs() < tolerance),
-        "{found:?} for {expected:?}"
-    );
 }
 
 #[test]

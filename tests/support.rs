@@ -14,6 +14,16 @@ pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+#[track_caller]
+pub(crate) fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
+    let close = found.len() == expected.len()
+        && found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() < tolerance);
+    assert!(close, "{found:?} is not {expected:?}");
+}
+
 pub(crate) struct Scratch(tempfile::TempDir);
 
 impl Scratch {
