@@ -19,5 +19,5 @@ pub use groups::{Group, SelfMatch, connected, pair_groups, self_match};
 pub use matcher::{Matcher, Matches, crossmatch};
 pub use pairs::Pair;
 pub use params::{Find, Params, Probability, Side};
-pub use sky::{Positions, displaced, separation_arcsec};
+pub use sky::{Positions, displaced, offset_arcsec, separation_arcsec};
 pub use summary::{Counts, Summary};

@@ -121,3 +121,18 @@ pub fn displaced(from: (f64, f64), east_arcsec: f64, north_arcsec: f64) -> (f64,
         .to_degrees();
     (ra_deg.rem_euclid(360.0), dec_deg)
 }
+
+/// How far east and north `to` lies from `from`, keeping its distance and bearing on the sphere.
+/// Both are `(ra, dec)` in degrees.
+pub fn offset_arcsec(from: (f64, f64), to: (f64, f64)) -> [f64; 2] {
+    let [(sin_a, cos_a), (sin_b, cos_b), (sin_ra, cos_ra)] =
+        [from.1, to.1, to.0 - from.0].map(|degrees| degrees.to_radians().sin_cos());
+    let (east, north) = (cos_b * sin_ra, cos_a * sin_b - sin_a * cos_b * cos_ra);
+    let distance = east
+        .hypot(north)
+        .atan2(sin_a * sin_b + cos_a * cos_b * cos_ra)
+        .to_degrees()
+        * ARCSEC_PER_DEG;
+    let bearing = east.atan2(north);
+    [distance * bearing.sin(), distance * bearing.cos()]
+}

@@ -155,3 +155,12 @@ fn impossible_settings_are_refused() {
         Err(Error::Lengths)
     );
 }
+
+#[test]
+fn offsets_point_east_and_north_across_the_wrap() {
+    let [east, north] = offset_arcsec((359.9999, 60.0), (0.0001, 60.0001));
+    assert!(
+        (east - 0.36).abs() < 1e-5 && (north - 0.36).abs() < 1e-5,
+        "{east} {north}"
+    );
+}

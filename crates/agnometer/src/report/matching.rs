@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crossmatch::Params;
+use crossmatch::{Params, offset_arcsec};
 use report::{Axis, Bins, Colour, Figure, Layer, Marker, Panel, Text, count, fixed, significant};
 
 use super::{
@@ -312,31 +312,5 @@ impl SkyMatch<'_> {
             sentences.push("Counterpart probabilities follow Sutherland & Saunders (1992), from the position errors and the local density of sources.".into());
         }
         sentences
-    }
-}
-
-/// How far east and north `to` lies from `from`, keeping its distance and bearing on the sphere.
-fn offset_arcsec(from: (f64, f64), to: (f64, f64)) -> [f64; 2] {
-    let [(sin_a, cos_a), (sin_b, cos_b), (sin_ra, cos_ra)] =
-        [from.1, to.1, to.0 - from.0].map(|degrees| degrees.to_radians().sin_cos());
-    let (east, north) = (cos_b * sin_ra, cos_a * sin_b - sin_a * cos_b * cos_ra);
-    let distance = east
-        .hypot(north)
-        .atan2(sin_a * sin_b + cos_a * cos_b * cos_ra)
-        .to_degrees()
-        * 3600.0;
-    let bearing = east.atan2(north);
-    [distance * bearing.sin(), distance * bearing.cos()]
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn offsets_point_east_and_north_across_the_wrap() {
-        let [east, north] = super::offset_arcsec((359.9999, 60.0), (0.0001, 60.0001));
-        assert!(
-            (east - 0.36).abs() < 1e-5 && (north - 0.36).abs() < 1e-5,
-            "{east} {north}"
-        );
     }
 }
