@@ -24,5 +24,3 @@ pub const AB_ZERO_POINT_JY: f64 = 3_630.780_547_701_014;
 pub const SOLAR_MASS_G: f64 = 1.988_409_87e33;
 /// The Sun's luminosity in erg/s.
 pub const SOLAR_LUMINOSITY_ERG_S: f64 = 3.828e33;
-/// The Thomson cross-section in cm^2.
-pub const THOMSON_CM2: f64 = 6.652_458_732_1e-25;
