@@ -338,3 +338,145 @@ fn inspect_names_each_columns_meaning_and_what_is_missing() {
         assert!(report.contains(expected), "no `{expected}` in {report}");
     }
 }
+
+#[test]
+fn every_way_of_marking_a_limit_keeps_it_from_being_a_detection() {
+    let forms = [
+        ("wise_w3_vega,wise_w3_limit", "11.3,false", "11.3,true", ""),
+        ("wise_w3_vega,wise_w3_limit", "11.3,0", "11.3,1", ""),
+        ("wise_w3_vega,wise_w3_limit", "11.3,", "11.3,<", ""),
+        ("wise_w3_vega,wise_w3_limit", "11.3,12.5", "11.3,11.3", ""),
+        (
+            "wise_w3_mjy,wise_w3_err,wise_w3_limit",
+            "1.2,0.1,1",
+            "1.2,,1",
+            "",
+        ),
+        ("wise_w3_vega", "11.3", ">11.3", ""),
+        ("wise_w3_mjy", "1.2", "< 1.2", ""),
+        (
+            "w3mpro,w3sigmpro",
+            "11.3,0.1",
+            "11.3,",
+            "--column wise_w3_vega=w3mpro",
+        ),
+        (
+            "m12,e_m12",
+            "11.3,0.1",
+            "11.3,",
+            "--column wise_w3_vega=m12",
+        ),
+    ];
+    for (names, detection, limit, options) in forms {
+        let table = format!(
+            "redshift,ebv,sdss_g_mag,sdss_r_mag,{names}\n1,0,19,19,{detection}\n1,0,19,19,{limit}\n"
+        );
+        assert_eq!(
+            lbol(&table, options).numbers("lbol_bands_used"),
+            [3.0, 2.0],
+            "{limit}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_does_not_become_a_detection_when_its_error_is_not_kept() {
+    let scratch = Scratch::new();
+    scratch
+        .write("in.csv", "wise_w3_vega,wise_w3_err\n11.3,0.1\n12.3,\n")
+        .run("select in.csv --keep wise_w3_vega -o out.fits");
+    assert_eq!(
+        scratch.table("out.fits").texts("wise_w3_vega"),
+        ["11.3", ""]
+    );
+}
+
+#[test]
+fn csv_keeps_the_units_that_change_a_columns_meaning() {
+    let scratch = Scratch::new();
+    let columns = [
+        ("redshift", ""),
+        ("ebv", "mag"),
+        ("sdss_g_mag", "mag"),
+        ("sdss_r_jy", "mJy"),
+        ("wise_w1_mag", "mag(AB)"),
+    ];
+    let header: String = columns
+        .iter()
+        .map(|(name, unit)| format!("# - {{name: {name}, unit: '{unit}', datatype: float64}}\n"))
+        .collect();
+    let names = columns.map(|(name, _)| name).join(" ");
+    scratch.write(
+        "in.ecsv",
+        format!("# %ECSV 1.0\n# ---\n# datatype:\n{header}{names}\n1 0 19 0.09 17.6\n"),
+    );
+    scratch.run("lbol in.ecsv -o first.csv");
+    assert!(
+        scratch
+            .read("first.csv")
+            .starts_with("redshift,ebv,sdss_g_mag,\"sdss_r_jy [mJy]\",")
+    );
+    scratch.run("lbol first.csv -o second.csv");
+    let table = scratch.table("second.csv");
+    assert_eq!(table.numbers("log_lbol"), table.numbers("log_lbol_in"));
+}
+
+#[test]
+fn the_summary_names_an_impossible_cell() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "in.csv",
+        "redshift,ra,dec,sdss_g_mag,sdss_r_mag\n1,187,2,19,19\n1,187,2,bright,19\n1,187,2-,19,19\n",
+    );
+    let summary = scratch.run("lbol in.csv -o out.csv");
+    assert!(
+        summary.contains("row 2: \"bright\" in `sdss_g_mag`")
+            && summary.contains("row 3: \"2-\" in `dec`"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn xrays_far_brighter_than_the_quasar_are_flagged() {
+    let table = lbol(
+        "redshift,ebv,sdss_g_mag,sdss_r_mag,log_l2kev\n1,0,19,19,44.3\n1,0,19,19,47\n",
+        "",
+    );
+    assert_eq!(table.texts("lbol_status"), ["ok", "unlike_quasar"]);
+}
+
+#[test]
+fn xray_columns_that_could_be_misread_are_refused() {
+    let scratch = Scratch::new();
+    scratch
+        .write(
+            "zero.csv",
+            "redshift,flux_05_10,flux_2_10\n0.02,8e-12,5e-12\n",
+        )
+        .refuse("nh zero.csv", &["`05`", "flux_0p5_10=flux_05_10"]);
+    scratch.run("nh zero.csv --column flux_0p5_10=flux_05_10 --column flux_05_10=none");
+    scratch
+        .write(
+            "logs.csv",
+            "redshift,flux_2_10,flux_14_195\n0.02,-11.5,-10.9\n0.03,-11.7,-11.1\n",
+        )
+        .refuse("nh logs.csv", &["flux_2_10", "-11.5"]);
+    let without_mission =
+        "XRAY_RA,CTP_RA,CTP_DEC,JUK,REDSHIFT,SOFT_FLUX,HARD_FLUX\n10,10,0,19,0.5,1e-14,3e-14\n";
+    scratch
+        .write("s82.csv", without_mission)
+        .refuse("nh s82.csv", &["CATALOG"]);
+}
+
+#[test]
+fn a_deep_limit_on_the_true_flux_singles_out_a_compton_thick_source() {
+    // An unobscured source has about a third of its 14-195 keV flux in 2-10 keV; this one has under 1/250.
+    let scratch = Scratch::new();
+    scratch
+        .write(
+            "in.csv",
+            "redshift,nh_gal,flux_14_195,flux_2_10_limit\n0.02,2e20,2.5e-11,1e-13\n",
+        )
+        .run("nh in.csv -o out.csv");
+    assert!(scratch.table("out.csv").numbers("p_compton_thick")[0] > 0.5);
+}

@@ -12,14 +12,26 @@ pub(crate) struct Table(pub(crate) RecordBatch);
 
 /// Runs one command with the options that a pipeline step would have, on the `given` tables or on
 /// files. Returns its table, if it makes one, and its summary.
-pub(crate) fn run(command: &str, options: toml::Table, given: &[(&str, &Table)]) -> Result<(Option<Table>, Summary)> {
+pub(crate) fn run(
+    command: &str,
+    options: toml::Table,
+    given: &[(&str, &Table)],
+) -> Result<(Option<Table>, Summary)> {
     let mut outcome = run_in_batches(command, options, given)?;
-    let table = outcome.tables.pop().map(|(_, table)| Table::whole(&table)).transpose()?;
+    let table = outcome
+        .tables
+        .pop()
+        .map(|(_, table)| Table::whole(&table))
+        .transpose()?;
     Ok((table, outcome.summaries.remove(0)))
 }
 
 /// As [`run`], leaving the table in the batches in which it was made.
-pub(crate) fn run_in_batches(command: &str, options: toml::Table, given: &[(&str, &Table)]) -> Result<Outcome> {
+pub(crate) fn run_in_batches(
+    command: &str,
+    options: toml::Table,
+    given: &[(&str, &Table)],
+) -> Result<Outcome> {
     let given = given.iter().map(|(name, table)| {
         (
             name.to_string(),
@@ -29,7 +41,10 @@ pub(crate) fn run_in_batches(command: &str, options: toml::Table, given: &[(&str
             },
         )
     });
-    let given = Given { tables: given.collect(), ..Given::default() };
+    let given = Given {
+        tables: given.collect(),
+        ..Given::default()
+    };
     Ok(Plan::with(Request::from_table(command, options)?, given)?.run(&())?)
 }
 

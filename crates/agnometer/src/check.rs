@@ -219,12 +219,14 @@ impl<'p> Checker<'p> {
             unreachable!("only steps have outputs")
         };
         let (slot, mut table) = self.stored(&format!("the table of step {}", index + 1));
-        table.mapping = from.map(|input| input.mapping.clone()).unwrap_or_default();
+        let mapping = from.map(|input| input.mapping.clone()).unwrap_or_default();
+        table.mapping.clone_from(&mapping);
         self.latest = Some(table);
         if destination.is_none() {
             self.unwritten.push((slot, index));
         }
         Ok(Output {
+            mapping,
             destination,
             format,
             overwrite: options.overwrite || self.pipeline.overwrite,

@@ -83,6 +83,25 @@ impl Summary {
         })
     }
 
+    /// Once the statuses of `batch` are counted, names the impossible cells behind any that is new.
+    pub(crate) fn note_bad_cells(
+        &mut self,
+        layout: &survey::Layout,
+        batch: &arrow_array::RecordBatch,
+    ) {
+        let before =
+            self.statuses.iter().map(|count| count.rows).sum::<u64>() - batch.num_rows() as u64;
+        let new = self
+            .statuses
+            .iter()
+            .filter(|count| count.status != "ok" && count.first_row > before);
+        for row in new.map(|count| count.first_row).collect::<Vec<_>>() {
+            for cell in layout.bad_cells(&batch.slice((row - before - 1) as usize, 1)) {
+                self.note("bad cell", format!("row {row}: {cell}"));
+            }
+        }
+    }
+
     /// Counts the status of the next row. Call it once for each row, in order.
     pub(crate) fn count(&mut self, status: &str, meaning: &str, answered: bool) {
         if let Some(count) = self
@@ -129,7 +148,7 @@ impl fmt::Display for Summary {
                 .filter(|count| count.answered)
                 .map(|count| count.rows)
                 .sum();
-            write!(f, "\n  {:width$}  {answered} rows", "answered")?;
+            write!(f, "\n  {:width$}  {answered}", "answered")?;
         }
         let digits = self.rows_in.unwrap_or(0).to_string().len();
         for (rule, rows_in, rows_out) in &self.rules {

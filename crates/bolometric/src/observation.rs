@@ -19,6 +19,10 @@ const USABLE_LOG_AA: RangeInclusive<f64> = 2.653..=5.477;
 /// to 0.26, for the FUV at z = 2.
 pub(crate) const MIN_TRANSMISSION: f64 = 0.25;
 
+/// Quasars are 3 to 50 times fainter at 2 keV than in their brightest band. This much brighter, the
+/// X-rays are a jet's or another source's.
+const XRAY_EXCESS_DEX: f64 = 0.5;
+
 /// The error of a band that states none: 0.05 mag.
 const ASSUMED_ERROR_DEX: f64 = 0.02;
 
@@ -181,6 +185,13 @@ impl Observer {
         if detections.len() < 2 {
             return Err(Status::TooFewBands);
         }
+        let outshone =
+            |datum: &Datum| source.log_l2kev > datum.point.log_luminosity + XRAY_EXCESS_DEX;
+        let status = if detections.iter().all(outshone) {
+            status.max(Status::UnlikeQuasar)
+        } else {
+            status
+        };
         Ok(Observation {
             redshift: source.redshift,
             detections,

@@ -38,6 +38,7 @@ pub use format::Format;
 pub use input::Source;
 pub use reader::{ReadOptions, TableReader};
 pub use sink::Destination;
+pub use text::headings::with_unit_in_heading;
 pub use text::number::{is_missing, parse_number};
 pub use values::{Numbers, numbers, text};
 pub use writer::{TableWriter, WriteOptions, plain_batch, plain_schema};

@@ -7,7 +7,7 @@ use crate::{
     preset::{Names, Spec},
     rule::Rule,
     scale::{Scale, Scaled, band_system},
-    vocabulary::Part,
+    vocabulary::{Meaning, Part, ambiguous_energy},
 };
 
 /// One source of a quantity: the user's mapping, our own names in the file, or a preset.
@@ -52,6 +52,11 @@ impl Claim {
         names
     }
 
+    /// Whether an error or a limit can belong to it: it names no system, or the same one.
+    pub(crate) fn takes(&self, part: &Meaning) -> bool {
+        part.kind == self.kind || part.kind == Kind::Band(None)
+    }
+
     /// Whether the table has the value or the limit. An ambiguous name counts, and fails later.
     pub(crate) fn applies(&self, fields: &Fields) -> bool {
         let has = |names| !matches!(fields.first(names), Ok(None));
@@ -61,6 +66,16 @@ impl Claim {
 
     pub(crate) fn bind(&self, stem: &str, fields: &Fields) -> Result<Column> {
         self.fault.clone().map_or(Ok(()), Err)?;
+        if let Some(energy) =
+            ambiguous_energy(stem).filter(|_| !matches!(self.kind, Kind::Plain | Kind::Band(_)))
+        {
+            let clear = stem.replace(energy, &format!("0p{}", &energy[1..]));
+            let problem = format!(
+                "`{energy}` may or may not mean 0.{} keV; if it does, use --column {clear}={stem} --column {stem}=none",
+                &energy[1..]
+            );
+            return Err(Error::column(stem, problem));
+        }
         let spec = &self.spec;
         let (value, limit) = (fields.first(&spec.from)?, fields.first(&spec.limit)?);
         let kind = match (self.kind, value.as_ref().or(limit.as_ref())) {
@@ -98,15 +113,10 @@ impl Claim {
                 .or(both(&spec.errors)?.map(Uncertainty::BothSides))
         };
         let rules = |rules: &[Rule]| -> Result<Vec<_>> {
-            let bind = |rule: &Rule| {
-                Some(
-                    fields
-                        .first(&rule.column)
-                        .transpose()?
-                        .map(|cell| (cell, rule.clone())),
-                )
-            };
-            rules.iter().filter_map(bind).collect()
+            rules
+                .iter()
+                .filter_map(|rule| rule.bind(stem, fields).transpose())
+                .collect()
         };
         Ok(Column {
             stem: stem.to_owned(),

@@ -1,5 +1,6 @@
 //! What each column of a table is taken to be.
 
+use arrow_array::RecordBatch;
 use arrow_schema::Schema;
 use indexmap::IndexMap;
 
@@ -7,9 +8,8 @@ use crate::{
     Column, Error, Kind, Mapping, Preset, Result,
     claim::Claim,
     fields::Fields,
-    mapping::split_factor,
     name_key,
-    preset::{COMMON, Spec},
+    preset::COMMON,
     vocabulary::{Meaning, Part},
 };
 
@@ -21,9 +21,9 @@ use crate::{
 #[derive(Debug)]
 pub struct Layout {
     pub(crate) fields: Fields,
-    claims: IndexMap<String, Claim>,
+    pub(crate) claims: IndexMap<String, Claim>,
     surveys: Vec<&'static Preset>,
-    own_bands: Vec<String>,
+    pub(crate) own_bands: Vec<String>,
 }
 
 impl Layout {
@@ -108,6 +108,42 @@ impl Layout {
         )
     }
 
+    /// The presets that are not in use, though the table has two or more of their bands.
+    pub(crate) fn likely_surveys(&self) -> Vec<&'static str> {
+        let bands = |preset: &Preset| {
+            let bands = preset
+                .columns
+                .iter()
+                .filter(|(name, _)| matches!(Meaning::of_preset(name).kind, Kind::Band(_)));
+            bands
+                .filter(|(_, spec)| matches!(self.fields.first(&spec.from), Ok(Some(_))))
+                .count()
+        };
+        Preset::all()
+            .iter()
+            .filter(|preset| bands(preset) >= 2)
+            .map(|preset| preset.name)
+            .collect()
+    }
+
+    /// What is wrong with each impossible cell of a batch's first row.
+    pub fn bad_cells(&self, row: &RecordBatch) -> Vec<String> {
+        let columns = self
+            .stems()
+            .filter(|(_, kind)| *kind != Kind::Label)
+            .filter_map(|(stem, _)| self.column(stem).ok()?);
+        let bad = columns.filter(|column| column.read(row).bad.first() == Some(&0));
+        bad.filter_map(|column| {
+            let cell = &column.value.as_ref()?.cell;
+            Some(format!(
+                "{:?} in `{cell}` cannot be {}",
+                catalog_io::text(cell.array(row), 0)?,
+                column.kind.plausible().0
+            ))
+        })
+        .collect()
+    }
+
     /// The error for a table without the quantity `stem`, which the job needs.
     pub fn missing(&self, stem: &str) -> Error {
         let hint = crate::suggest(stem, self.fields.names());
@@ -162,7 +198,7 @@ impl Layout {
             if let Some(claim) = self
                 .claims
                 .get_mut(&meaning.stem)
-                .filter(|claim| fits(meaning, claim))
+                .filter(|claim| claim.takes(meaning))
             {
                 claim.set(meaning.part, name);
             }
@@ -172,8 +208,7 @@ impl Layout {
 
     fn claim_preset(&mut self, preset: &'static Preset, survey: Option<&'static Preset>) {
         for (name, spec) in &preset.columns {
-            let Meaning { stem, kind, .. } =
-                Meaning::of(name, &[]).unwrap_or_else(|| Meaning::plain(name));
+            let Meaning { stem, kind, .. } = Meaning::of_preset(name);
             let claim = Claim {
                 kind,
                 spec: spec.clone(),
@@ -209,78 +244,6 @@ impl Layout {
                 .set(Part::Value, "z");
         }
     }
-
-    fn claim_mapped(&mut self, mapping: &Mapping, own_parts: &[(Meaning, String)]) -> Result<()> {
-        let mut pairs = Vec::new();
-        for (name, theirs) in &mapping.columns {
-            pairs.push((mapping.meaning(name)?, name, theirs.as_str()));
-        }
-        pairs.sort_by_key(|(meaning, ..)| meaning.part != Part::Value);
-        for (meaning, ours, theirs) in pairs {
-            let literal = self.fields.position(theirs).is_some();
-            let dropped = !literal && name_key(theirs) == "none";
-            let (name, scale) = split_factor(theirs)
-                .filter(|_| !literal)
-                .map_or((theirs, None), |(name, factor)| (name, Some(factor)));
-            if !dropped {
-                self.fields.require(name)?;
-            }
-            let stem = &meaning.stem;
-            if meaning.part == Part::Value && dropped {
-                self.claims.shift_remove(stem);
-            } else if meaning.part == Part::Value {
-                let mut claim = Claim {
-                    spec: Spec {
-                        scale,
-                        ..Spec::default()
-                    },
-                    ..Claim::empty(meaning.kind)
-                };
-                claim.set(Part::Value, name);
-                // `<band>_err` belongs to the table's own `<band>_<system>`, if that is another column.
-                let names_stem = |name: &str| {
-                    Meaning::of(&name_key(name), &self.own_bands)
-                        .is_some_and(|own| own.stem == *stem && own.part == Part::Value)
-                };
-                if names_stem(name) || !self.fields.names().any(names_stem) {
-                    for (part, name) in own_parts.iter().filter(|(part, _)| part.stem == *stem) {
-                        if fits(part, &claim) {
-                            claim.set(part.part, name);
-                        }
-                    }
-                }
-                self.claims.insert(stem.clone(), claim);
-            } else {
-                if meaning.part == Part::Limit {
-                    self.claims
-                        .entry(stem.clone())
-                        .or_insert(Claim::empty(meaning.kind));
-                }
-                let Some(claim) = self.claims.get_mut(stem) else {
-                    return Err(Error::column(
-                        theirs,
-                        format!("it is mapped to {ours}, but no column holds {stem} itself"),
-                    ));
-                };
-                if !fits(&meaning, claim)
-                    || scale.is_some_and(|scale| Some(scale) != claim.spec.scale)
-                {
-                    return Err(Error::column(
-                        theirs,
-                        format!("{ours} must have the same system and factor as {stem}"),
-                    ));
-                }
-                let names = claim.clear(meaning.part);
-                names.0.extend((!dropped).then(|| name.to_owned()));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Whether an error or limit can belong to `claim`: it names no system, or the same one.
-fn fits(part: &Meaning, claim: &Claim) -> bool {
-    part.kind == claim.kind || part.kind == Kind::Band(None)
 }
 
 /// The surveys whose columns the table has, in the order in which they stand in it.

@@ -85,6 +85,11 @@ impl Mapping {
 }
 
 impl Meaning {
+    /// What a name in a preset means: one of ours, or else a plain number.
+    pub(crate) fn of_preset(name: &str) -> Self {
+        Self::of(name, &[]).unwrap_or_else(|| Self::plain(name))
+    }
+
     pub(crate) fn plain(stem: &str) -> Self {
         Self {
             stem: stem.to_owned(),

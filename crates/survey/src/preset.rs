@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use crate::{Error, Result, name_key, rule::Rule, suggest};
+use crate::{Error, Kind, Result, name_key, rule::Rule, suggest, vocabulary::Meaning};
 
 static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let files: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/presets.rs"));
@@ -46,6 +46,20 @@ impl Preset {
         let preset =
             toml::from_str(text).unwrap_or_else(|cause| panic!("built-in preset {name}: {cause}"));
         Self { name, ..preset }
+    }
+
+    /// How the preset reads the quantity `stem`, if it would take it from the column `theirs`.
+    pub(crate) fn spec_of(&self, stem: &str, theirs: &str) -> Option<(Kind, &Spec)> {
+        let from_there = self.columns.iter().filter(|(_, spec)| {
+            spec.from
+                .0
+                .iter()
+                .any(|name| name_key(name) == name_key(theirs))
+        });
+        let mut meanings = from_there.map(|(ours, spec)| (Meaning::of_preset(ours), spec));
+        meanings
+            .find(|(meaning, _)| meaning.stem == stem)
+            .map(|(meaning, spec)| (meaning.kind, spec))
     }
 
     /// Every built-in preset, in order of name.

@@ -53,11 +53,16 @@ impl QuasarColumns {
             .ok_or_else(|| layout.missing("redshift"))?;
         let bands = BandColumn::all(layout, own_bands)?;
         if bands.is_empty() {
-            return Err(Error::Missing(
+            let likely = layout.likely_surveys();
+            let likely = if likely.is_empty() {
+                String::new()
+            } else {
+                format!(" (the names fit {})", likely.join(", "))
+            };
+            return Err(Error::Missing(format!(
                 "no column is known to hold photometry; name columns like sdss_g_mag or wise_w1_vega, \
-                 map them with --column sdss_g_mag=THEIRS, or name the survey with --survey"
-                    .to_owned(),
-            ));
+                 map them with --column sdss_g_mag=THEIRS, or name the survey with --survey{likely}"
+            )));
         }
         let reddening =
             reddening.filter(|_| bands.iter().any(|band| band.band.extinction() != 0.0));

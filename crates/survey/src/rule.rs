@@ -3,7 +3,11 @@
 use arrow_array::RecordBatch;
 use serde::Deserialize;
 
-use crate::{fields::Cell, preset::Names};
+use crate::{
+    Error, Result,
+    fields::{Cell, Fields},
+    preset::Names,
+};
 
 /// A test of a quality column. All of its parts must hold; a row without a value is not tested.
 #[derive(Debug, Default, Clone, Deserialize)]
@@ -18,9 +22,22 @@ pub(crate) struct Rule {
     max: Option<f64>,
     /// Bits that must all be zero.
     bits_clear: Option<u64>,
+    /// The quantity cannot be read without this column.
+    required: bool,
 }
 
 impl Rule {
+    /// The rule for quantity `stem` with its column, if the table has that.
+    pub(crate) fn bind(&self, stem: &str, fields: &Fields) -> Result<Option<(Cell, Self)>> {
+        match fields.first(&self.column)? {
+            None if self.required => Err(Error::Missing(format!(
+                "this survey's {stem} cannot be read without its column `{}`",
+                self.column.0.join("` or `")
+            ))),
+            cell => Ok(cell.map(|cell| (cell, self.clone()))),
+        }
+    }
+
     /// Calls `act` for each row that has a value in `cell` and whose test gives `outcome`.
     pub(crate) fn each(
         &self,

@@ -80,7 +80,14 @@ impl Layout {
     pub fn copy(&self, name: &str) -> Result<View> {
         let view = self.view(name)?;
         let needs_no_help = |column: &Column, field: &FieldRef| {
-            column.survey.is_none() && column.fields().any(|own| own == field.name())
+            // Only its other columns tell which of a value's rows are upper limits.
+            let is_value = column
+                .value
+                .as_ref()
+                .is_some_and(|value| value.cell.field == *field);
+            column.survey.is_none()
+                && column.fields().any(|own| own == field.name())
+                && !(is_value && column.has_limit())
         };
         Ok(match (&view.source, self.fields.named(name)?) {
             (Source::Quantity(column, _), Some(field)) if needs_no_help(column, field) => {

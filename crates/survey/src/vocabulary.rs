@@ -195,6 +195,13 @@ fn xray_kind(name: &str) -> Option<Kind> {
     }
 }
 
+/// An energy in an X-ray name that starts with a zero and has no point, such as `05`.
+pub(crate) fn ambiguous_energy(stem: &str) -> Option<&str> {
+    stem.split('_').find(|word| {
+        word.len() > 1 && word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}
+
 impl Kind {
     /// What a unit in the file must measure, and the size of our unit in that dimension's base.
     pub(crate) fn dimension(self) -> Option<(Dimension, f64)> {

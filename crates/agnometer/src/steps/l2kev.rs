@@ -115,10 +115,11 @@ impl Step for L2kev {
         let rows = job.run(
             context,
             |batch| columns.estimate(batch),
-            |_, rows| {
+            |batch, rows| {
                 rows.iter().for_each(|row| {
                     summary.count(row.status.0, row.status.1, !row.log_l2kev.is_nan())
                 });
+                summary.note_bad_cells(&layout, batch);
             },
         )?;
         Ok(Summary {

@@ -125,6 +125,8 @@ pub(crate) struct Output {
     pub(crate) destination: Option<Destination>,
     pub(crate) format: Option<Format>,
     pub(crate) overwrite: bool,
+    /// What is known of its columns.
+    pub(crate) mapping: Mapping,
     /// Its place in the store, where it goes if a later step reads it.
     pub(crate) slot: usize,
 }

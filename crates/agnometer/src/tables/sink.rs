@@ -1,8 +1,8 @@
 //! An open output: to its file, to later steps, or to both.
 
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
-use catalog_io::{Destination, TableWriter, WriteOptions};
+use arrow_schema::{Schema, SchemaRef};
+use catalog_io::{Destination, Format, TableWriter, WriteOptions};
 use survey::ResultColumns;
 
 use super::{Output, store::Keeper};
@@ -35,7 +35,7 @@ impl<'c> Sink<'c> {
         let writer = output
             .destination
             .as_ref()
-            .map(|to| TableWriter::create(to, schema.clone(), &options))
+            .map(|to| TableWriter::create(to, with_needed_units(output, to, &schema), &options))
             .transpose()?;
         let kept = context.plan.in_memory || context.plan.slots_read.contains(&output.slot);
         let keeper = kept
@@ -85,4 +85,24 @@ impl<'c> Sink<'c> {
         }
         Ok(self.rows)
     }
+}
+
+/// Plain text has no place for units, so those that change a column's meaning go in its heading.
+fn with_needed_units(output: &Output, to: &Destination, schema: &SchemaRef) -> SchemaRef {
+    let format = output.format.or_else(|| match to {
+        Destination::Path(path) => Format::from_path(path),
+        Destination::Stdout => Some(Format::Csv),
+    });
+    if !matches!(format, Some(Format::Csv | Format::Tsv | Format::Text)) {
+        return schema.clone();
+    }
+    let needed = survey::units_that_matter(schema, &output.mapping);
+    let fields = schema.fields().iter().map(|field| match field.metadata().get(catalog_io::keys::UNIT) {
+        Some(unit) if needed.contains(field.name()) => catalog_io::with_unit_in_heading(field).unwrap_or_else(|| {
+            tracing::warn!("{to} cannot say that `{}` is in {unit}; write .ecsv if it will be read again", field.name());
+            field.as_ref().clone()
+        }),
+        _ => field.as_ref().clone(),
+    });
+    Schema::new_with_metadata(fields.collect::<Vec<_>>(), schema.metadata.clone()).into()
 }

@@ -67,7 +67,7 @@ pub(super) fn is_unit(text: &str) -> bool {
 /// Splits `flux [mJy]` or `ra(deg J2000)`, but not `E(B-V)` or `log(M)`.
 pub(super) fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = match heading.strip_suffix(']') {
-        Some(start) => start.rsplit_once('[')?,
+        Some(start) => start.split_once(" [").or_else(|| start.rsplit_once('['))?,
         None => heading.strip_suffix(')')?.split_once('(')?,
     };
     let (name, unit) = (name.trim(), unit.trim());
@@ -75,6 +75,15 @@ pub(super) fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     // A lone `h` is hours here, though in a row of its own it could be a band.
     ((is_unit(unit) || unit == "h") && !is_function)
         .then_some((name, unit.strip_suffix(" J2000").unwrap_or(unit)))
+}
+
+/// `field`, marked so that formats without units write its unit in its heading, as `flux [mJy]`.
+/// `None` if that would not be read back as a unit.
+pub fn with_unit_in_heading(field: &Field) -> Option<Field> {
+    let unit = field.note(keys::UNIT)?;
+    let heading = format!("{} [{unit}]", field.name());
+    (name_and_unit(&heading) == Some((field.name(), unit)))
+        .then(|| field.clone().noting(keys::HEADING, &heading))
 }
 
 /// The column that a heading announces, with its type still open.

@@ -8,7 +8,7 @@ mod cds;
 mod delimited;
 pub(crate) mod ecsv;
 mod grid;
-mod headings;
+pub(crate) mod headings;
 mod ipac;
 mod lines;
 pub(crate) mod number;

@@ -96,7 +96,13 @@ impl Row<'_> {
     pub(super) fn may_be_missed(&self, index: usize) -> bool {
         let cell = &self.cells[index];
         let is_limit = cell.limit > 0.0 && cell.level() == Level::Below(cell.limit);
+        // A limit on a true flux is somebody's measurement of this very source.
+        let measured = matches!(
+            self.design.observables[index].kind,
+            Kind::Flux { assumed: None, .. }
+        );
         is_limit
+            && !measured
             && self
                 .detections(self.design.columns[index].epoch)
                 .next()

@@ -1,5 +1,6 @@
 //! One measured quantity of a table: its value, error and limit, read in our units.
 
+mod limits;
 mod read;
 mod uncertainty;
 
@@ -56,6 +57,20 @@ impl Column {
             .iter()
             .any(|survey| self.stem.starts_with(survey));
         prints_so && self.error.is_some() && !self.kind.is_flux()
+    }
+
+    /// What the value, the error and the limit each make of one written number.
+    pub(crate) fn conversions(&self) -> Vec<f32> {
+        let error = self.error.iter().filter_map(|error| match error {
+            Uncertainty::Sigma(error) => Some(error),
+            _ => None,
+        });
+        self.value
+            .iter()
+            .chain(error)
+            .chain(&self.limit)
+            .map(|part| part.scale.apply(2.0, self.kind).0 as f32)
+            .collect()
     }
 
     /// The table's names of the columns that [`Self::read`] needs, the value's first.

@@ -23,15 +23,6 @@ pub struct Values {
     pub bad: Vec<usize>,
 }
 
-impl Values {
-    fn make_limit(&mut self, row: usize) {
-        if !self.value[row].is_nan() {
-            (self.limit[row], self.value[row], self.error[row]) =
-                (self.value[row], f64::NAN, f64::NAN);
-        }
-    }
-}
-
 impl Column {
     /// Reads the quantity in every row of `batch`.
     pub fn read(&self, batch: &RecordBatch) -> Values {
@@ -61,25 +52,18 @@ impl Column {
             }
         }
         if let Some(scaled) = &self.value {
+            let signed = self.read_signed_cells(&scaled.cell, batch, &mut values);
             for (cell, rule) in &self.keep {
                 rule.each(cell, batch, false, |row| values.value[row] = f64::NAN);
             }
             self.convert(&scaled.scale, &mut values);
+            signed.into_iter().for_each(|row| values.make_limit(row));
         }
         for (cell, rule) in &self.limit_if {
             rule.each(cell, batch, true, |row| values.make_limit(row));
         }
-        if let Some(Scaled { cell, scale }) = &self.limit {
-            let plausible = self.kind.plausible().1;
-            for (row, written) in self.written(cell, batch).0.into_iter().enumerate() {
-                let limit = scale.apply(written, self.kind).0;
-                let known = !self.is_null(written)
-                    && plausible.contains(&limit)
-                    && (limit > 0.0 || !self.kind.is_flux());
-                if values.value[row].is_nan() && known {
-                    values.limit[row] = limit;
-                }
-            }
+        if let Some(limits) = &self.limit {
+            self.read_limits(limits, batch, &mut values);
         }
         values
     }
@@ -144,7 +128,7 @@ impl Column {
     }
 
     #[inline]
-    fn is_null(&self, written: f64) -> bool {
+    pub(super) fn is_null(&self, written: f64) -> bool {
         !written.is_finite()
             || self.kind.is_sentinel(written)
             || self.nulls.iter().any(|&null| null as f32 == written as f32)
@@ -165,8 +149,9 @@ impl Column {
             let marked = (bare_is_limit && written_error >= 9.0)
                 || (is_nines(written_error) && is_nines(written));
             let has_error = written_error > 0.0 && written_error.is_finite() && !marked;
-            let unmeasured =
-                !has_error && (needs_error || (is_flux && (written <= 0.0 || is_nines(written))));
+            let unmeasured = !has_error
+                && (needs_error
+                    || (is_flux && ([0.0, -1.0, -9.0].contains(&written) || is_nines(written))));
             (values.value[row], values.error[row]) = (f64::NAN, f64::NAN);
             if unmeasured || self.is_null(written) {
                 continue;
@@ -179,6 +164,8 @@ impl Column {
                 let slope = error_unit.map_or(slope, |unit| unit.apply(written, self.kind).1);
                 (values.value[row], values.error[row]) =
                     (value, written_error * slope * self.error_scale);
+            } else if is_flux && written < 0.0 {
+                // Without an error, a negative flux says only that nothing was seen.
             } else if bare_is_limit {
                 values.limit[row] = value;
             } else {

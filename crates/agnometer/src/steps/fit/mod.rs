@@ -201,6 +201,12 @@ impl Fit {
                 let mut bins = Vec::new();
                 for outcome in &outcomes {
                     row += 1;
+                    if outcome.is_failure()
+                        && matches!(&self.sources, Sources::Spectra(paths) if paths.len() == 1)
+                    {
+                        // With no other row to go on with, a bad file is an error like any other.
+                        return Err(Error::data("the spectrum", &outcome.message));
+                    }
                     summary.count(
                         outcome.status.label,
                         outcome.status.meaning,

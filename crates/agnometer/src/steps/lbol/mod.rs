@@ -131,6 +131,7 @@ impl Step for Lbol {
                     row.status.has_value(),
                 )
             });
+            summary.note_bad_cells(&layout, batch);
         })?;
         context.report(report.map(Collector::finish));
         Ok(Summary {

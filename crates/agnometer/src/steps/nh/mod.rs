@@ -291,6 +291,7 @@ impl Step for Nh {
             for status in rows.iter().map(|row| row.estimate.status) {
                 summary.count(status.name(), status.explanation(), status.has_value());
             }
+            summary.note_bad_cells(&layout, batch);
         })?;
         context.report(report.map(Collector::finish));
         Ok(Summary {
