@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use impute::{Conditional, Measurement};
-use sed::log10;
+use sed::{Point, log10};
 
 use crate::completion::GAP_DEX;
 use crate::integral::LOG_4_UM;
@@ -14,6 +14,9 @@ use crate::{Observation, Prior, Status};
 /// A band is wild when it is both this many sigma and this far from what the others predict.
 const WILD_SIGMA: f64 = 5.5;
 const WILD_DEX: f64 = 0.25;
+
+/// No real SED departs this far from the prediction.
+const ABSURD_DEX: f64 = 2.0;
 
 /// With fewer bands than this there is no telling which of them is wild.
 const MIN_BANDS_TO_JUDGE: usize = 4;
@@ -43,21 +46,45 @@ pub(crate) struct Fit<'a> {
 
 impl Prior {
     pub(crate) fn screen(&self, observation: Observation) -> Fit<'_> {
+        let (mut fit, unexplained) = self.without_wild_bands(observation);
+        // Real quasars have heavier tails than the normal distribution, hence the wide margin.
+        let misfit = fit.conditional.chi_square() > 30.0 + 3.0 * fit.measurements.len() as f64;
+        if misfit || unexplained > 1 {
+            // The fault is then the model's, not the bands': dropping a galaxy's faint blue bands
+            // would make a quasar of it. Only the absurd ones stay out.
+            fit.doubt(Status::UnlikeQuasar);
+            let (absurd, credible): (Vec<_>, Vec<_>) = fit.rejected.iter().partition(|datum| {
+                let Point {
+                    log_wavelength_aa,
+                    log_luminosity,
+                } = datum.point;
+                (log_luminosity - fit.predicted(log_wavelength_aa)).abs() > ABSURD_DEX
+            });
+            let detections = &mut fit.observation.detections;
+            detections.extend(credible);
+            detections.sort_by(|a, b| {
+                a.point
+                    .log_wavelength_aa
+                    .total_cmp(&b.point.log_wavelength_aa)
+            });
+            fit = self.condition(fit.observation, absurd);
+        }
+        fit.heed_limits();
+        fit
+    }
+
+    /// The fit to all but the wild bands, and how many of those have no everyday cause.
+    pub(crate) fn without_wild_bands(&self, observation: Observation) -> (Fit<'_>, usize) {
         let most_rejected = 1 + observation.detections.len().min(MAX_BANDS) / 5;
-        let mut fit = self.condition(observation, Vec::new());
+        let (mut fit, mut unexplained) = (self.condition(observation, Vec::new()), 0);
         while fit.rejected.len() < most_rejected
             && let Some((index, too_faint)) = fit.wildest()
         {
             let datum = fit.observation.detections.remove(index);
-            fit.reject(datum, too_faint);
+            unexplained += usize::from(fit.reject(datum, too_faint));
             fit = self.condition(fit.observation, fit.rejected);
         }
-        // Real quasars have heavier tails than the normal distribution, hence the wide margin.
-        if fit.conditional.chi_square() > 30.0 + 3.0 * fit.measurements.len() as f64 {
-            fit.doubt(Status::UnlikeQuasar);
-        }
-        fit.heed_limits();
-        fit
+        (fit, unexplained)
     }
 
     pub(crate) fn band_measurements(&self, observation: &Observation) -> Vec<Measurement> {
@@ -131,13 +158,16 @@ impl Fit<'_> {
     }
 
     /// Sets a band aside, and flags the source unless that has an everyday cause.
-    fn reject(&mut self, datum: Datum, too_faint: bool) {
+    /// Returns whether it flagged.
+    fn reject(&mut self, datum: Datum, too_faint: bool) -> bool {
         let absorbed = too_faint && datum.point.log_wavelength_aa < LOG_ABSORBABLE_AA;
         let noise_spike = !too_faint && datum.error_dex > MARGINAL_DEX;
-        if !(absorbed || noise_spike) {
+        let unexplained = !(absorbed || noise_spike);
+        if unexplained {
             self.doubt(Status::BandRejected);
         }
         self.rejected.push(datum);
+        unexplained
     }
 
     /// The detection that the others contradict most, if it is wild, and whether it is too faint.

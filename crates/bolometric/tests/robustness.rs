@@ -76,6 +76,23 @@ fn a_stellar_spectrum_is_unlike_a_quasar() {
 }
 
 #[test]
+fn a_red_source_keeps_its_faint_blue_bands() {
+    let mut quasar = quasars(1, [0.5, 0.5]).remove(0);
+    quasar.photometry[..2].fill(Photometry::MISSING);
+    let blue = edited(&quasar, |_| {});
+    let red = edited(&quasar, |q| {
+        for (band, factor) in q.photometry[2..4].iter_mut().zip([0.05, 0.2]) {
+            *band = Photometry::new(band.flux_jy * factor, band.error_jy * factor);
+        }
+    });
+    assert_eq!(
+        (red.status, red.bands_used),
+        (Status::UnlikeQuasar, blue.bands_used)
+    );
+    assert!(red.log_monochromatic[1] < blue.log_monochromatic[1] - 1.0);
+}
+
+#[test]
 fn a_limit_acts_only_where_it_bites() {
     let mut quasar = quasars(1, [1.0, 1.0]).remove(0);
     quasar.photometry[0] = Photometry::MISSING;

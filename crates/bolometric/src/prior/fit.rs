@@ -79,7 +79,9 @@ impl Prior {
     fn training_rows(&self, sample: &[&Observation], screened: bool) -> Vec<Vec<Measurement>> {
         let row = |observation: &&Observation| {
             let kept = if screened {
-                self.screen((*observation).clone()).observation
+                self.without_wild_bands((*observation).clone())
+                    .0
+                    .observation
             } else {
                 (*observation).clone()
             };
