@@ -1,0 +1,161 @@
+//! `agnometer._native`: the runner, for the Python package. Tables cross as Arrow, without copies.
+
+mod listed;
+mod options;
+mod worker;
+
+use std::{ffi::OsString, path::PathBuf};
+
+use agnometer::{Error, Given, MemoryTable, Pipeline, Plan, Request};
+use arrow_pyarrow::{PyArrowType, Table};
+use pyo3::{prelude::*, types::PyDict};
+
+pyo3::import_exception!(agnometer._errors, DataError);
+pyo3::import_exception!(agnometer._errors, FileError);
+pyo3::import_exception!(agnometer._errors, MissingFileError);
+pyo3::import_exception!(agnometer._errors, OptionError);
+
+fn exception(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    let message = error.to_string();
+    match error {
+        Error::Option(mistake) if mistake.missing_file => MissingFileError::new_err(message),
+        Error::Option(_) | Error::Config(_) => OptionError::new_err(message),
+        _ if error.is_from_system() => FileError::new_err(message),
+        _ => DataError::new_err(message),
+    }
+}
+
+/// A decoded model file.
+#[pyclass(frozen, from_py_object, module = "agnometer._native")]
+#[derive(Clone)]
+struct Model(agnometer::Model);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(content: &[u8], origin: &str) -> PyResult<Self> {
+        agnometer::Model::from_bytes(content, origin)
+            .map(Self)
+            .map_err(exception)
+    }
+
+    /// The file's header, as JSON.
+    fn header(&self) -> String {
+        serde_json::json!(self.0.header()).to_string()
+    }
+}
+
+/// The tables of a finished run by name, and each step's summary.
+type Results = (Vec<(String, PyArrowType<Table>)>, Vec<String>);
+
+/// Runs one command. `tables` and `models` are there for its options to name.
+#[pyfunction]
+#[pyo3(signature = (command, options, tables, models, *, keep = true, trusted = false))]
+fn run_command(
+    py: Python<'_>,
+    command: &str,
+    options: &Bound<'_, PyDict>,
+    tables: Vec<(String, PyArrowType<Table>)>,
+    models: Vec<(String, Model)>,
+    keep: bool,
+    trusted: bool,
+) -> PyResult<Results> {
+    let request = Request::from_table(command, options::table(options)?).map_err(exception)?;
+    let models = models
+        .into_iter()
+        .map(|(name, model)| (name, model.0))
+        .collect();
+    run(
+        py,
+        request.into(),
+        tables,
+        Given {
+            models,
+            streaming: !keep,
+            trusted,
+            ..Given::default()
+        },
+    )
+}
+
+/// Runs a pipeline file.
+#[pyfunction]
+fn run_pipeline(
+    py: Python<'_>,
+    path: PathBuf,
+    set: Vec<(String, String)>,
+    tables: Vec<(String, PyArrowType<Table>)>,
+    keep: bool,
+) -> PyResult<Results> {
+    run(
+        py,
+        Pipeline::read(&path, &set).map_err(exception)?,
+        tables,
+        Given {
+            streaming: !keep,
+            ..Given::default()
+        },
+    )
+}
+
+fn run(
+    py: Python<'_>,
+    pipeline: Pipeline,
+    tables: Vec<(String, PyArrowType<Table>)>,
+    mut given: Given,
+) -> PyResult<Results> {
+    let outcome = worker::interruptible(py, move |observer| {
+        for (name, table) in tables {
+            let (batches, schema) = table.0.into_inner();
+            given.tables.insert(name, MemoryTable { schema, batches });
+        }
+        Plan::with(pipeline, given)?.run(observer)
+    })?;
+    let outcome = outcome.map_err(exception)?;
+    let tables = outcome.tables.into_iter().map(|(name, table)| {
+        let table = Table::try_new(table.batches, table.schema)
+            .map_err(|cause| DataError::new_err(cause.to_string()))?;
+        Ok((name, PyArrowType(table)))
+    });
+    let texts = outcome
+        .summaries
+        .iter()
+        .map(|summary| summary.text.clone().unwrap_or_else(|| summary.to_string()));
+    Ok((tables.collect::<PyResult<_>>()?, texts.collect()))
+}
+
+/// Which of a table's columns a command with these options could read.
+#[pyfunction]
+fn columns_used(
+    command: &str,
+    options: &Bound<'_, PyDict>,
+    names: Vec<String>,
+) -> PyResult<Vec<bool>> {
+    Ok(Request::from_table(command, options::table(options)?)
+        .map_err(exception)?
+        .may_read(&names))
+}
+
+/// Writes a file whole or not at all.
+#[pyfunction]
+fn write_file(path: PathBuf, content: &[u8], overwrite: bool) -> PyResult<()> {
+    agnometer::write_file(&path, content, overwrite).map_err(exception)
+}
+
+/// The `agnometer` command. Returns its exit code.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| agnometer_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        Model, columns_used, listed::estimate_listed, main, run_command, run_pipeline, write_file,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,57 @@
+"""NumPy arrays to and from Arrow columns."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+
+def to_arrow(values: Any) -> pa.Array:
+    """A column of any byte order, masked or not, with scalar or vector cells."""
+    if isinstance(values, (pa.Array, pa.ChunkedArray)):
+        return values
+    mask = getattr(values, "mask", None)
+    if not isinstance(mask, (np.ndarray, np.bool_)) or not mask.any():
+        mask = None
+    data = np.asarray(getattr(values, "unmasked", values))
+    if data.ndim == 0:
+        data = data.reshape(1)
+    if not data.dtype.isnative:
+        data = data.astype(data.dtype.newbyteorder("="))
+    flat = data.reshape(-1)
+    if mask is not None:
+        mask = np.broadcast_to(mask, data.shape).reshape(-1)
+    try:
+        array = pa.array(flat, mask=mask, from_pandas=flat.dtype.kind == "O")
+    except (pa.ArrowException, OverflowError):
+        # Cells of mixed types are read as text is, one by one.
+        array = pa.array(
+            [None if cell is None else str(cell) for cell in flat], pa.string(), mask=mask
+        )
+    if flat.dtype.kind == "S":
+        array = pc.utf8_rtrim_whitespace(array.cast(pa.string()))
+    if data.ndim > 1:
+        return pa.FixedSizeListArray.from_arrays(array, int(np.prod(data.shape[1:])))
+    return array
+
+
+def to_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
+    """A writable array. A missing real number is NaN; other missing values are masked."""
+    kind = column.type
+    if pa.types.is_floating(kind):
+        return np.require(column.to_numpy(), requirements="W")
+    if pa.types.is_fixed_size_list(kind):
+        cells = column.combine_chunks()
+        elements = cells.values.slice(cells.offset * kind.list_size, len(cells) * kind.list_size)
+        return to_numpy(pa.chunked_array([elements])).reshape(len(cells), kind.list_size)
+    if pa.types.is_string(kind):
+        coded = column.fill_null("").combine_chunks().dictionary_encode()
+        data = np.array(coded.dictionary.to_pylist(), dtype=str)[coded.indices.to_numpy()]
+    elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        filled = column.fill_null(pa.scalar(0).cast(kind)) if column.null_count else column
+        data = np.require(filled.to_numpy(), requirements="W")
+    else:
+        return np.array(column.to_numpy())
+    return np.ma.array(data, mask=column.is_null().to_numpy()) if column.null_count else data

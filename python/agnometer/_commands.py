@@ -1,0 +1,185 @@
+"""The commands as functions. Libraries load on first use, so that the command starts at once."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeVar, overload
+
+from . import _native
+from ._model import Model
+
+Table = TypeVar("Table")
+Path = str | os.PathLike[str]
+KindName = Literal["astropy", "pandas", "polars", "arrow", "dict"]
+
+
+def _add_columns(command: str, table: Any, options: dict[str, Any]) -> Any:
+    from ._calls import add_columns
+    from ._partitioned import add_columns_lazily, is_partitioned
+
+    return (add_columns_lazily if is_partitioned(table) else add_columns)(command, table, options)
+
+
+def _make(
+    command: str, inputs: dict[str, Any], options: dict[str, Any], kind: KindName | None
+) -> Any:
+    """The table that `command` makes: of `kind`, or else of the kind of its first input."""
+    from ._calls import call, is_path, output_kind
+    from ._frames import kind_named
+
+    result = output_kind(next(iter(inputs.values()))) if kind is None else kind_named(kind)
+    to_file = options.get("output") is not None and all(map(is_path, inputs.values()))
+    made, _ = call(command, inputs, options, keep=not to_file)
+    return None if made is None else result.build(made)
+
+
+@overload
+def lbol(table: Path, **options: Any) -> Any: ...
+@overload
+def lbol(table: Table, **options: Any) -> Table: ...
+def lbol(table: Any, **options: Any) -> Any:
+    """Adds each quasar's bolometric luminosity, its 68 % interval and a status.
+
+    The options are those of `agnometer lbol`: `method="som"`, `range="1um:10keV"`,
+    `already_corrected=["extinction"]`, `column={"redshift": "Z_BEST"}`, `model=...` and so on.
+    A Dask frame or an LSDB catalogue gives a lazy one. A path with `output=` is streamed from file
+    to file, and gives None.
+    """
+    return _add_columns("lbol", table, options)
+
+
+@overload
+def nh(table: Path, **options: Any) -> Any: ...
+@overload
+def nh(table: Table, **options: Any) -> Table: ...
+def nh(table: Any, **options: Any) -> Any:
+    """Adds each AGN's column density, its 90 % interval, class probabilities and a status.
+
+    The options are those of `agnometer nh`. Tables are taken and returned as by `lbol`.
+    """
+    return _add_columns("nh", table, options)
+
+
+def sed(table: Any, source: int | str = 0, **options: Any) -> dict[str, dict[str, Any]]:
+    """The SED behind one source's luminosity, as arrays for plotting.
+
+    `source` is a row, counted from 0, or the source's `id` or `name` as text. The options are those
+    of `lbol`. Under "bands" are `band`, `use`, `wavelength` (rest Angstrom), `log_observed`,
+    `log_luminosity` (corrected log nu L_nu) and `error`; under "curve" are `wavelength`,
+    `log_luminosity`, `error`, `log_host` and `use` (observed or predicted).
+    """
+    points = _make("show sed", {"input": table}, options | _choice(source), "dict")
+    on_curve = points.pop("part") == "curve"
+    return {
+        "bands": {name: values[~on_curve] for name, values in points.items() if name != "log_host"},
+        "curve": {
+            name: values[on_curve]
+            for name, values in points.items()
+            if name not in ("band", "log_observed")
+        },
+    }
+
+
+def nh_posterior(table: Any, source: int | str = 0, **options: Any) -> dict[str, Any]:
+    """One source's posterior over cells of N_H, as arrays for plotting.
+
+    They are `log_nh`, each cell's `posterior` and `prior` probability, and `likelihood_<name>` for
+    each measurement. The arguments are as for `sed`, with the options of `nh`.
+    """
+    curves: dict[str, Any] = _make(
+        "show posterior", {"input": table}, options | _choice(source), "dict"
+    )
+    return curves
+
+
+def _choice(source: int | str) -> dict[str, Any]:
+    return {"source": source} if isinstance(source, str) else {"row": source + 1}
+
+
+def match(left: Any, right: Any, **options: Any) -> Any:
+    """Joins two tables by position, and returns the kind of `left`.
+
+    The options are those of `agnometer match`: `radius="1arcsec"` (or an astropy angle),
+    `find="best1"`, `join="left"` and so on.
+    """
+    return _make("match", {"left": left, "right": right}, options, None)
+
+
+def train(what: Literal["lbol", "nh"], table: Any, **options: Any) -> Model:
+    """Fits a model to your sample, with the options of `agnometer train`.
+
+    Its held-out scores are in `Model.header`. `output=` saves it too.
+    """
+    from ._calls import call
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = options.get("output") or os.path.join(folder, "trained.model")
+        call(f"train {what}", {"input": table}, options | {"output": path})
+        return Model.load(path)
+
+
+def fit(spectra: Any, *, kind: KindName | None = None, **options: Any) -> Any:
+    """Fits X-ray spectra, and returns one row for each, with the options of `agnometer fit`.
+
+    `spectra` is a spectrum's path, a list of them, or a table that lists them.
+    """
+    from ._calls import is_path
+
+    if is_path(spectra) or isinstance(spectra, Sequence):
+        return _make("fit", {}, options | {"input": spectra}, kind or "astropy")
+    return _make("fit", {"input": spectra}, options, kind)
+
+
+def read(path: Path, *, table: int | None = None, kind: KindName = "astropy") -> Any:
+    """Reads a table in any format that agnometer knows. `table` counts a file's tables from 1."""
+    return _make("convert", {"input": path}, {"table": table}, kind)
+
+
+def write(table: Any, path: Path, *, overwrite: bool = False) -> None:
+    """Writes a table, whole or not at all, in the format that the extension names."""
+    from ._calls import call
+
+    call("convert", {"input": table}, {"output": path, "overwrite": overwrite}, keep=False)
+
+
+def inspect(table: Any, **options: Any) -> str:
+    """Says what each column is taken to be, and what is missing for `lbol` and `nh`."""
+    from ._calls import call
+
+    return call("inspect", {"input": table}, options)[1]
+
+
+def simulate(
+    what: Literal["quasars", "agn"], n: int = 1000, *, kind: KindName = "astropy", **options: Any
+) -> Any:
+    """A simulated catalogue with known answers, with the options of `agnometer simulate`."""
+    return _make(f"simulate {what}", {}, options | {"n": n}, kind)
+
+
+def run(
+    pipeline: Path,
+    *,
+    set: Mapping[str, Any] | None = None,
+    tables: Mapping[str, Any] | None = None,
+    kind: KindName | None = "astropy",
+) -> dict[str, Any]:
+    """Runs a pipeline file, and returns each step's table under its name or else its number.
+
+    `set` replaces variables and options as `--set` does. Steps can read `tables` by name. With
+    `kind=None` nothing is returned, and tables stream from file to file in little memory.
+    """
+    from ._calls import LOG
+    from ._frames import kind_named, kind_of
+
+    result = kind_named(kind or "arrow")
+    texts = [
+        (key, os.fspath(value) if isinstance(value, (str, os.PathLike)) else json.dumps(value))
+        for key, value in (set or {}).items()
+    ]
+    given = [(name, kind_of(table).export(table)) for name, table in (tables or {}).items()]
+    made, summaries = _native.run_pipeline(pipeline, texts, given, kind is not None)
+    LOG.info("%s", "\n".join(summaries))
+    return {name: result.build(table) for name, table in made}
