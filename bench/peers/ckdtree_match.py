@@ -14,6 +14,7 @@ import numpy as np
 from astropy.io import fits
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
+
 from timing import best, report
 
 Array = NDArray[Any]
@@ -26,9 +27,7 @@ def read(path: str) -> tuple[Array, Array]:
 
 def sorted_vectors(ra: Array, dec: Array) -> tuple[Array, Array]:
     """Unit vectors in order of a 16-bit sky cell, which NumPy sorts by radix, and that order."""
-    cell = ((dec + 90) * (255 / 180)).astype(np.uint16) << 8 | (
-        ra * (255 / 360)
-    ).astype(np.uint16)
+    cell = ((dec + 90) * (255 / 180)).astype(np.uint16) << 8 | (ra * (255 / 360)).astype(np.uint16)
     order = np.argsort(cell, kind="stable")
     longitude, latitude = np.radians(ra[order]), np.radians(dec[order])
     cosine = np.cos(latitude)

@@ -17,6 +17,7 @@ from astropy.io import fits
 from astropy.table import Table
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
+
 from timing import best, report
 
 Array = NDArray[Any]
@@ -52,9 +53,7 @@ def luminosities(table: Table, model: Model) -> Array:
         )
         usable = (flux >= 2.95 * error) & (transmission >= 0.25)
         usable &= band["log_aa"] - log_stretch > np.log10(450)
-        value = np.log10(
-            np.where(usable, flux, np.nan) / (transmission + strength * lines)
-        )
+        value = np.log10(np.where(usable, flux, np.nan) / (transmission + strength * lines))
         zero = band["log_zero_jy"] - 23 + LOG_C - band["log_aa"]
         rows.append(value + zero + log_sphere + 0.4 * band["extinction"] * table["ebv"])
     return np.array(rows)
@@ -84,9 +83,7 @@ def features(table: Table, model: Model) -> Array:
         result: Array = values[blue, rows] * (1 - along) + values[red, rows] * along
         return result
 
-    result = np.column_stack(
-        [at(aa) for aa in model["features_aa"][:10]] + [table["log_l2kev"]]
-    )
+    result = np.column_stack([at(aa) for aa in model["features_aa"][:10]] + [table["log_l2kev"]])
     # An SED that has shown its peak runs on in a straight line to the X-rays.
     bluest_x = padded_aa[redder[0]] - log_stretch
     bluest_y = values[redder[0], rows]
@@ -96,9 +93,7 @@ def features(table: Table, model: Model) -> Array:
     result[peaked, 10] = xrays[peaked]
     for feature in (8, 9):
         x = np.log10(model["features_aa"][feature])
-        line = bluest_y + (xrays - bluest_y) * (x - bluest_x) / (
-            LOG_0P2_KEV_AA - bluest_x
-        )
+        line = bluest_y + (xrays - bluest_y) * (x - bluest_x) / (LOG_0P2_KEV_AA - bluest_x)
         result[:, feature] = np.where(peaked & (x < bluest_x), line, result[:, feature])
     return result
 
@@ -138,9 +133,7 @@ def job(source: str, model: Model, destination: str) -> None:
     # Sources beyond the map's reliable range are scaled to its middle and looked up again.
     pending = np.flatnonzero(np.isfinite(rows[:, :10]).any(axis=1))
     for _ in range(4):
-        filled = impute(
-            rows[pending] + log_scale[pending, None] * slopes, donors, trees
-        )
+        filled = impute(rows[pending] + log_scale[pending, None] * slopes, donors, trees)
         _, cell = cells.query((filled - mean) / deviation, workers=-1)
         found = model["cell_log_lbol"][cell]
         log_lbol[pending], error[pending] = (

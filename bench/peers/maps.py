@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
+
 from timing import best, report
 
 Array = NDArray[np.floating]
@@ -43,14 +44,10 @@ def nearest(rows: Array, weights: Array) -> NDArray[np.intp]:
     def part(block: Array) -> NDArray[np.intp]:
         left = np.c_[block, np.ones(len(block), np.float32)]
         starts = range(0, len(left), CHUNK)
-        return np.concatenate(
-            [(left[at : at + CHUNK] @ right).argmin(axis=1) for at in starts]
-        )
+        return np.concatenate([(left[at : at + CHUNK] @ right).argmin(axis=1) for at in starts])
 
     with ThreadPoolExecutor(CORES) as pool:
-        return np.concatenate(
-            list(pool.map(part, np.array_split(rows, min(CORES, len(rows)))))
-        )
+        return np.concatenate(list(pool.map(part, np.array_split(rows, min(CORES, len(rows))))))
 
 
 def batch() -> Array:
@@ -67,9 +64,7 @@ def batch() -> Array:
         cells = nearest(rows, weights)
         totals = np.stack([np.bincount(cells, column, SIDE**2) for column in columns])
         kernel = np.exp(-0.5 * (steps / radius) ** 2)
-        blurred = (kernel @ totals.reshape(-1, SIDE, SIDE) @ kernel).reshape(
-            -1, SIDE**2
-        )
+        blurred = (kernel @ totals.reshape(-1, SIDE, SIDE) @ kernel).reshape(-1, SIDE**2)
         reached = blurred[-1] > 0
         weights[reached] = (blurred[:-1, reached] / blurred[-1, reached]).T
     return weights
@@ -96,9 +91,9 @@ def impute(rows: Array) -> Array:
         chosen = chosen[np.argsort(rows[chosen][:, ~gaps].sum(axis=1))]
         _, donors = tree.query(rows[chosen][:, ~gaps], NEIGHBOURS, workers=CORES)
         for feature in np.flatnonzero(gaps):
-            filled[chosen, feature] = np.ascontiguousarray(TRAINING[:, feature])[
-                donors
-            ].mean(axis=1)
+            filled[chosen, feature] = np.ascontiguousarray(TRAINING[:, feature])[donors].mean(
+                axis=1
+            )
     return filled
 
 

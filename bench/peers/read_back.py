@@ -38,10 +38,7 @@ def same_unit(found: Any, text: str | None) -> bool:
     if text is None or found is None:
         return text is None and found in (None, units.dimensionless_unscaled)
     dialects = ["generic", "fits", "vounit", "cds"]
-    return any(
-        found == units.Unit(text, format=name, parse_strict="silent")
-        for name in dialects
-    )
+    return any(found == units.Unit(text, format=name, parse_strict="silent") for name in dialects)
 
 
 def differences(path: Path, columns: list[dict[str, Any]]) -> list[str]:
@@ -58,20 +55,16 @@ def differences(path: Path, columns: list[dict[str, Any]]) -> list[str]:
             if column["array"] or table[name].dtype.kind != "U":
                 continue
         elif path.suffix != ".csv" and not same_unit(table[name].unit, column["unit"]):
-            problems.append(
-                f"{name} has the unit {table[name].unit}, not {column['unit']}"
-            )
+            problems.append(f"{name} has the unit {table[name].unit}, not {column['unit']}")
         if path.suffix == ".parquet" and None in texts and not kind.startswith("Float"):
             # astropy ignores Parquet's nulls, so the library under it is asked.
             found = pyarrow.parquet.read_table(path)[name].to_pylist()
         if kind == "Boolean" and None in texts and path.suffix == ".fits":
             # astropy reads the null logical of FITS as false.
             texts = [text or "False" for text in texts]
-        wrong = [pair for pair in zip(found, texts) if not same(*pair, kind)]
+        wrong = [pair for pair in zip(found, texts, strict=False) if not same(*pair, kind)]
         if wrong or len(found) != len(texts):
-            problems.append(
-                f"{name} has {len(found)} of {len(texts)} values; wrong: {wrong[:3]}"
-            )
+            problems.append(f"{name} has {len(found)} of {len(texts)} values; wrong: {wrong[:3]}")
     return problems
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars
 from astropy.io import fits
+
 from timing import best, report
 
 

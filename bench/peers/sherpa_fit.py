@@ -22,6 +22,7 @@ from sherpa.fit import Fit
 from sherpa.models import ArithmeticModel, Parameter, PowLaw1D
 from sherpa.optmethods import LevMar
 from sherpa.stats import WStat
+
 from timing import best, report
 
 # Upper energy in keV, then the coefficients of 1, E and E^2 (ApJ 270, 119, Table 2).

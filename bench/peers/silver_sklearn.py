@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
 from timing import best, report
 
 W3_VEGA_MJY = 31674.0
@@ -17,9 +18,7 @@ W3_VEGA_MJY = 31674.0
 def features(table: Table) -> NDArray[np.float64]:
     """The paper's 18 features, one row for each source."""
     wise = [np.asarray(table[f"wise_w{band}_vega"]) for band in range(1, 5)]
-    names = [
-        n for n in table.colnames if n.startswith("bat_rate") and not n.endswith("_err")
-    ]
+    names = [n for n in table.colnames if n.startswith("bat_rate") and not n.endswith("_err")]
     rates = [np.asarray(table[name]) for name in names]
     ratio = np.log10(W3_VEGA_MJY / np.asarray(table["flux_2_10"])) - 0.4 * wise[2]
     colours = [blue - red for blue, red in combinations(wise, 2)]

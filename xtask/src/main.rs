@@ -4,6 +4,7 @@
 
 mod bat_agn;
 mod bench;
+mod dist;
 mod formats;
 mod positions;
 mod product;
@@ -19,6 +20,7 @@ use clap::Parser;
 #[command(name = "cargo xtask")]
 enum Chore {
     Bench(bench::Options),
+    Dist(dist::Options),
     Formats(formats::Options),
     Refit(refit::Options),
     Reproduce(reproduce::Options),
@@ -27,6 +29,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(options) => bench::run(&options),
+        Chore::Dist(options) => dist::run(&options),
         Chore::Formats(options) => formats::run(&options),
         Chore::Refit(options) => refit::run(&options),
         Chore::Reproduce(options) => reproduce::run(&options),

@@ -7,6 +7,8 @@ mod lbol;
 mod maps;
 mod matching;
 mod nh;
+mod python;
+mod scaling;
 
 use std::path::PathBuf;
 
@@ -24,6 +26,8 @@ const TOPICS: &[Topic] = &[
     ("match", matching::run),
     ("fit", fit::run),
     ("nh", nh::run),
+    ("python", python::run),
+    ("scaling", scaling::run),
 ];
 
 /// Time agnometer beside its peers, after checking that their answers agree

@@ -33,9 +33,7 @@ for donors, features, gaps, k in [
     (12, 3, 0.4, 20),
 ]:
     rows = table(60, features, 0.3, 2)
-    filled = (
-        KNNImputer(n_neighbors=k).fit(table(donors, features, gaps, 1)).transform(rows)
-    )
+    filled = KNNImputer(n_neighbors=k).fit(table(donors, features, gaps, 1)).transform(rows)
     cases.append([donors, features, gaps, k, filled[np.isnan(rows)].round(12).tolist()])
 Path(__file__).with_name("reference.json").write_text(
     json.dumps(cases, separators=(",", ":")) + "\n"

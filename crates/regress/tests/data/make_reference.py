@@ -65,9 +65,7 @@ colours = np.stack([bands[:, i] - bands[:, j] for i in range(4) for j in range(i
 designs = [bands, bands + 45, colours, np.c_[bands, 8 * bands[:, 0]]]
 reference = {
     "fits": [
-        fit(x, w, i)
-        for x in designs
-        for w, i in [(False, True), (True, True), (False, False)]
+        fit(x, w, i) for x in designs for w, i in [(False, True), (True, True), (False, False)]
     ],
     "pairs": [
         pair(40, 40, 0.1, 0),
