@@ -460,7 +460,7 @@ fn xray_columns_that_could_be_misread_are_refused() {
             "logs.csv",
             "redshift,flux_2_10,flux_14_195\n0.02,-11.5,-10.9\n0.03,-11.7,-11.1\n",
         )
-        .refuse("nh logs.csv", &["flux_2_10", "-11.5"]);
+        .refuse("nh logs.csv", &["cannot be a flux", "-10.9"]);
     let without_mission =
         "XRAY_RA,CTP_RA,CTP_DEC,JUK,REDSHIFT,SOFT_FLUX,HARD_FLUX\n10,10,0,19,0.5,1e-14,3e-14\n";
     scratch

@@ -8,6 +8,7 @@ mod fit;
 mod formats;
 mod l2kev;
 mod lbol;
+mod manual;
 mod matching;
 mod nh;
 mod papers;

@@ -273,10 +273,7 @@ fn mistakes_are_refused_before_anything_is_written() {
             "a.csv --radius 1arcsec --join left",
             "without a right table",
         ),
-        (
-            "a.csv twice.csv --radius 1arcsec",
-            "ra_1, dec_1, ra_2, dec_2",
-        ),
+        ("a.csv twice.csv --radius 1arcsec", "`ra_1` and `ra_2`"),
         ("a.csv swapped.csv --radius 1arcsec", "declination"),
     ] {
         scratch.refuse(&format!("match {arguments} -o out.csv"), &[expected]);
