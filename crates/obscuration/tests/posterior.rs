@@ -120,6 +120,18 @@ fn a_hardness_that_turns_over_gives_two_solutions() {
 }
 
 #[test]
+fn an_empty_band_without_errors_does_not_rule_out_what_the_fluxes_show() {
+    // A hundred times fainter at 2-10 keV than in BAT, with no count in Chandra's medium band.
+    let found = estimate(
+        "flux_2_10 flux_14_195 chandra_hr_ms chandra_hr_hm",
+        0.01,
+        &[value(2e-13), value(2e-11), value(-0.9994), value(0.9994)],
+    );
+    assert!(found.log_nh_hi > 24.0, "{found:?}");
+    assert!(found.compton_thick_bayes_factor > 1.0, "{found:?}");
+}
+
+#[test]
 fn a_limit_counts_as_far_as_it_is_deep() {
     let with_limit = |limit| {
         estimate(

@@ -15,6 +15,10 @@ use crate::{
 
 /// The relative error taken for a flux, and for the counts behind a hardness ratio, that has none.
 const USUAL_RELATIVE_ERROR: f64 = 0.07;
+/// Beyond this hardness one band is empty. The Chandra Source Catalog then lists ±0.9994.
+const EMPTY_BAND_HARDNESS: f64 = 0.999;
+/// An empty band is itself a sign of few counts: about ten, if nothing else says how many.
+const FEW_COUNTS_RELATIVE_ERROR: f64 = 0.3;
 /// One-sigma noise of a 14-195 keV flux in the BAT survey, in erg/s/cm^2.
 const BAT_FLUX_NOISE: f64 = 1.5e-12;
 /// How sharply an upper limit cuts, as a natural logarithm.
@@ -160,7 +164,12 @@ impl Row<'_> {
             let errors = self
                 .detections(self.design.columns[index].epoch)
                 .filter_map(|found| found.2);
-            let relative = errors.reduce(f64::min).unwrap_or(USUAL_RELATIVE_ERROR);
+            let assumed = if cell.value.abs() > EMPTY_BAND_HARDNESS {
+                FEW_COUNTS_RELATIVE_ERROR
+            } else {
+                USUAL_RELATIVE_ERROR
+            };
+            let relative = errors.reduce(f64::min).unwrap_or(assumed);
             relative * ((1.0 - cell.value.powi(2)).max(0.0) + 4.0 * relative * relative).sqrt()
         });
         let room = 1.0 - cell.value.abs();
