@@ -142,11 +142,6 @@ impl Features {
         }
     }
 
-    /// Whether the catalogue has the BAT rates for a spectral curvature.
-    pub fn has_curvature(&self) -> bool {
-        self.curvature.iter().all(Rebinned::is_available)
-    }
-
     /// The paper's features if the catalogue has all of them. Otherwise the colours and flux ratio
     /// that it has, and its X-ray measurements, with fluxes and rates as logarithms. No other
     /// column is taken, so nothing that comes from the label's own fit slips in.
