@@ -7,9 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+_AS_THEY_ARE = {np.dtype(kind) for kind in (np.float64, np.float32, np.int64, np.int32)}
+
+# Below this many rows, listing text is quicker than finding its distinct values.
+_FEW_ROWS = 100
+
 
 def to_arrow(values: Any) -> pa.Array:
     """A column of any byte order, masked or not, with scalar or vector cells."""
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype in _AS_THEY_ARE:
+        return pa.array(values)
     if isinstance(values, (pa.Array, pa.ChunkedArray)):
         return values
     mask = getattr(values, "mask", None)
@@ -41,17 +48,25 @@ def to_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
     """A writable array. A missing real number is NaN; other missing values are masked."""
     kind = column.type
     if pa.types.is_floating(kind):
-        return np.require(column.to_numpy(), requirements="W")
+        return _writable(column)
     if pa.types.is_fixed_size_list(kind):
         cells = column.combine_chunks()
         elements = cells.values.slice(cells.offset * kind.list_size, len(cells) * kind.list_size)
         return to_numpy(pa.chunked_array([elements])).reshape(len(cells), kind.list_size)
-    if pa.types.is_string(kind):
+    if pa.types.is_string(kind) and len(column) < _FEW_ROWS:
+        data = np.array([text or "" for text in column.to_pylist()], dtype=str)
+    elif pa.types.is_string(kind):
         coded = column.fill_null("").combine_chunks().dictionary_encode()
         data = np.array(coded.dictionary.to_pylist(), dtype=str)[coded.indices.to_numpy()]
     elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
         filled = column.fill_null(pa.scalar(0).cast(kind)) if column.null_count else column
-        data = np.require(filled.to_numpy(), requirements="W")
+        data = _writable(filled)
     else:
         return np.array(column.to_numpy())
     return np.ma.array(data, mask=column.is_null().to_numpy()) if column.null_count else data
+
+
+def _writable(column: pa.ChunkedArray) -> NDArray[Any]:
+    source = column.chunk(0) if column.num_chunks == 1 else column
+    data: NDArray[Any] = source.to_numpy(zero_copy_only=False)
+    return data if data.flags.writeable else data.copy()

@@ -77,18 +77,15 @@ def add_columns(command: str, table: Any, options: dict[str, Any], *, trusted: b
     own = len(names)
     renamed = {
         name: new
-        for name, new in zip(names, made.column_names[:own], strict=True)
-        if new.removeprefix(str(name)).startswith("_in")
+        for name, new in zip(names, made.schema.names, strict=False)
+        if new != name and new.removeprefix(str(name)).startswith("_in")
     }
     return kind.extend(table, renamed, made.select(range(own, made.num_columns)))
 
 
 def _without_structures(table: pa.Table) -> pa.Table:
     """The runner would spread a structure over several columns; no command reads one."""
-    for index, field in enumerate(table.schema):
-        if pa.types.is_nested(field.type):
-            if pa.types.is_struct(field.type) or pa.types.is_struct(
-                getattr(field.type, "value_type", pa.null())
-            ):
-                table = table.set_column(index, field.name, pa.nulls(len(table)))
+    for index, kind in enumerate(table.schema.types):
+        if kind.num_fields and (pa.types.is_struct(kind) or kind.field(0).type.num_fields):
+            table = table.set_column(index, table.field(index).name, pa.nulls(len(table)))
     return table

@@ -31,24 +31,23 @@ class Kind:
 
     def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
         """The table in Arrow. Columns that are not `wanted` keep only their names."""
-        rows, arrays, fields = self.rows(table), [], []
-        for index, name in enumerate(self.names(table)):
-            array, unit = (None, None)
-            if wanted is None or wanted[index]:
-                array, unit = self.column(table, index, name)
-                if len(array) != rows:
-                    raise DataError(
-                        f"column `{name}` has {len(array)} rows, but the first has {rows}"
-                    )
-            if array is None:
-                array = pa.nulls(rows)
+        rows, arrays, units = self.rows(table), [], []
+        names = self.names(table)
+        for index, name in enumerate(names):
+            use = wanted is None or wanted[index]
+            array, unit = self.column(table, index, name) if use else (pa.nulls(rows), None)
+            if len(array) != rows:
+                raise DataError(f"column `{name}` has {len(array)} rows, but the first has {rows}")
             arrays.append(array)
-            fields.append(
-                pa.field(
-                    str(name), array.type, metadata=None if unit is None else {"unit": str(unit)}
-                )
-            )
-        return pa.Table.from_arrays(arrays, schema=pa.schema(fields, self.header(table)))
+            units.append(unit)
+        labels, header = [str(name) for name in names], self.header(table)
+        if all(unit is None for unit in units):
+            return pa.Table.from_arrays(arrays, labels, metadata=header)
+        fields = [
+            pa.field(label, array.type, metadata=None if unit is None else {"unit": str(unit)})
+            for label, array, unit in zip(labels, arrays, units, strict=True)
+        ]
+        return pa.Table.from_arrays(arrays, schema=pa.schema(fields, header))
 
     def header(self, table: Any) -> dict[str, str]:
         """The table's own notes, after which a step's record is numbered."""
