@@ -147,3 +147,17 @@ fn a_late_row_may_change_the_layout() {
         assert_eq!(file.len() % 2880, 0);
     }
 }
+
+#[test]
+fn a_list_of_strings_fits_its_cell_however_it_is_escaped() {
+    let mut lists =
+        arrow_array::builder::ListBuilder::new(arrow_array::builder::StringBuilder::new());
+    lists.append_value([Some("\u{1a}\u{1b}"), Some("\"")]);
+    let batch =
+        RecordBatch::try_from_iter([("tags", Arc::new(lists.finish()) as ArrayRef)]).unwrap();
+    let table = read(written("fits", &[batch]));
+    assert_eq!(
+        catalog_io::text(table.column(0), 0).unwrap(),
+        r#"["\u001a\u001b","\""]"#
+    );
+}

@@ -49,7 +49,11 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         for (kind, seconds) in answer["one"].as_object().into_iter().flatten() {
             let row = Row::new(format!("`{job}`, one source, {kind}"), timing(seconds));
             // astropy and pandas take over a millisecond just to make a table of this many columns.
-            bench.record(if ["astropy", "pandas"].contains(&kind.as_str()) { row } else { row.within_seconds(1e-3) });
+            bench.record(if ["astropy", "pandas"].contains(&kind.as_str()) {
+                row
+            } else {
+                row.within_seconds(1e-3)
+            });
         }
     }
     Ok(())

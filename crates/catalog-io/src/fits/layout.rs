@@ -12,6 +12,7 @@ use super::header::Cards;
 use super::storage::{Slot, Storage};
 use crate::column::{Elements, Notes, Shape, axes, join_axes, keys, with_integer};
 use crate::error::invalid;
+use crate::text::render::{Brackets, Renderer};
 
 /// What has been seen of a column.
 #[derive(Clone)]
@@ -23,6 +24,19 @@ struct Extent {
     longest_text: usize,
     longest_cell: usize,
     heap_elements: usize,
+}
+
+/// The most bytes that a cell of `lists` takes as text, escapes included.
+fn longest_rendering(lists: &ArrayRef) -> usize {
+    let (renderer, mut text) = (Renderer::new(lists, Brackets::Json), Vec::new());
+    let lengths = (0..lists.len())
+        .filter(|&row| lists.is_valid(row))
+        .map(|row| {
+            text.clear();
+            renderer.render(row, &mut text);
+            text.len()
+        });
+    lengths.max().unwrap_or(0)
 }
 
 impl Extent {
@@ -38,6 +52,9 @@ impl Extent {
         }
         if let Some(text) = elements.values.as_string_opt::<i32>() {
             self.longest_text = text.offsets().lengths().fold(self.longest_text, usize::max);
+            if matches!(column.data_type(), DataType::List(_)) {
+                self.longest_text = self.longest_text.max(longest_rendering(column));
+            }
             let offsets = text.value_offsets();
             let used = &text.value_data()[offsets[0] as usize..offsets[text.len()] as usize];
             if memchr::memchr(0, used).is_some() {
@@ -72,12 +89,9 @@ impl Extent {
             integer => self.integer_storage(integer),
         };
         match (storage, shape) {
-            // The heap cannot hold a list of strings; it is written as one bracketed string, in
-            // which each character may need an escape.
-            (Storage::Text { bytes }, Shape::Variable) => Slot {
-                storage: Storage::Text {
-                    bytes: 2 + self.longest_cell * (2 * bytes + 4),
-                },
+            // The heap cannot hold a list of strings; it is written as one bracketed string.
+            (Storage::Text { .. }, Shape::Variable) => Slot {
+                storage,
                 shape: Shape::Scalar,
             },
             _ => Slot { storage, shape },
