@@ -366,3 +366,19 @@ fn a_regression_takes_any_features_but_only_measurements_by_default() {
         &["label itself"],
     );
 }
+
+/// `data/nh_version_1.model` was written by the first release, and is never regenerated.
+#[test]
+fn a_version_1_model_still_opens_and_answers_by_both_its_methods() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/data/nh_version_1.model");
+    scratch.run("simulate agn -n 400 --seed 5 -o agn.fits");
+    scratch.run("nh agn.fits --model nh_version_1.model --compare -o out.fits");
+    let table = scratch.table("out.fits");
+    let truth = table.numbers("true_log_nh");
+    for method in ["log_nh_posterior", "log_nh_silver"] {
+        let found = table.numbers(method).into_iter().zip(&truth);
+        let near = found.filter(|(found, truth)| (found - *truth).abs() < 1.0);
+        assert!(near.count() > 260, "{method}");
+    }
+}
