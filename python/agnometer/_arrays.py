@@ -1,5 +1,7 @@
 """NumPy arrays to and from Arrow columns."""
 
+import functools
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ _AS_THEY_ARE = {np.dtype(kind) for kind in (np.float64, np.float32, np.int64, np
 
 # Below this many rows, listing text is quicker than finding its distinct values.
 _FEW_ROWS = 100
+_THREADED_ROWS = 100_000
 
 
 def to_arrow(values: Any) -> pa.Array:
@@ -44,20 +47,22 @@ def to_arrow(values: Any) -> pa.Array:
     return array
 
 
-def to_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
-    """A writable array. A missing real number is NaN; other missing values are masked."""
+def to_numpy(column: pa.ChunkedArray, text_as_bytes: bool = False) -> NDArray[Any]:
+    """A writable array. A missing real number is NaN; other missing values are masked.
+
+    Text is `str` objects, or with `text_as_bytes` UTF-8 of one width, as astropy holds FITS text.
+    """
     kind = column.type
     if pa.types.is_floating(kind):
         return _writable(column)
     if pa.types.is_fixed_size_list(kind):
         cells = column.combine_chunks()
         elements = cells.values.slice(cells.offset * kind.list_size, len(cells) * kind.list_size)
-        return to_numpy(pa.chunked_array([elements])).reshape(len(cells), kind.list_size)
-    if pa.types.is_string(kind) and len(column) < _FEW_ROWS:
-        data = np.array([text or "" for text in column.to_pylist()], dtype=str)
-    elif pa.types.is_string(kind):
-        coded = column.fill_null("").combine_chunks().dictionary_encode()
-        data = np.array(coded.dictionary.to_pylist(), dtype=str)[coded.indices.to_numpy()]
+        return to_numpy(pa.chunked_array([elements]), text_as_bytes).reshape(
+            len(cells), kind.list_size
+        )
+    if pa.types.is_string(kind):
+        data = _text(column, text_as_bytes)
     elif pa.types.is_integer(kind) or pa.types.is_boolean(kind):
         filled = column.fill_null(pa.scalar(0).cast(kind)) if column.null_count else column
         data = _writable(filled)
@@ -70,3 +75,25 @@ def _writable(column: pa.ChunkedArray) -> NDArray[Any]:
     source = column.chunk(0) if column.num_chunks == 1 else column
     data: NDArray[Any] = source.to_numpy(zero_copy_only=False)
     return data if data.flags.writeable else data.copy()
+
+
+def _text(column: pa.ChunkedArray, as_bytes: bool) -> NDArray[Any]:
+    def array(texts: list[str | None]) -> NDArray[Any]:
+        if as_bytes:
+            return np.array([(text or "").encode() for text in texts], dtype=bytes)
+        return np.array([text or "" for text in texts], dtype=object)
+
+    if len(column) < _FEW_ROWS:
+        return array(column.to_pylist())
+    coded = column.dictionary_encode(null_encoding="encode").combine_chunks()
+    taken: NDArray[Any] = array(coded.dictionary.to_pylist()).take(coded.indices.to_numpy())
+    return taken
+
+
+def each_to_numpy(table: pa.Table, text_as_bytes: bool = False) -> list[NDArray[Any]]:
+    """Every column of `table`. Arrow and NumPy copy without the GIL, so threads help a long one."""
+    convert = functools.partial(to_numpy, text_as_bytes=text_as_bytes)
+    if len(table) < _THREADED_ROWS:
+        return list(map(convert, table.columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(convert, table.columns))

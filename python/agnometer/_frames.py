@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ._arrays import to_arrow, to_numpy
+from ._arrays import each_to_numpy, to_arrow
 from ._errors import DataError, OptionError
 
 
@@ -55,7 +55,7 @@ class Kind:
 
     def build(self, table: pa.Table) -> Any:
         """A table of this kind."""
-        return dict(zip(table.column_names, map(to_numpy, table.columns), strict=True))
+        return dict(zip(table.schema.names, each_to_numpy(table), strict=True))
 
     def extend(self, table: Any, renamed: dict[Any, str], added: pa.Table) -> Any:
         """A new table that shares the columns of `table`, some `renamed`, and has `added` too."""
@@ -115,7 +115,9 @@ class Astropy(Kind):
         from astropy.table import Column, MaskedColumn
 
         columns = []
-        for field, values in zip(table.schema, map(to_numpy, table.columns), strict=True):
+        for field, values in zip(
+            table.schema, each_to_numpy(table, text_as_bytes=True), strict=True
+        ):
             notes = _notes(field)
             make = MaskedColumn if np.ma.isMaskedArray(values) else Column
             unit = _astropy_unit(notes["unit"]) if with_units and "unit" in notes else None
@@ -163,6 +165,9 @@ class Polars(Kind):
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
         return table.to_series(index).to_arrow(), None
 
+    def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
+        return table.to_arrow() if wanted is None else super().export(table, wanted)
+
     def build(self, table: pa.Table) -> Any:
         import polars as pl
 
@@ -182,6 +187,9 @@ class Arrow(Kind):
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
         return table.column(index), _notes(table.field(index)).get("unit")
 
+    def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
+        return pa.table(table) if wanted is None else super().export(table, wanted)
+
     def header(self, table: Any) -> dict[str, str]:
         return _notes(table.schema)
 
@@ -189,7 +197,9 @@ class Arrow(Kind):
         return table
 
     def extend(self, table: Any, renamed: dict[Any, str], added: pa.Table) -> Any:
-        kept = [field.with_name(renamed.get(field.name, field.name)) for field in table.schema]
+        kept = list(table.schema)
+        if renamed:
+            kept = [field.with_name(renamed.get(field.name, field.name)) for field in kept]
         schema = pa.schema([*kept, *added.schema], added.schema.metadata)
         return pa.Table.from_arrays([*table.columns, *added.columns], schema=schema)
 

@@ -47,7 +47,10 @@ def test_each_kind_gives_the_commands_values(job, kind, rows, quasars, agn, comm
     result = getattr(agnometer, job)(given)
     assert type(result) is type(given)
     assert_array_equal(np.asarray(result[f"log_{job}"]), expected[f"log_{job}"].to_numpy())
-    assert list(np.asarray(result[f"{job}_status"])) == expected[f"{job}_status"].to_pylist()
+    assert (
+        list(np.asarray(result[f"{job}_status"]).astype(str))
+        == expected[f"{job}_status"].to_pylist()
+    )
     if kind == "pandas":
         assert result.index.equals(given.index)
 
