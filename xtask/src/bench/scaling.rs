@@ -43,7 +43,7 @@ const JOBS: &[(&str, &str)] = &[
     ),
     (
         "unique",
-        "unique quasars.fits --radius 10arcsec -o out.fits",
+        "unique quasars.fits --by id -o out.fits",
     ),
     ("convert to VOTable", "convert quasars.fits -o out.vot"),
 ];
