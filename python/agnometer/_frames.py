@@ -163,7 +163,8 @@ class Polars(Kind):
         return len(table)
 
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
-        return table.to_series(index).to_arrow(), None
+        # A lone series would be copied into one chunk first.
+        return table.to_series(index).to_frame().to_arrow().column(0), None
 
     def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
         return table.to_arrow() if wanted is None else super().export(table, wanted)
