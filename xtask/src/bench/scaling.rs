@@ -41,10 +41,7 @@ const JOBS: &[(&str, &str)] = &[
         "select",
         "select quasars.fits --where redshift<2 -o out.fits",
     ),
-    (
-        "unique",
-        "unique quasars.fits --by id -o out.fits",
-    ),
+    ("unique", "unique quasars.fits --by id -o out.fits"),
     ("convert to VOTable", "convert quasars.fits -o out.vot"),
 ];
 
