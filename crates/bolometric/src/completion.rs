@@ -2,8 +2,9 @@
 
 use sed::{Point, Sed};
 
-use crate::integral::{LOG_4_UM, LOG_2500_AA, xrays};
-use crate::prior::{GRID, NODES};
+use crate::estimate::LOG_MONOCHROMATIC_AA;
+use crate::integral::{LOG_4_UM, xrays};
+use crate::prior::GRID;
 use crate::screen::Fit;
 use crate::{Observation, Prior};
 
@@ -29,7 +30,7 @@ pub(crate) enum Origin {
 }
 
 /// An SED from 10 keV to 4 um or beyond, host included.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Completion {
     pub(crate) sed: Sed,
     /// One for each point of the SED.
@@ -41,37 +42,34 @@ impl Prior {
     /// predictions where there are none. It includes the host, and has no X-rays.
     pub fn complete(&self, observation: &Observation) -> Sed {
         self.screen(observation.clone())
-            .filled(Fill::Everywhere)
+            .filled(Fill::Everywhere, Completion::default())
             .sed
     }
 }
 
 impl Fit<'_> {
-    /// The filled SED with its X-rays.
-    pub(crate) fn complete(&self, fill: Fill) -> Completion {
-        let Completion { sed, mut origins } = self.filled(fill);
-        let log_l2500 = self.within_or_predicted(&sed, LOG_2500_AA);
-        origins.splice(..0, [Origin::Xrays; 2]);
-        Completion {
-            sed: sed.with_xrays(xrays(self.observation.log_l2kev, log_l2500)),
-            origins,
+    /// The filled SED with its X-rays, in the memory of `spent`, and its luminosities at
+    /// [`MONOCHROMATIC_AA`](crate::MONOCHROMATIC_AA). Those blueward of the SED are predicted.
+    #[inline(always)]
+    pub(crate) fn complete(&self, fill: Fill, spent: Completion) -> (Completion, [f64; 5]) {
+        let Completion { sed, mut origins } = self.filled(fill, spent);
+        let mut log_monochromatic = sed.at_each(LOG_MONOCHROMATIC_AA);
+        for (value, x) in log_monochromatic.iter_mut().zip(LOG_MONOCHROMATIC_AA) {
+            if x < sed.points()[0].log_wavelength_aa {
+                *value = self.predicted(x);
+            }
         }
-    }
-
-    /// `sed` at a wavelength, or the prediction blueward of its last point before the X-rays.
-    pub(crate) fn within_or_predicted(&self, sed: &Sed, log_wavelength_aa: f64) -> f64 {
-        let bluest = sed
-            .points()
-            .iter()
-            .find(|point| point.log_wavelength_aa > 2.0);
-        if bluest.is_some_and(|point| point.log_wavelength_aa <= log_wavelength_aa) {
-            sed.at(log_wavelength_aa)
-        } else {
-            self.predicted(log_wavelength_aa)
-        }
+        let [_, log_l2500, ..] = log_monochromatic;
+        let count = origins.len();
+        origins.extend([Origin::Xrays; 2]);
+        origins.copy_within(..count, 2);
+        origins[..2].fill(Origin::Xrays);
+        let sed = sed.with_xrays(xrays(self.observation.log_l2kev, log_l2500));
+        (Completion { sed, origins }, log_monochromatic)
     }
 
     /// Whether the SED between two neighbouring points counts as observed.
+    #[inline]
     pub(crate) fn is_observed(&self, blue: Origin, red: Origin) -> bool {
         match (blue, red) {
             (Origin::Detection(_), Origin::Detection(_)) => true,
@@ -80,47 +78,62 @@ impl Fit<'_> {
         }
     }
 
-    /// The filled SED without X-rays.
-    pub(crate) fn filled(&self, fill: Fill) -> Completion {
+    /// The nodes above one wavelength and up to another, with their predictions.
+    #[inline(always)]
+    fn nodes_between(&self, blue: f64, red: f64) -> impl Iterator<Item = (f64, f64)> {
+        let nodes = if blue < red {
+            GRID.count_to(blue)..GRID.count_to(red)
+        } else {
+            0..0
+        };
+        nodes.map(|node| {
+            (
+                GRID.log_aa[node],
+                self.conditional.mean()[node] + self.standing.shift_dex,
+            )
+        })
+    }
+
+    /// The filled SED without X-rays, in the memory of `spent`.
+    #[inline(always)]
+    pub(crate) fn filled(&self, fill: Fill, spent: Completion) -> Completion {
         let detections = &self.observation.detections;
-        let capacity = detections.len() + NODES + 4;
-        let (mut points, mut origins) =
-            (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
-        let mut push = |log_wavelength_aa, log_luminosity, origin| {
-            points.push(Point {
-                log_wavelength_aa,
-                log_luminosity,
-            });
-            origins.push(origin);
-        };
-        let predict = |x: f64| self.predicted(x);
-        let between = |blue: f64, red: f64| {
-            let nodes = if blue < red { &GRID.log_aa[..] } else { &[] };
-            let from = nodes.iter().skip_while(move |&&x| x <= blue);
-            from.copied().take_while(move |&x| x < red)
-        };
+        let (mut points, mut origins) = (spent.sed.into_points(), spent.origins);
+        points.clear();
+        origins.clear();
+        macro_rules! push {
+            ($x:expr, $y:expr, $origin:expr) => {
+                points.push(Point {
+                    log_wavelength_aa: $x,
+                    log_luminosity: $y,
+                });
+                origins.push($origin);
+            };
+        }
         let (_, reddest) = self.observation.log_coverage_aa();
         let anchor = self.prior.log_anchor_aa(self.standing.log_stretch);
         let mut clear_from = anchor + 0.03;
         if fill == Fill::Everywhere && self.lacks_anchor() {
-            push(anchor, predict(anchor), Origin::Prediction);
+            push!(anchor, self.predicted(anchor), Origin::Prediction);
         }
         for (index, datum) in detections.iter().enumerate() {
             let (x, mut log_luminosity) =
                 (datum.point.log_wavelength_aa, datum.point.log_luminosity);
             if fill == Fill::Everywhere {
-                for node in between(clear_from, (x - GAP_DEX).min(LOG_4_UM)) {
-                    push(node, predict(node), Origin::Prediction);
+                for (node, predicted) in self.nodes_between(clear_from, (x - GAP_DEX).min(LOG_4_UM))
+                {
+                    push!(node, predicted, Origin::Prediction);
                 }
                 log_luminosity -= self.sightline_offset(index);
             }
-            push(x, log_luminosity, Origin::Detection(index));
+            push!(x, log_luminosity, Origin::Detection(index));
             clear_from = x + GAP_DEX;
         }
         if reddest < LOG_4_UM {
-            for node in between(clear_from, LOG_4_UM).chain([LOG_4_UM]) {
-                push(node, predict(node), Origin::Prediction);
+            for (node, predicted) in self.nodes_between(clear_from, LOG_4_UM) {
+                push!(node, predicted, Origin::Prediction);
             }
+            push!(LOG_4_UM, self.predicted(LOG_4_UM), Origin::Prediction);
         }
         let sed = Sed::new(points);
         Completion { sed, origins }

@@ -1,9 +1,19 @@
 //! The answer for one source.
 
+use crate::integral::{LOG_2500_AA, LOG_5100_AA};
 use crate::{SomCell, Source, Status};
 
 /// Rest wavelengths of [`Estimate::log_monochromatic`].
 pub const MONOCHROMATIC_AA: [f64; 5] = [1450.0, 2500.0, 3000.0, 5100.0, 10000.0];
+
+/// Their logarithms.
+pub(crate) const LOG_MONOCHROMATIC_AA: [f64; 5] = [
+    3.161_368_002_234_975,
+    LOG_2500_AA,
+    3.477_121_254_719_662_6,
+    LOG_5100_AA,
+    4.0,
+];
 
 /// log10 of the Eddington luminosity of one solar mass, 1.3e38 erg/s.
 const LOG_EDDINGTON_PER_SUN: f64 = 38.113_943_352_306_84;
@@ -76,7 +86,8 @@ impl Estimate {
         // Catalogues write 0 for a mass that they could not measure.
         if (2.0..=12.0).contains(&source.log_mbh) {
             self.log_edd_ratio = self.log_lbol - LOG_EDDINGTON_PER_SUN - source.log_mbh;
-            self.log_edd_ratio_error = self.error().hypot(source.log_mbh_error.max(0.0));
+            self.log_edd_ratio_error =
+                (self.error().powi(2) + source.log_mbh_error.max(0.0).powi(2)).sqrt();
         }
         self
     }

@@ -8,9 +8,17 @@ use sed::Band;
 use crate::chen::{MapQuery, Methods};
 use crate::completion::Fill;
 use crate::integral::Integral;
+use crate::posterior::{self, Scratch};
+use crate::screen::Fit;
 use crate::{
     Estimate, MapReader, Method, Model, Observation, Observer, Settings, Source, SourceSed, Status,
 };
+
+/// Sources that are screened together: enough that those with upper limits fill the mixture's lanes too.
+const SOURCES_AT_ONCE: usize = 4 * impute::ROWS_AT_ONCE;
+
+/// Sources that one thread takes at a time, in the same memory.
+const SOURCES_PER_TASK: usize = 1024;
 
 /// Estimates the luminosities of one catalogue's sources. It is cheap to make, and threads can
 /// share it.
@@ -37,50 +45,98 @@ impl Estimator {
 
     /// One source's luminosities. A source that has none gets a status that says why.
     pub fn estimate(&self, source: &Source, method: Method) -> Estimate {
-        match self.observer.observe(source) {
-            Ok(observation) => self
-                .estimate_observed(observation, method)
-                .finished(source, self.anisotropy),
-            Err(status) => Estimate::missing(status),
-        }
+        self.estimate_all(std::slice::from_ref(source), method)[0]
     }
 
-    /// The same for many sources, in parallel. `som` is several times faster this way.
+    /// The same for many sources, in parallel, which is several times faster for each.
     pub fn estimate_all(&self, sources: &[Source], method: Method) -> Vec<Estimate> {
-        if method != Method::Som {
-            return sources
-                .par_iter()
-                .map(|source| self.estimate(source, method))
-                .collect();
+        let mut estimates = self.by_method(sources, method, |source, observation| {
+            self.observer.observe_into(source, observation)
+        });
+        for (estimate, source) in estimates.iter_mut().zip(sources) {
+            *estimate = estimate.finished(source, self.anisotropy);
         }
-        let query = |source| match self.observer.observe(source) {
-            Ok(observation) => {
-                let (observation, checked) = self.checked(observation, method);
-                MapQuery::new(&observation, checked)
-            }
-            Err(status) => MapQuery::missing(status),
-        };
-        let estimates = self.chen.by_map(sources.par_iter().map(query).collect());
-        let finish = |(estimate, source): (Estimate, _)| estimate.finished(source, self.anisotropy);
-        estimates.into_iter().zip(sources).map(finish).collect()
+        estimates
     }
 
-    pub(crate) fn estimate_observed(&self, observation: Observation, method: Method) -> Estimate {
-        let (observation, checked) = self.checked(observation, method);
+    /// The estimates of sources that have been observed already. `None` is one with too few bands.
+    pub(crate) fn estimate_observed(
+        &self,
+        observations: &[Option<Observation>],
+        method: Method,
+    ) -> Vec<Estimate> {
+        self.by_method(observations, method, |given, observation| {
+            observation.clone_from(given.as_ref().ok_or(Status::TooFewBands)?);
+            Ok(())
+        })
+    }
+
+    fn by_method<S: Sync>(
+        &self,
+        sources: &[S],
+        method: Method,
+        observe: impl Fn(&S, &mut Observation) -> Result<(), Status> + Sync,
+    ) -> Vec<Estimate> {
         match method {
-            _ if !checked.status.has_value() => checked,
-            Method::Posterior | Method::Integrate => checked,
-            Method::Som => self.chen.by_map(vec![MapQuery::new(&observation, checked)])[0],
-            Method::Bc => self.chen.by_correction(&observation, checked),
-            Method::Regression => self.chen.by_regression(&observation, checked),
+            Method::Posterior | Method::Integrate => {
+                self.check(sources, method, observe, |_, checked| checked)
+            }
+            Method::Som => self
+                .chen
+                .by_map(self.check(sources, method, observe, MapQuery::new)),
+            Method::Bc | Method::Regression => self.check(
+                sources,
+                method,
+                observe,
+                |observation, checked| match method {
+                    _ if !checked.status.has_value() => checked,
+                    Method::Bc => self.chen.by_correction(observation, checked),
+                    _ => self.chen.by_regression(observation, checked),
+                },
+            ),
         }
     }
 
-    /// The observation without its wild bands, and the integral that every method starts from.
-    fn checked(&self, observation: Observation, method: Method) -> (Observation, Estimate) {
-        let fit = self.model.prior().screen(observation);
-        let estimate = fit.estimate(fill(method), &self.integral);
-        (fit.observation, estimate)
+    /// Hands `then` what every method starts from: each observation without its wild bands, and
+    /// the estimate from its integral.
+    fn check<S: Sync, T: Send + Clone>(
+        &self,
+        sources: &[S],
+        method: Method,
+        observe: impl Fn(&S, &mut Observation) -> Result<(), Status> + Sync,
+        then: impl Fn(&Observation, Estimate) -> T + Sync,
+    ) -> Vec<T> {
+        let task = |(sources, results): (&[S], &mut [T])| {
+            let blank = |_| (Fit::blank(self.model.prior()), Ok(()));
+            let mut fits: Vec<_> = (0..SOURCES_AT_ONCE.min(sources.len())).map(blank).collect();
+            let mut scratch = Scratch::default();
+            for (sources, results) in sources
+                .chunks(SOURCES_AT_ONCE)
+                .zip(results.chunks_mut(SOURCES_AT_ONCE))
+            {
+                let observed = fits
+                    .iter_mut()
+                    .zip(sources)
+                    .filter_map(|((fit, seen), source)| {
+                        *seen = observe(source, &mut fit.observation);
+                        seen.is_ok().then_some(fit)
+                    });
+                Fit::screen_all(&mut observed.collect::<Vec<_>>());
+                for ((fit, seen), result) in fits.iter_mut().zip(results) {
+                    let checked = seen.map_or_else(Estimate::missing, |()| {
+                        posterior::estimate(fit, fill(method), &self.integral, &mut scratch)
+                    });
+                    *result = then(&fit.observation, checked);
+                }
+            }
+        };
+        let mut results =
+            vec![then(&Observation::BLANK, Estimate::missing(Status::TooFewBands)); sources.len()];
+        (sources
+            .par_chunks(SOURCES_PER_TASK)
+            .zip(results.par_chunks_mut(SOURCES_PER_TASK)))
+        .for_each(task);
+        results
     }
 
     /// The model's map, ready for this estimator's range.

@@ -5,7 +5,7 @@ use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
 use quantities::Cosmology;
-use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10};
+use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10, log10_each};
 
 use crate::{Settings, Source, Status};
 
@@ -34,6 +34,9 @@ const POSSIBLE_EBV: RangeInclusive<f64> = -0.02..=5.0;
 
 /// Any luminosity outside this is a sentinel or is in another unit.
 pub(crate) const POSSIBLE_LOG_L: RangeInclusive<f64> = 36.0..=50.5;
+
+/// Bands whose logarithms are taken together.
+const BANDS_AT_ONCE: usize = 24;
 
 /// A detection or an upper limit in the rest frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -65,6 +68,16 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Room for an observation, which [`Observer::observe_into`] fills.
+    pub(crate) const BLANK: Self = Self {
+        redshift: f64::NAN,
+        detections: Vec::new(),
+        limits: Vec::new(),
+        log_l2kev: f64::NAN,
+        host_fraction: f64::NAN,
+        status: Status::Ok,
+    };
+
     /// The corrected detections, joined by straight lines.
     pub fn sed(&self) -> Sed {
         Sed::new(self.detections.iter().map(|datum| datum.point).collect())
@@ -81,6 +94,7 @@ impl Observation {
     }
 
     /// log10 of the bluest and the reddest rest wavelength detected.
+    #[inline]
     pub fn log_coverage_aa(&self) -> (f64, f64) {
         let at = |index: usize| self.detections[index].point.log_wavelength_aa;
         (at(0), at(self.detections.len() - 1))
@@ -114,10 +128,37 @@ pub(crate) struct Frame {
 
 impl Channel {
     /// The band's rest wavelength as a logarithm, and its corrections.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn seen_in(&self, frame: &Frame) -> (f64, Correction) {
         let correction = self.corrector.correction(&frame.sightline);
         (self.log_wavelength_aa - frame.log_stretch, correction)
+    }
+
+    /// The datum as it would be for one jansky of continuum, and the continuum that there is. None
+    /// where the band is not usable.
+    #[inline(always)]
+    fn datum(&self, frame: &Frame, (flux_jy, error_jy): (f64, f64)) -> Option<(Datum, f64)> {
+        let (log_wavelength_aa, correction) = self.seen_in(frame);
+        if !USABLE_LOG_AA.contains(&log_wavelength_aa) || correction.transmission < MIN_TRANSMISSION
+        {
+            return None;
+        }
+        let error_dex = LOG10_E * error_jy / flux_jy;
+        let datum = Datum {
+            point: Point {
+                log_wavelength_aa,
+                log_luminosity: correction.log_luminosity_per_jy(frame.log_sphere_cm2),
+            },
+            error_dex: if error_dex > 0.0 {
+                error_dex
+            } else {
+                ASSUMED_ERROR_DEX
+            },
+            sightline_dex: correction.sightline_error_dex(),
+            band: self.band,
+            survey: self.survey,
+        };
+        Some((datum, correction.continuum_jy(flux_jy)))
     }
 }
 
@@ -127,7 +168,10 @@ impl Observer {
         let mut surveys = HashMap::new();
         let channel = |(index, band): (usize, &Band)| Channel {
             band: index,
-            survey: *surveys.entry(survey_of(band)).or_insert(index),
+            survey: {
+                let next = surveys.len();
+                *surveys.entry(survey_of(band)).or_insert(next)
+            },
             corrector: Corrector::new(band.clone(), settings.corrections, settings.igm.clone()),
             log_wavelength_aa: band.wavelength_aa().log10(),
         };
@@ -147,63 +191,65 @@ impl Observer {
     /// # Panics
     /// If the source has fewer entries of photometry than there are bands.
     pub fn observe(&self, source: &Source) -> Result<Observation, Status> {
+        let mut observation = Observation::BLANK;
+        self.observe_into(source, &mut observation)?;
+        Ok(observation)
+    }
+
+    /// The same, in the memory of an earlier observation.
+    pub(crate) fn observe_into(
+        &self,
+        source: &Source,
+        observation: &mut Observation,
+    ) -> Result<(), Status> {
         let status = self.check(source)?;
         let frame = self.frame(source);
-        let mut detections = Vec::with_capacity(self.channels.len());
-        let mut limits = Vec::new();
-        for channel in &self.channels {
-            let photometry = &source.photometry[channel.band];
-            let (list, flux_jy, error_jy) = match photometry.upper_limit_jy() {
-                Some((limit_jy, edge_jy)) => (&mut limits, limit_jy, edge_jy),
-                None if photometry.is_detection() => {
-                    (&mut detections, photometry.flux_jy, photometry.error_jy)
+        let Observation {
+            detections, limits, ..
+        } = observation;
+        detections.clear();
+        limits.clear();
+        // The logarithms of many bands take little longer than one.
+        for channels in self.channels.chunks(BANDS_AT_ONCE) {
+            let (mut continuum_jy, known) = ([1.0; BANDS_AT_ONCE], detections.len());
+            for channel in channels {
+                let photometry = &source.photometry[channel.band];
+                if let Some(limit) = photometry.upper_limit_jy() {
+                    if let Some((mut datum, limit_jy)) = channel.datum(&frame, limit) {
+                        datum.point.log_luminosity += log10(limit_jy);
+                        limits.push(datum);
+                    }
+                } else if photometry.is_detection()
+                    && let Some((datum, flux_jy)) =
+                        channel.datum(&frame, (photometry.flux_jy, photometry.error_jy))
+                {
+                    continuum_jy[detections.len() - known] = flux_jy;
+                    detections.push(datum);
                 }
-                None => continue,
-            };
-            let (log_wavelength_aa, correction) = channel.seen_in(&frame);
-            if !USABLE_LOG_AA.contains(&log_wavelength_aa)
-                || correction.transmission < MIN_TRANSMISSION
-            {
-                continue;
             }
-            let error_dex = LOG10_E * error_jy / flux_jy;
-            list.push(Datum {
-                point: Point {
-                    log_wavelength_aa,
-                    log_luminosity: correction.log_luminosity(flux_jy, frame.log_sphere_cm2),
-                },
-                error_dex: if error_dex > 0.0 {
-                    error_dex
-                } else {
-                    ASSUMED_ERROR_DEX
-                },
-                sightline_dex: correction.sightline_error_dex(),
-                band: channel.band,
-                survey: channel.survey,
-            });
+            log10_each(&mut continuum_jy);
+            for (datum, log_jy) in detections[known..].iter_mut().zip(&continuum_jy) {
+                datum.point.log_luminosity += log_jy;
+            }
         }
         if detections.len() < 2 {
             return Err(Status::TooFewBands);
         }
         let outshone =
             |datum: &Datum| source.log_l2kev > datum.point.log_luminosity + XRAY_EXCESS_DEX;
-        let status = if detections.iter().all(outshone) {
+        observation.status = if detections.iter().all(outshone) {
             status.max(Status::UnlikeQuasar)
         } else {
             status
         };
-        Ok(Observation {
-            redshift: source.redshift,
-            detections,
-            limits,
-            log_l2kev: source.log_l2kev,
-            host_fraction: if self.has_host {
-                source.host_fraction
-            } else {
-                0.0
-            },
-            status,
-        })
+        observation.redshift = source.redshift;
+        observation.log_l2kev = source.log_l2kev;
+        observation.host_fraction = if self.has_host {
+            source.host_fraction
+        } else {
+            0.0
+        };
+        Ok(())
     }
 
     fn check(&self, source: &Source) -> Result<Status, Status> {
@@ -228,6 +274,7 @@ impl Observer {
         }
     }
 
+    #[inline]
     pub(crate) fn frame(&self, source: &Source) -> Frame {
         Frame {
             sightline: Sightline::new(source.redshift, source.ebv.max(0.0))

@@ -6,7 +6,7 @@ use quantities::constants::C_ANGSTROM_S;
 use sed::{Band, Point, Sed, exp10, host};
 
 use crate::completion::{Completion, Fill, Origin};
-use crate::integral::{LOG_4_UM, LOG_5100_AA, host_fraction};
+use crate::integral::{LOG_4_UM, host_fraction};
 use crate::observation::Channel;
 use crate::posterior::own_variance;
 use crate::screen::Fit;
@@ -125,7 +125,8 @@ impl Fit<'_> {
 
     /// The completed SED on the grid, from blue to red.
     pub(crate) fn curve(&self, fill: Fill) -> Vec<CurvePoint> {
-        let Completion { sed, origins } = self.complete(fill);
+        let (Completion { sed, origins }, [.., log_l5100, _]) =
+            self.complete(fill, Completion::default());
         let error = |(point, origin): (&Point, &Origin)| Point {
             log_luminosity: match *origin {
                 Origin::Xrays => self.xray_error_dex(),
@@ -140,7 +141,7 @@ impl Fit<'_> {
             ..*point
         };
         let errors = Sed::new(sed.points().iter().zip(&origins).map(error).collect());
-        let log_l5100 = self.within_or_predicted(&sed, LOG_5100_AA);
+
         let fraction = host_fraction(self.observation.host_fraction, log_l5100);
         let log_host_5100 = if fraction > 0.0 {
             log_l5100 + fraction.log10()

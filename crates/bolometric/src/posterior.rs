@@ -1,6 +1,7 @@
 //! The luminosity of a completed SED, and its interval.
 
-use sed::{Sed, host, log10};
+use multiversion::multiversion;
+use sed::{Sed, Segment, host, log10};
 use xray_model::steffen;
 
 use crate::completion::{Completion, Fill, Origin};
@@ -8,7 +9,7 @@ use crate::integral::{Integral, LOG_2500_AA, LOG_5100_AA, STEFFEN_SCATTER_DEX};
 use crate::observation::{Datum, POSSIBLE_LOG_L};
 use crate::prior::FEATURES;
 use crate::screen::Fit;
-use crate::{Estimate, MONOCHROMATIC_AA, Status};
+use crate::{Estimate, Status};
 
 /// Error added per dex by which a source is fainter or brighter than any trained at its redshift.
 const ERROR_PER_LUMINOSITY_DEX: f64 = 0.05;
@@ -43,22 +44,44 @@ struct Sums {
     observed: f64,
     /// Its part above 0.2 keV.
     xrays: f64,
-    /// Its derivative by ln(nu L_nu) at each point.
+}
+
+/// Memory that serves one estimate after another.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    completion: Completion,
+    segments: Vec<Segment>,
+    /// The integral's derivative by ln(nu L_nu) at each point.
     parts: Vec<f64>,
 }
 
+/// The estimate of `posterior` or of `integrate`, which differ in what they fill.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+popcnt", "x86_64+avx2+popcnt"))]
+pub(crate) fn estimate(
+    fit: &Fit<'_>,
+    fill: Fill,
+    integral: &Integral,
+    scratch: &mut Scratch,
+) -> Estimate {
+    fit.estimate(fill, integral, scratch)
+}
+
 impl Fit<'_> {
-    /// The estimate of `posterior` or of `integrate`, which differ in what they fill.
-    pub(crate) fn estimate(&self, fill: Fill, integral: &Integral) -> Estimate {
-        let completion = self.complete(fill);
+    #[inline(always)]
+    fn estimate(&self, fill: Fill, integral: &Integral, scratch: &mut Scratch) -> Estimate {
+        let Scratch {
+            completion,
+            segments,
+            parts,
+        } = scratch;
+        let log_monochromatic;
+        (*completion, log_monochromatic) = self.complete(fill, std::mem::take(completion));
+        completion.sed.segments(&integral.range, segments);
         let Sums {
             total,
             observed,
             xrays,
-            mut parts,
-        } = self.integrate(&completion, integral);
-        let log_monochromatic = MONOCHROMATIC_AA
-            .map(|wavelength_aa| self.within_or_predicted(&completion.sed, wavelength_aa.log10()));
+        } = self.add_up(completion, segments, parts);
         let log_l5100 = log_monochromatic[3];
         let host = integral.host(log_l5100, self.observation.host_fraction);
         if !(POSSIBLE_LOG_L.contains(&log_l5100) && total < MAX_LUMINOSITY) {
@@ -66,10 +89,19 @@ impl Fit<'_> {
         } else if host >= total {
             return Estimate::missing(Status::NoAgnLight);
         }
-        add_at(&completion.sed, LOG_5100_AA, -host, &mut parts);
+        let through_l2500 = match self.observation.log_l2kev.is_nan() {
+            true => steffen::SLOPE * (parts[0] + parts[1]),
+            false => 0.0,
+        };
+        add_at(
+            &completion.sed,
+            [LOG_2500_AA, LOG_5100_AA],
+            [through_l2500, -host],
+            parts,
+        );
         let luminosity = total - host;
         let host_error = self.host_error_dex(log_l5100) * host / luminosity;
-        let variance = self.variance(&completion, &parts, luminosity) + host_error.powi(2);
+        let variance = self.variance(completion, parts, luminosity) + host_error.powi(2);
         let error = variance
             .sqrt()
             .max(self.xray_error_dex() * xrays / luminosity);
@@ -87,34 +119,36 @@ impl Fit<'_> {
         .with_luminosity(log10(luminosity), error)
     }
 
-    fn integrate(&self, completion: &Completion, integral: &Integral) -> Sums {
-        let Completion { sed, origins } = completion;
-        let (mut total, mut observed, mut parts) = (0.0, 0.0, vec![0.0; origins.len()]);
-        let mut xrays = 0.0;
-        for (index, segment) in sed.segments(&integral.range).enumerate() {
-            if index == 0 {
-                xrays = segment.luminosity;
-            }
+    /// The sums of the segments. Their derivatives by each point go to `parts`.
+    #[inline(always)]
+    fn add_up(&self, completion: &Completion, segments: &[Segment], parts: &mut Vec<f64>) -> Sums {
+        let (mut total, mut observed, mut from_blue) = (0.0, 0.0, 0.0);
+        parts.clear();
+        parts.resize(segments.len() + 1, 0.0);
+        for ((segment, ends), part) in segments
+            .iter()
+            .zip(completion.origins.windows(2))
+            .zip(parts.iter_mut())
+        {
             total += segment.luminosity;
-            parts[index] += segment.luminosity - segment.red_part;
-            parts[index + 1] += segment.red_part;
-            if self.is_observed(origins[index], origins[index + 1]) {
-                observed += segment.luminosity;
-            }
+            observed += if self.is_observed(ends[0], ends[1]) {
+                segment.luminosity
+            } else {
+                0.0
+            };
+            *part = from_blue + (segment.luminosity - segment.red_part);
+            from_blue = segment.red_part;
         }
-        if self.observation.log_l2kev.is_nan() {
-            let through_l2500 = steffen::SLOPE * (parts[0] + parts[1]);
-            add_at(sed, LOG_2500_AA, through_l2500, &mut parts);
-        }
+        parts[segments.len()] = from_blue;
         Sums {
             total,
             observed,
-            xrays,
-            parts,
+            xrays: segments[0].luminosity,
         }
     }
 
     /// The variance of log L_bol, to first order in the errors of the points.
+    #[inline(always)]
     fn variance(&self, completion: &Completion, parts: &[f64], luminosity: f64) -> f64 {
         let (mut measured, mut scattered) = (0.0, 0.0);
         let mut weights = [0.0; FEATURES];
@@ -196,6 +230,7 @@ impl Fit<'_> {
 }
 
 /// The variance of a detection: its photometry, and what the other bands leave of its sight line's.
+#[inline]
 pub(crate) fn own_variance(datum: &Datum) -> f64 {
     // They predict a far-UV band to about this.
     const PREDICTED_DEX: f64 = 0.15;
@@ -203,12 +238,16 @@ pub(crate) fn own_variance(datum: &Datum) -> f64 {
     datum.error_dex.powi(2) + sightline * predicted / (sightline + predicted)
 }
 
-/// Shares a derivative by the SED at one wavelength between the two points around it.
-fn add_at(sed: &Sed, log_wavelength_aa: f64, derivative: f64, parts: &mut [f64]) {
-    let points = sed.points();
-    let red = points.partition_point(|point| point.log_wavelength_aa < log_wavelength_aa);
-    let [from, to] = [red - 1, red].map(|index| points[index].log_wavelength_aa);
-    let along = (log_wavelength_aa - from) / (to - from);
-    parts[red - 1] += derivative * (1.0 - along);
-    parts[red] += derivative * along;
+/// Shares the derivatives by the SED at two wavelengths between the points around each.
+#[inline(always)]
+fn add_at(sed: &Sed, log_wavelengths_aa: [f64; 2], derivatives: [f64; 2], parts: &mut [f64]) {
+    for (i, red) in sed.points_bluer(log_wavelengths_aa).into_iter().enumerate() {
+        let (from, to) = (
+            sed.points()[red - 1].log_wavelength_aa,
+            sed.points()[red].log_wavelength_aa,
+        );
+        let along = (log_wavelengths_aa[i] - from) / (to - from);
+        parts[red - 1] += derivatives[i] * (1.0 - along);
+        parts[red] += derivatives[i] * along;
+    }
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use impute::{Conditional, Measurement};
+
 use sed::{Point, log10};
 
 use crate::completion::GAP_DEX;
@@ -27,8 +28,11 @@ const LOG_ABSORBABLE_AA: f64 = 3.0;
 /// The error of a five-sigma detection. Forced photometry throws up weaker ones from nothing.
 const MARGINAL_DEX: f64 = 0.087;
 
-/// The shape is read from this many detections at most, evenly chosen, and as many limits.
-const MAX_BANDS: usize = 64;
+/// No more limits than this are heeded.
+const MAX_LIMITS: usize = 64;
+
+/// One band may be wild, and one more for every five, up to this many.
+const MAX_WILD_BANDS: usize = 13;
 
 /// One source, and what the prior makes of it.
 #[derive(Debug)]
@@ -38,92 +42,136 @@ pub(crate) struct Fit<'a> {
     pub(crate) observation: Observation,
     pub(crate) rejected: Vec<Datum>,
     pub(crate) standing: Standing,
-    /// Of the source moved to the nearest trained luminosity.
-    pub(crate) conditional: Conditional<'a>,
-    /// The detections, then the redshift, then any limits that bite.
-    measurements: Vec<Measurement>,
+    /// Of the source moved to the nearest trained luminosity. Its measurements are the detections,
+    /// then the redshift, then any limits that bite.
+    pub(crate) conditional: Conditional<'a, FEATURES>,
 }
 
 impl Prior {
     pub(crate) fn screen(&self, observation: Observation) -> Fit<'_> {
-        let (mut fit, unexplained) = self.without_wild_bands(observation);
+        let mut fit = Fit::blank(self);
+        fit.observation = observation;
+        Fit::screen_all(&mut [&mut fit]);
+        fit
+    }
+
+    /// The fit to all detections.
+    pub(crate) fn fit_to(&self, observation: Observation) -> Fit<'_> {
+        let mut fit = Fit::blank(self);
+        fit.observation = observation;
+        fit.condition();
+        fit
+    }
+
+    pub(crate) fn band_measurements(
+        &self,
+        observation: &Observation,
+    ) -> impl Iterator<Item = Measurement> {
+        (observation.detections.iter()).map(|datum| self.measurement(datum))
+    }
+}
+
+impl<'a> Fit<'a> {
+    /// A fit that is not yet conditioned. It can serve one observation after another.
+    pub(crate) fn blank(prior: &'a Prior) -> Self {
+        Self {
+            prior,
+            observation: Observation::BLANK,
+            rejected: Vec::new(),
+            standing: Standing::default(),
+            conditional: prior.mixture.unconditioned(),
+        }
+    }
+
+    /// Conditions each fit on its observation. Several take little longer than one.
+    pub(crate) fn screen_all(fits: &mut [&mut Self]) {
+        Self::condition_all(fits.iter_mut().map(|fit| &mut **fit));
+        Conditional::change_all(fits.iter_mut().filter_map(|fit| {
+            fit.judge_bands();
+            let biting = Some(fit.biting_limits()).filter(|limits| !limits.is_empty())?;
+            Some((&mut fit.conditional, |known: &mut Vec<_>| {
+                known.extend(biting)
+            }))
+        }));
+    }
+
+    /// Goes on from a fit to all detections to one without those that are to blame for a misfit.
+    fn judge_bands(&mut self) {
+        let unexplained = self.reject_wild_bands();
         // Real quasars have heavier tails than the normal distribution, hence the wide margin.
-        let misfit = fit.conditional.chi_square() > 30.0 + 3.0 * fit.measurements.len() as f64;
+        let misfit = self.conditional.chi_square() > 30.0 + 3.0 * self.degrees_of_freedom();
         if misfit || unexplained > 1 {
             // The fault is then the model's, not the bands': dropping a galaxy's faint blue bands
             // would make a quasar of it. Only the absurd ones stay out.
-            fit.doubt(Status::UnlikeQuasar);
-            let (absurd, credible): (Vec<_>, Vec<_>) = fit.rejected.iter().partition(|datum| {
+            self.doubt(Status::UnlikeQuasar);
+            let (absurd, credible): (Vec<_>, Vec<_>) = self.rejected.iter().partition(|datum| {
                 let Point {
                     log_wavelength_aa,
                     log_luminosity,
                 } = datum.point;
-                (log_luminosity - fit.predicted(log_wavelength_aa)).abs() > ABSURD_DEX
+                (log_luminosity - self.predicted(log_wavelength_aa)).abs() > ABSURD_DEX
             });
-            let detections = &mut fit.observation.detections;
+            let detections = &mut self.observation.detections;
             detections.extend(credible);
             detections.sort_by(|a, b| {
                 a.point
                     .log_wavelength_aa
                     .total_cmp(&b.point.log_wavelength_aa)
             });
-            fit = self.condition(fit.observation, absurd);
+            self.rejected = absurd;
+            self.condition();
         }
-        fit.heed_limits();
-        fit
     }
 
-    /// The fit to all but the wild bands, and how many of those have no everyday cause.
-    pub(crate) fn without_wild_bands(&self, observation: Observation) -> (Fit<'_>, usize) {
-        let most_rejected = 1 + observation.detections.len().min(MAX_BANDS) / 5;
-        let (mut fit, mut unexplained) = (self.condition(observation, Vec::new()), 0);
-        while fit.rejected.len() < most_rejected
-            && let Some((index, too_faint)) = fit.wildest()
+    /// Takes the wild bands out of a fit to all detections, and returns how many of those have no everyday cause.
+    pub(crate) fn reject_wild_bands(&mut self) -> usize {
+        let most_rejected = MAX_WILD_BANDS.min(1 + self.observation.detections.len() / 5);
+        let mut unexplained = 0;
+        self.rejected.clear();
+        while self.rejected.len() < most_rejected
+            && let Some((index, too_faint)) = self.wildest()
         {
-            let datum = fit.observation.detections.remove(index);
-            unexplained += usize::from(fit.reject(datum, too_faint));
-            fit = self.condition(fit.observation, fit.rejected);
+            let datum = self.observation.detections.remove(index);
+            unexplained += usize::from(self.reject(datum, too_faint));
+            self.condition();
         }
-        (fit, unexplained)
+        unexplained
     }
 
-    pub(crate) fn band_measurements(&self, observation: &Observation) -> Vec<Measurement> {
-        let chosen = observation.detections.iter().step_by(stride(observation));
-        let mut measurements = Vec::with_capacity(chosen.len() + 1 + observation.limits.len());
-        measurements.extend(chosen.map(|datum| self.measurement(datum)));
-        measurements
+    /// Conditions each fit on its detections.
+    fn condition_all<'f>(fits: impl IntoIterator<Item = &'f mut Self>)
+    where
+        Self: 'f,
+    {
+        Conditional::change_all(fits.into_iter().map(|fit| {
+            let Self {
+                prior,
+                observation,
+                standing,
+                conditional,
+                ..
+            } = fit;
+            (conditional, |known: &mut Vec<_>| {
+                *standing = measure(prior, observation, known)
+            })
+        }));
     }
 
-    fn condition(&self, observation: Observation, rejected: Vec<Datum>) -> Fit<'_> {
-        let mut measurements = self.band_measurements(&observation);
-        let standing = self.standing(log10(1.0 + observation.redshift), &measurements);
-        for measurement in &mut measurements {
-            measurement.value -= standing.shift_dex;
-        }
-        measurements.push(redshift_measurement(standing.log_stretch));
-        Fit {
-            prior: self,
-            observation,
-            rejected,
-            standing,
-            conditional: self.mixture.condition(&measurements),
-            measurements,
-        }
+    fn condition(&mut self) {
+        Self::condition_all([self]);
     }
-}
 
-/// Detections for each one that is measured.
-fn stride(observation: &Observation) -> usize {
-    observation.detections.len().div_ceil(MAX_BANDS)
-}
+    fn degrees_of_freedom(&self) -> f64 {
+        self.conditional.measurements().len() as f64
+    }
 
-impl Fit<'_> {
     /// The smooth SED at a rest wavelength.
+    #[inline(always)]
     pub(crate) fn predicted(&self, log_wavelength_aa: f64) -> f64 {
         self.reading(&self.prior.probe(log_wavelength_aa))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reading(&self, probe: &Measurement) -> f64 {
         probe.read(self.conditional.mean()) + self.standing.shift_dex
     }
@@ -136,9 +184,10 @@ impl Fit<'_> {
     }
 
     /// The expected part of a detection that is due to its sight line's departure from the mean.
+    #[inline]
     pub(crate) fn sightline_offset(&self, detection: usize) -> f64 {
         let sightline_dex = self.observation.detections[detection].sightline_dex;
-        if sightline_dex > 0.0 && stride(&self.observation) == 1 {
+        if sightline_dex > 0.0 {
             sightline_dex.powi(2) * self.conditional.pull(detection)
         } else {
             0.0
@@ -150,7 +199,7 @@ impl Fit<'_> {
     pub(crate) fn unusualness(&self) -> f64 {
         const DEGREES_OF_FREEDOM: f64 = 20.0;
         let excess = DEGREES_OF_FREEDOM + self.conditional.chi_square();
-        (excess / (DEGREES_OF_FREEDOM + self.measurements.len() as f64)).min(16.0)
+        (excess / (DEGREES_OF_FREEDOM + self.degrees_of_freedom())).min(16.0)
     }
 
     fn doubt(&mut self, status: Status) {
@@ -172,7 +221,7 @@ impl Fit<'_> {
 
     /// The detection that the others contradict most, if it is wild, and whether it is too faint.
     fn wildest(&self) -> Option<(usize, bool)> {
-        let bands = self.measurements.len() - 1;
+        let bands = self.observation.detections.len();
         // No band can be further out than all of them together.
         if bands < MIN_BANDS_TO_JUDGE || self.conditional.chi_square() < WILD_SIGMA.powi(2) {
             return None;
@@ -187,8 +236,7 @@ impl Fit<'_> {
                 )
             })
             .max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (sigmas > WILD_SIGMA && residual.abs() > WILD_DEX)
-            .then(|| (index * stride(&self.observation), residual < 0.0))
+        (sigmas > WILD_SIGMA && residual.abs() > WILD_DEX).then_some((index, residual < 0.0))
     }
 
     /// Whether a band here would tell of a part of the integral that the detections leave open.
@@ -211,11 +259,11 @@ impl Fit<'_> {
             > self.prior.log_anchor_aa(self.standing.log_stretch) + 0.01
     }
 
-    /// Replaces each limit by the measurement that moves the prediction's mean and variance as the
+    /// For each limit, the measurement that moves the prediction's mean and variance as the
     /// limit does, whose likelihood is Phi((limit - model) / sigma).
-    fn heed_limits(&mut self) {
-        let known = self.measurements.len();
-        for index in 0..self.observation.limits.len().min(MAX_BANDS) {
+    fn biting_limits(&mut self) -> Vec<Measurement> {
+        let mut biting = Vec::new();
+        for index in 0..self.observation.limits.len().min(MAX_LIMITS) {
             let datum = self.observation.limits[index];
             if !self.bears_on_a_gap(datum.point.log_wavelength_aa) {
                 continue;
@@ -233,7 +281,7 @@ impl Fit<'_> {
                 let density = (-0.5 * margin * margin).exp() / TAU.sqrt();
                 let hazard = density / (0.5 * libm::erfc(-margin * FRAC_1_SQRT_2));
                 let narrowing = hazard * (hazard + margin);
-                self.measurements.push(Measurement {
+                biting.push(Measurement {
                     value: predicted
                         - self.standing.shift_dex
                         - variance.sqrt() / (hazard + margin),
@@ -242,8 +290,24 @@ impl Fit<'_> {
                 });
             }
         }
-        if self.measurements.len() > known {
-            self.conditional = self.prior.mixture.condition(&self.measurements);
-        }
+        biting
     }
+}
+
+/// Lists the detections and the redshift of the source moved to the nearest trained luminosity.
+fn measure(
+    prior: &Prior,
+    observation: &Observation,
+    measurements: &mut Vec<Measurement>,
+) -> Standing {
+    measurements.clear();
+    for datum in &observation.detections {
+        measurements.push(prior.measurement(datum));
+    }
+    let standing = prior.standing(log10(1.0 + observation.redshift), measurements);
+    for measurement in measurements.iter_mut() {
+        measurement.value -= standing.shift_dex;
+    }
+    measurements.push(redshift_measurement(standing.log_stretch));
+    standing
 }

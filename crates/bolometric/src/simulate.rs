@@ -6,7 +6,6 @@
 use std::f64::consts::LN_10;
 use std::sync::Arc;
 
-use impute::Sampler;
 use quantities::constants::AB_ZERO_POINT_JY;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -96,7 +95,7 @@ impl SimulatedQuasar {
 #[derive(Debug)]
 pub struct Simulator {
     model: Arc<Model>,
-    sampler: Sampler,
+
     observer: Observer,
     settings: Settings,
     integral: Integral,
@@ -131,7 +130,6 @@ impl Simulator {
             })
         };
         Self {
-            sampler: model.prior().mixture.sampler(),
             model,
             observer: Observer::new(bands, &settings),
             integral: Integral::new(settings.range),
@@ -177,7 +175,8 @@ impl Simulator {
 
     /// Node luminosities. Beyond the trained redshifts they follow a survey's flux limit.
     fn smooth_sed(&self, trained: f64, log_sphere_cm2: f64, dice: &mut Dice) -> [f64; NODES] {
-        let (prior, row) = (self.model.prior(), self.sampler.sample(&mut dice.0));
+        let prior = self.model.prior();
+        let row = prior.mixture.sample(&mut dice.0);
         let (drawn, wanted) = (prior.mean_sed(row[NODES]), prior.mean_sed(trained));
         let trained_sphere =
             (self.settings.cosmology).log_luminosity_area_cm2(exp10(trained) - 1.0);

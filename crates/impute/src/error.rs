@@ -48,6 +48,8 @@ pub enum Error {
     #[error("the shrinkage must be a positive number, not {0}")]
     Shrinkage(f64),
     /// A mixture's numbers do not describe a distribution.
-    #[error("a mixture needs components of one size, with positive weights and proper covariances")]
+    #[error(
+        "a mixture needs components of its own size, with positive weights and proper covariances"
+    )]
     ImproperMixture,
 }

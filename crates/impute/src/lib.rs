@@ -6,7 +6,9 @@ mod mixture;
 
 pub use error::Error;
 pub use knn::{Knn, KnnParams};
-pub use mixture::{Component, Conditional, LeftOut, Measurement, Mixture, MixtureParams, Sampler};
+pub use mixture::{
+    Component, Conditional, LeftOut, Measurement, Mixture, MixtureParams, ROWS_AT_ONCE,
+};
 
 /// Fails unless the values make whole rows without an infinity.
 fn require_rows(values: &[f64], features: usize) -> Result<(), Error> {

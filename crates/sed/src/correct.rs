@@ -3,8 +3,6 @@
 use std::f64::consts::LOG10_E;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use quantities::constants::C_ANGSTROM_S;
 
 use crate::igm::{BandTransmission, LYMAN_ALPHA_AA};
@@ -13,7 +11,7 @@ use crate::redshift_grid::Place;
 use crate::{Band, Igm, MEAN_ALPHA_NU, log10};
 
 /// Which corrections to make. Turn one off when the photometry already has it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Corrections {
     /// Galactic extinction.
     pub extinction: bool,
@@ -48,6 +46,7 @@ pub struct Sightline {
 
 impl Sightline {
     /// A mean quasar at `redshift` behind a raw SFD reddening of `ebv`.
+    #[inline]
     pub fn new(redshift: f64, ebv: f64) -> Self {
         Self {
             stretch: 1.0 + redshift,
@@ -59,6 +58,7 @@ impl Sightline {
     }
 
     /// Sets the continuum slope, f_nu ~ nu^alpha. NaN, or a slope beyond 5, keeps the mean.
+    #[inline]
     pub fn with_slope(mut self, alpha_nu: f64) -> Self {
         if alpha_nu.abs() <= 5.0 {
             self.alpha_nu = alpha_nu;
@@ -68,6 +68,7 @@ impl Sightline {
 
     /// Sets the rest equivalent width of Mg II, which the other lines follow to the power 0.68.
     /// NaN, or a width that is not positive, keeps the mean.
+    #[inline]
     pub fn with_mgii_ew(mut self, mgii_ew_aa: f64) -> Self {
         self.lines = Strengths::of(mgii_ew_aa);
         self
@@ -90,18 +91,34 @@ pub struct Correction {
 
 impl Correction {
     /// The corrected log nu L_nu for an observed flux, given log10(4 pi D_L^2) in cm^2.
-    ///
-    /// The lines' widths were measured after absorption, so they add to the transmitted continuum.
     #[inline]
     pub fn log_luminosity(&self, flux_jy: f64, log_sphere_cm2: f64) -> f64 {
-        let continuum_jy = flux_jy / (self.transmission + self.line_excess);
-        log10(continuum_jy) - 23.0 + self.log_frequency + log_sphere_cm2 + 0.4 * self.extinction_mag
+        log10(self.continuum_jy(flux_jy)) + self.log_luminosity_per_jy(log_sphere_cm2)
+    }
+
+    /// An observed flux without the lines and the IGM.
+    ///
+    /// The lines' widths were measured after absorption, so they add to the transmitted continuum.
+    #[inline(always)]
+    pub fn continuum_jy(&self, flux_jy: f64) -> f64 {
+        flux_jy * self.gain()
+    }
+
+    /// The log nu L_nu of a [continuum](Self::continuum_jy) of one jansky.
+    #[inline(always)]
+    pub fn log_luminosity_per_jy(&self, log_sphere_cm2: f64) -> f64 {
+        self.log_frequency - 23.0 + log_sphere_cm2 + 0.4 * self.extinction_mag
+    }
+
+    #[inline(always)]
+    fn gain(&self) -> f64 {
+        1.0 / (self.transmission + self.line_excess)
     }
 
     /// The error that one sight line's departure from the mean adds to the luminosity.
-    #[inline]
+    #[inline(always)]
     pub fn sightline_error_dex(&self) -> f64 {
-        LOG10_E * self.transmission_scatter / (self.transmission + self.line_excess)
+        LOG10_E * self.transmission_scatter * self.gain()
     }
 
     /// No correction at all in the same band.
@@ -109,7 +126,7 @@ impl Correction {
         Self::none_at(self.log_frequency)
     }
 
-    #[inline]
+    #[inline(always)]
     fn none_at(log_frequency: f64) -> Self {
         Self {
             extinction_mag: 0.0,
@@ -152,7 +169,7 @@ impl Corrector {
     }
 
     /// The corrections towards one source.
-    #[inline]
+    #[inline(always)]
     pub fn correction(&self, sightline: &Sightline) -> Correction {
         let mut correction = Correction::none_at(self.log_frequency);
         let filter = &*self.band.filter;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_10;
 
+use multiversion::multiversion;
 use quantities::constants::AB_ZERO_POINT_JY;
 
 use crate::{Band, Error, MagnitudeSystem, exp10};
@@ -149,23 +150,28 @@ impl Band {
 impl Calibration {
     /// The flux of `value`, and the error that `error` in the same unit stands for. An error that
     /// is not positive counts as unknown.
-    #[inline]
+    #[inline(always)]
     pub fn photometry(&self, value: f64, error: f64) -> Photometry {
         let (flux, slope) = match self.scale {
             Scale::Linear => (value, 1.0),
             Scale::Logarithmic => {
-                let flux = (-LN_PER_MAG * value).exp();
+                let flux = exp10(-0.4 * value);
                 (flux, LN_PER_MAG * flux)
             }
             Scale::Asinh { softening } => {
                 // f = 2b sinh(-m ln(10) / 2.5 - ln b), written with one exponential.
-                let bright = (-LN_PER_MAG * value).exp();
+                let bright = exp10(-0.4 * value);
                 let faint = softening * softening / bright;
                 (bright - faint, LN_PER_MAG * (bright + faint))
             }
         };
         let error = if error > 0.0 { error } else { f64::NAN };
         Photometry::new(flux * self.unit_jy, error * slope * self.unit_jy)
+    }
+
+    /// The same for a whole column, in place.
+    pub fn to_janskys(&self, values: &mut [f64], errors: &mut [f64]) {
+        convert_column(*self, values, errors);
     }
 
     /// The value and error that a catalogue would list: the inverse of [`Self::photometry`].
@@ -182,5 +188,13 @@ impl Calibration {
                 error / flux.hypot(2.0 * softening) / LN_PER_MAG,
             ),
         }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn convert_column(calibration: Calibration, values: &mut [f64], errors: &mut [f64]) {
+    for (value, error) in values.iter_mut().zip(errors) {
+        let photometry = calibration.photometry(*value, *error);
+        (*value, *error) = (photometry.flux_jy, photometry.error_jy);
     }
 }

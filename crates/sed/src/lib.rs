@@ -19,6 +19,7 @@ mod flux;
 pub mod host;
 pub mod igm;
 pub mod lines;
+mod powers;
 mod range;
 mod redshift_grid;
 mod spectrum;
@@ -28,24 +29,13 @@ pub use correct::{Correction, Corrections, Corrector, Sightline};
 pub use error::Error;
 pub use flux::{Calibration, FluxUnit, Photometry};
 pub use igm::Igm;
+pub use powers::{exp10, log10, log10_each};
 pub use range::Range;
 pub use redshift_grid::MAX_REDSHIFT;
 pub use spectrum::{GRID_STEP_DEX, Point, Sed, Segment};
 
 /// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).
 pub const MEAN_ALPHA_NU: f64 = -0.44;
-
-/// 10 to the power `x`, faster than `powf`.
-#[inline]
-pub fn exp10(x: f64) -> f64 {
-    (x * std::f64::consts::LN_10).exp()
-}
-
-/// The base-10 logarithm, faster than `f64::log10`.
-#[inline]
-pub fn log10(x: f64) -> f64 {
-    x.ln() * std::f64::consts::LOG10_E
-}
 
 /// The cells of each row of an embedded CSV table, without its header. Text and blanks are NaN.
 fn embedded_rows(csv: &'static str) -> impl Iterator<Item = Vec<f64>> {

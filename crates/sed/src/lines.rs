@@ -1,8 +1,8 @@
 //! Broad emission lines, and the flux that they add to a band.
 
-use crate::MEAN_ALPHA_NU;
 use crate::curve::Curve;
 use crate::redshift_grid::{self, Place};
+use crate::{MEAN_ALPHA_NU, exp10, log10};
 
 /// A Gaussian emission line in the rest frame.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,11 +51,12 @@ impl Strengths {
     pub(crate) const MEAN: Self = Self([1.0; 2]);
 
     /// For a rest Mg II equivalent width; the mean where that is unknown or not positive.
+    #[inline]
     pub(crate) fn of(mgii_ew_aa: f64) -> Self {
         if mgii_ew_aa > 0.0 {
             // Widths beyond these come from failed fits.
             let ratio = (mgii_ew_aa / MEAN_MGII_EW_AA).clamp(0.1, 5.0);
-            Self([ratio, ratio.powf(OTHER_LINES_POWER)])
+            Self([ratio, exp10(OTHER_LINES_POWER * log10(ratio))])
         } else {
             Self::MEAN
         }
@@ -98,7 +99,7 @@ impl LineExcess {
         Self { mgii, others }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, redshift: Place, Strengths([mgii, others]): Strengths) -> f64 {
         mgii * redshift.read(&self.mgii) + others * redshift.read(&self.others)
     }

@@ -1,13 +1,11 @@
 //! Ranges of integration.
 
-use serde::{Deserialize, Serialize};
-
 use quantities::constants::HC_KEV_ANGSTROM;
 
 use crate::Error;
 
 /// A rest-frame range of wavelengths within 4 um to 10 keV, which is also the default.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Range {
     log_blue_aa: f64,
     log_red_aa: f64,

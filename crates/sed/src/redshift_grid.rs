@@ -24,6 +24,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    #[inline]
     pub(crate) fn of(redshift: f64) -> Self {
         let steps = log10(1.0 + redshift.clamp(0.0, MAX_REDSHIFT)) / STEP_DEX;
         let below = (steps as usize).min(NODES - 2);
@@ -34,7 +35,7 @@ impl Place {
     }
 
     /// The value here of a quantity known at every node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(self, table: &[f64]) -> f64 {
         let (low, high) = (table[self.below], table[self.below + 1]);
         low + self.fraction * (high - low)

@@ -67,7 +67,9 @@ fn the_host_integrates_to_the_templates_value_and_its_share_is_capped() {
 fn a_segments_derivative_matches_a_finite_difference() {
     let range = Range::new(1500.0, 2500.0).unwrap();
     let mut points = power_law().points().to_vec();
-    let segment = power_law().segments(&range).next().unwrap();
+    let mut segments = Vec::new();
+    power_law().segments(&range, &mut segments);
+    let segment = segments[0];
     points[1].log_luminosity += 1e-6;
     let change = Sed::new(points).integrate(&range) - segment.luminosity;
     assert_relative_eq!(

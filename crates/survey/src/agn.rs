@@ -1,6 +1,6 @@
 //! A table's rows as AGN with X-ray and WISE measurements.
 
-use std::{f64::consts::LN_10, sync::Arc};
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use obscuration::{
@@ -9,7 +9,7 @@ use obscuration::{
 };
 
 use crate::{
-    BandColumn, Column, Error, Foreground, ForegroundChoice, Kind, Layout, Result, System,
+    BandColumn, Column, Error, Foreground, ForegroundChoice, Kind, Layout, Result, System, Values,
 };
 
 /// The column with which a survey's fluxes are taken to be converted, where it used each source's own.
@@ -71,9 +71,8 @@ pub struct AgnColumns {
 #[derive(Debug, Clone)]
 enum Reader {
     Plain(Column),
-    /// Vega magnitudes, with the flux density of Vega in mJy.
-    Vega(Column, f64),
-    Band(BandColumn),
+    /// With the factor that turns its janskys into the mJy of a measurement.
+    Band(BandColumn, f64),
 }
 
 /// The AGN of one batch.
@@ -128,9 +127,12 @@ impl AgnColumns {
             };
             columns.readers.push(match (&observable.kind, column.kind) {
                 (Measured::Wise(band), Kind::Band(Some(System::Vega | System::Mag))) => {
-                    Reader::Vega(column, VEGA_MJY[*band])
+                    // The models were fitted with these zero points, so magnitudes keep to them.
+                    let column = BandColumn::new(column, &[])?;
+                    let factor = VEGA_MJY[*band] / column.zero_point_jy();
+                    Reader::Band(column, factor)
                 }
-                (Measured::Wise(_), _) => Reader::Band(BandColumn::new(column, &[])?),
+                (Measured::Wise(_), _) => Reader::Band(BandColumn::new(column, &[])?, 1e3),
                 _ => Reader::Plain(column),
             });
             columns.observables.push(observable);
@@ -155,10 +157,7 @@ impl AgnColumns {
 
     /// The measurements' columns.
     pub fn measured(&self) -> impl Iterator<Item = &Column> {
-        self.readers.iter().map(|reader| match reader {
-            Reader::Plain(column) | Reader::Vega(column, _) => column,
-            Reader::Band(band) => &band.column,
-        })
+        self.readers.iter().map(Reader::column)
     }
 
     /// Fails if a column of `batch` mostly cannot be what it is taken for.
@@ -196,18 +195,18 @@ impl AgnColumns {
     pub fn read(&self, batch: &RecordBatch) -> Agns {
         let (rows, width) = (batch.num_rows(), self.readers.len());
         let mut remarks = vec![Status::Ok; rows];
-        let mut cells = vec![Measurement::MISSING; rows * width];
         let (nh_gal, mut bad) = self.nh_gal.read(batch);
-        for (index, reader) in self.readers.iter().enumerate() {
-            let (measurements, impossible) = reader.read(batch);
-            cells
-                .iter_mut()
-                .skip(index)
-                .step_by(width)
-                .zip(measurements)
-                .for_each(|(slot, cell)| *slot = cell);
-            bad.extend(impossible);
-        }
+        let columns: Vec<_> = self
+            .readers
+            .iter()
+            .map(|reader| reader.read(batch))
+            .collect();
+        bad.extend(columns.iter().flat_map(|values| &values.bad));
+        let mut cells = Values::row_by_row(&columns, |[value, error, limit]| Measurement {
+            value,
+            error,
+            limit,
+        });
         bad.iter().for_each(|&row| remarks[row] = Status::BadValue);
         let redshift = self
             .redshift
@@ -243,38 +242,22 @@ impl AgnColumns {
 }
 
 impl Reader {
-    fn read(&self, batch: &RecordBatch) -> (Vec<Measurement>, Vec<usize>) {
-        let column = match self {
-            Self::Plain(column) | Self::Vega(column, _) => column,
-            Self::Band(band) => {
-                let (fluxes, bad) = band.read(batch);
-                let mjy = |flux: sed::Photometry| Measurement {
-                    value: 1e3 * flux.flux_jy,
-                    error: 1e3 * flux.error_jy,
-                    limit: 1e3 * flux.limit_jy,
-                };
-                return (fluxes.into_iter().map(mjy).collect(), bad);
-            }
+    fn read(&self, batch: &RecordBatch) -> Values {
+        let Self::Band(band, mjy_per_jy) = self else {
+            return self.column().read(batch);
         };
-        let values = column.read(batch);
-        let measurement = |row: usize| {
-            let (value, error, limit) = (values.value[row], values.error[row], values.limit[row]);
-            let Self::Vega(_, vega_mjy) = self else {
-                return Measurement {
-                    value,
-                    error,
-                    limit,
-                };
-            };
-            let mjy = |magnitude: f64| vega_mjy * (-0.4 * LN_10 * magnitude).exp();
-            let value = mjy(value);
-            Measurement {
-                value,
-                error: 0.4 * LN_10 * error * value,
-                limit: mjy(limit),
-            }
-        };
-        ((0..batch.num_rows()).map(measurement).collect(), values.bad)
+        let mut values = band.read(batch);
+        for numbers in [&mut values.value, &mut values.error, &mut values.limit] {
+            numbers.iter_mut().for_each(|number| *number *= mjy_per_jy);
+        }
+        values
+    }
+
+    fn column(&self) -> &Column {
+        match self {
+            Self::Plain(column) => column,
+            Self::Band(band, _) => &band.column,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 use sed::{Band, Calibration, FluxUnit, Photometry};
 
-use crate::{Column, Error, Kind, Layout, Result, System};
+use crate::{Column, Error, Kind, Layout, Result, System, Values};
 
 /// A photometric band and the columns that hold it.
 #[derive(Debug, Clone)]
@@ -64,29 +64,38 @@ impl BandColumn {
         written(&self.calibration, flux)
     }
 
-    /// Each row's flux or upper limit, and the rows whose value is impossible.
-    pub fn read(&self, batch: &RecordBatch) -> (Vec<Photometry>, Vec<usize>) {
-        let values = self.column.read(batch);
-        let photometry = |((&value, &error), &limit): ((&f64, &f64), &f64)| match (
-            value.is_nan(),
-            limit.is_nan(),
-        ) {
-            (false, _) => self.calibration.photometry(value, error),
-            (true, false) => {
-                Photometry::limit(self.calibration.photometry(limit, f64::NAN).flux_jy)
-            }
-            (true, true) => Photometry::MISSING,
-        };
-        (
-            values
-                .value
-                .iter()
-                .zip(&values.error)
-                .zip(&values.limit)
-                .map(photometry)
-                .collect(),
-            values.bad,
-        )
+    /// The flux density of a listed value of 0, for magnitudes.
+    pub(crate) fn zero_point_jy(&self) -> f64 {
+        self.calibration.photometry(0.0, f64::NAN).flux_jy
+    }
+
+    /// Each row's flux or upper limit.
+    pub fn fluxes(&self, batch: &RecordBatch) -> Vec<Photometry> {
+        Values::row_by_row(&[self.read(batch)], photometry)
+    }
+
+    /// The same column by column, in janskys, with the rows whose value is impossible.
+    pub(crate) fn read(&self, batch: &RecordBatch) -> Values {
+        let (calibration, mut values) = (&self.calibration, self.column.read(batch));
+        calibration.to_janskys(&mut values.value, &mut values.error);
+        if values
+            .limit
+            .iter()
+            .fold(false, |any, limit| any | !limit.is_nan())
+        {
+            let mut no_errors = vec![f64::NAN; values.limit.len()];
+            calibration.to_janskys(&mut values.limit, &mut no_errors);
+        }
+        values
+    }
+}
+
+#[inline]
+pub(crate) fn photometry([flux_jy, error_jy, limit_jy]: [f64; 3]) -> Photometry {
+    Photometry {
+        flux_jy,
+        error_jy,
+        limit_jy,
     }
 }
 

@@ -112,17 +112,9 @@ impl QuasarColumns {
         let mut faults = vec![None; rows];
         let mut blame =
             |rows: &[usize], status| rows.iter().for_each(|&row| faults[row] = Some(status));
-        let mut photometry = vec![Photometry::MISSING; rows * bands];
-        for (index, band) in self.bands.iter().enumerate() {
-            let (fluxes, bad) = band.read(batch);
-            photometry
-                .iter_mut()
-                .skip(index)
-                .step_by(bands)
-                .zip(fluxes)
-                .for_each(|(slot, flux)| *slot = flux);
-            blame(&bad, Status::BadValue);
-        }
+        let fluxes: Vec<_> = self.bands.iter().map(|band| band.read(batch)).collect();
+        (fluxes.iter()).for_each(|values| blame(&values.bad, Status::BadValue));
+        let photometry = Values::row_by_row(&fluxes, crate::photometry::photometry);
         let optional = self.optional.each_ref().map(|column| {
             column
                 .as_ref()

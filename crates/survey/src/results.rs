@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, StringArray};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
 use arrow_schema::{DataType, Field};
 use rayon::prelude::*;
 
@@ -36,13 +37,7 @@ impl<T: Sync> ResultColumns<T> {
             Field::new(name, DataType::Float64, true),
             unit,
             description,
-            move |rows| {
-                Arc::new(
-                    rows.iter()
-                        .map(|row| Some(get(row)).filter(|value| !value.is_nan()))
-                        .collect::<Float64Array>(),
-                )
-            },
+            move |rows| number_array(rows.iter().map(&get).collect()),
         )
     }
 
@@ -122,4 +117,15 @@ impl<T: Sync> ResultColumns<T> {
             .map(|build| build(rows))
             .collect()
     }
+}
+
+/// A column of numbers in which NaN is null.
+pub(crate) fn number_array(values: Vec<f64>) -> ArrayRef {
+    let known = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| {
+        !values[row].is_nan()
+    }));
+    Arc::new(Float64Array::new(
+        values.into(),
+        Some(known).filter(|known| known.null_count() > 0),
+    ))
 }

@@ -21,10 +21,18 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    /// The factor from written numbers to our unit, if that is all there is to do.
+    pub(crate) fn linear(&self, kind: Kind) -> Option<f64> {
+        (!(kind.is_logarithm() || self.unit.is_log() || self.log))
+            .then(|| self.unit.factor() * self.factor)
+    }
+
     /// The value in our unit, and what an error in the written unit must be multiplied by.
     #[inline]
     pub(crate) fn apply(&self, written: f64, kind: Kind) -> (f64, f64) {
-        if kind.is_logarithm() {
+        if let Some(factor) = self.linear(kind) {
+            (written * factor, factor.abs())
+        } else if kind.is_logarithm() {
             // Our name is a logarithm, so the column is one unless it is far too large for that.
             if self.unit.is_log() {
                 (self.unit.log_value(written), 1.0)
@@ -44,12 +52,9 @@ impl Scale {
                 self.unit.value(written) * self.factor,
                 self.unit.error(written, 1.0) * self.factor,
             )
-        } else if self.log {
+        } else {
             let value = 10f64.powf(written) * self.unit.factor() * self.factor;
             (value, value * std::f64::consts::LN_10)
-        } else {
-            let factor = self.unit.factor() * self.factor;
-            (written * factor, factor.abs())
         }
     }
 }

@@ -1,14 +1,15 @@
 //! Any column that a user can name: one of the table's own, or a quantity under our name for it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
-use arrow_array::{ArrayRef, Float64Array, RecordBatch};
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
 use sed::Calibration;
 
 use crate::{
-    BandColumn, Column, Error, Kind, Layout, Positions, Result, System, name_key,
+    BandColumn, Column, Error, Kind, Layout, Positions, Result, System, Values, name_key,
     photometry::{calibration, written},
+    results::number_array,
     suggest,
     vocabulary::Meaning,
 };
@@ -236,24 +237,15 @@ impl View {
                     .collect()
             }
             Source::Quantity(column, aspect) => {
-                let values = column.read(batch);
-                let rows = values.value.iter().zip(&values.error).zip(&values.limit);
-                rows.map(|((&value, &error), &limit)| aspect.of([value, error, limit]))
-                    .collect()
+                Values::row_by_row(&[column.read(batch)], |cell| aspect.of(cell))
             }
             Source::Band(band, calibration, aspect) => band
-                .read(batch)
-                .0
+                .fluxes(batch)
                 .iter()
                 .map(|flux| aspect.of(written(calibration, flux)))
                 .collect(),
         };
-        Arc::new(
-            numbers
-                .into_iter()
-                .map(|value| (!value.is_nan()).then_some(value))
-                .collect::<Float64Array>(),
-        )
+        number_array(numbers)
     }
 }
 

@@ -278,6 +278,19 @@ impl Kind {
     }
 }
 
+/// False for nearly all measurements, and true for every value that any kind of column takes for a
+/// mark. It has no branch.
+#[inline(always)]
+pub(crate) fn may_be_mark(value: f64) -> bool {
+    let within = |low: f64, high: f64| (value >= low) & (value <= high);
+    let nines = within(99.0, 1e2)
+        | within(998.9, 1e3)
+        | within(9_998.9, 1e4)
+        | within(99_998.9, 1e5)
+        | within(999_998.9, 1e6);
+    nines | (value == 0.0) | (value == -1.0) | within(-10.0, -9.0) | (value < -98.0)
+}
+
 /// Whether `value` is 99, 999, 9999 and so on, with or without further nines after the point.
 #[inline]
 pub(crate) fn is_nines(value: f64) -> bool {

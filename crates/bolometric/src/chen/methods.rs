@@ -46,6 +46,7 @@ struct Relation {
 }
 
 /// A source on its way to the map.
+#[derive(Clone)]
 pub(crate) struct MapQuery {
     estimate: Estimate,
     features: Features,
@@ -73,7 +74,7 @@ impl MapQuery {
     }
 
     /// A source that has no luminosity.
-    pub(crate) fn missing(status: Status) -> Self {
+    fn missing(status: Status) -> Self {
         Self {
             estimate: Estimate::missing(status),
             features: [f64::NAN; FEATURES],

@@ -1,11 +1,13 @@
 //! Fitting the prior to a sample of quasars.
 
 use impute::{Component, Measurement, Mixture, MixtureParams};
+use rayon::prelude::*;
 use regress::{median, quantiles};
 use sed::log10;
 
 use super::{FEATURES, GRID, NODES, Prior, redshift_measurement};
 use crate::integral::LOG_5100_AA;
+
 use crate::{Error, Observation};
 
 const MIN_SOURCES: usize = 30;
@@ -78,18 +80,15 @@ impl Prior {
     /// Each source's measurements, its redshift last. With `screened`, wild bands are left out.
     fn training_rows(&self, sample: &[&Observation], screened: bool) -> Vec<Vec<Measurement>> {
         let row = |observation: &&Observation| {
-            let kept = if screened {
-                self.without_wild_bands((*observation).clone())
-                    .0
-                    .observation
-            } else {
-                (*observation).clone()
-            };
-            let mut row = self.band_measurements(&kept);
-            row.push(redshift_measurement(log10(1.0 + kept.redshift)));
+            let mut fit = self.fit_to((*observation).clone());
+            if screened {
+                fit.reject_wild_bands();
+            }
+            let mut row: Vec<_> = self.band_measurements(&fit.observation).collect();
+            row.push(redshift_measurement(log10(1.0 + observation.redshift)));
             row
         };
-        sample.iter().map(row).collect()
+        sample.par_iter().map(row).collect()
     }
 
     /// One fixed-point step towards the scatter of greatest likelihood, at which the bands' squared
@@ -125,7 +124,7 @@ impl Prior {
         let (mut levels, mut log_l5100, mut bluest) = (Vec::new(), Vec::new(), Vec::new());
         for source in sample {
             let fit = self.screen((*source).clone());
-            let bands = self.band_measurements(&fit.observation);
+            let bands: Vec<_> = self.band_measurements(&fit.observation).collect();
             levels.push(self.level(fit.standing.log_stretch, &bands));
             log_l5100.push(fit.predicted(LOG_5100_AA));
             bluest.push(source.log_coverage_aa().0 + log_stretch(source));
@@ -142,7 +141,7 @@ fn thinned(sample: Vec<&Observation>, most: usize) -> Vec<&Observation> {
     (0..kept).map(|i| sample[i * sample.len() / kept]).collect()
 }
 
-fn mean_sed_at(mixture: &Mixture, log_stretch: f64) -> [f64; NODES] {
+fn mean_sed_at(mixture: &Mixture<FEATURES>, log_stretch: f64) -> [f64; NODES] {
     let conditional = mixture.condition(&[redshift_measurement(log_stretch)]);
     std::array::from_fn(|node| conditional.mean()[node])
 }

@@ -5,8 +5,7 @@
 //! its survey.
 
 mod fit;
-
-use std::sync::LazyLock;
+mod nodes;
 
 use impute::{Measurement, Mixture};
 use serde::{Deserialize, Serialize};
@@ -14,38 +13,18 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::observation::Datum;
 
-pub(crate) const NODES: usize = 15;
+pub(crate) use nodes::{GRID, NODES};
 
 /// The mixture's features are log nu L_nu at the nodes, then log10(1 + z).
 pub(crate) const FEATURES: usize = NODES + 1;
 
-#[rustfmt::skip]
-const NODES_AA: [f64; NODES] = [
-    550.0, 800.0, 1100.0, 1500.0, 2050.0, 2800.0, 3700.0, 4800.0, 6500.0, 9000.0,
-    13_000.0, 20_000.0, 32_000.0, 60_000.0, 120_000.0,
-];
-
-/// Variability at 3000 A between epochs that are years apart, which grows as wavelength^-0.5.
-const VARIABILITY_DEX: f64 = 0.055;
-
 /// The excess of log10(1 + z) over which the shape's dependence on luminosity fades.
 const FADE_DEX: f64 = 0.12;
-
-/// What depends on the nodes alone.
-pub(crate) struct Nodes {
-    pub(crate) log_aa: [f64; NODES],
-    variability_dex: [f64; NODES],
-}
-
-pub(crate) static GRID: LazyLock<Nodes> = LazyLock::new(|| Nodes {
-    log_aa: NODES_AA.map(f64::log10),
-    variability_dex: NODES_AA.map(|aa| VARIABILITY_DEX * (3000.0 / aa.max(1100.0)).sqrt()),
-});
 
 /// The distribution of quasar SEDs, host light included, that the posterior starts from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Prior {
-    pub(crate) mixture: Mixture,
+    pub(crate) mixture: Mixture<FEATURES>,
     /// The scatter of single bands about the smooth SED.
     scatter_dex: [f64; NODES],
     /// The lowest and highest log10(1 + z) trained on.
@@ -61,7 +40,7 @@ pub struct Prior {
 }
 
 /// Where a source stands relative to the training sample.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Standing {
     /// The nearest trained log10(1 + z).
     pub(crate) log_stretch: f64,
@@ -78,8 +57,7 @@ impl Prior {
     pub fn validate(&self) -> Result<(), Error> {
         let ranges = [self.log_stretch, self.level_dex, self.log_l5100];
         let mut numbers = (ranges.iter().flatten()).chain(self.mean_seds.iter().flatten());
-        let sound = self.mixture.features() == FEATURES
-            && numbers.all(|number| number.abs() < 100.0)
+        let sound = numbers.all(|number| number.abs() < 100.0)
             && ranges.iter().all(|range| range[0] <= range[1])
             && self.scatter_dex.iter().all(|s| (1e-3..10.0).contains(s))
             && (2.0..6.0).contains(&self.log_bluest_aa);
@@ -87,25 +65,22 @@ impl Prior {
     }
 
     /// A noiseless band at a rest wavelength; its value is left at zero.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn probe(&self, log_wavelength_aa: f64) -> Measurement {
-        let grid = &*GRID;
-        let inner = &grid.log_aa[1..NODES - 1];
-        let feature = inner.iter().filter(|&&x| x <= log_wavelength_aa).count();
-        let (blue, red) = (grid.log_aa[feature], grid.log_aa[feature + 1]);
+        let (feature, blend) = GRID.place(log_wavelength_aa);
         let mut probe = Measurement {
-            blend: ((log_wavelength_aa - blue) / (red - blue)).clamp(0.0, 1.0),
+            blend,
             ..Measurement::exact(feature, 0.0)
         };
         // Beyond the last node the SED is taken to be flat, and ever less certain.
-        let beyond_dex = (log_wavelength_aa - red).max(0.0);
+        let beyond_dex = (log_wavelength_aa - GRID.log_aa[NODES - 1]).max(0.0);
         probe.variance = (probe.read(&self.scatter_dex) + 0.5 * beyond_dex).powi(2);
-        probe.shared_error = probe.read(&grid.variability_dex);
+        probe.shared_error = probe.read(&GRID.variability_dex);
         probe
     }
 
     /// A real band.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn measurement(&self, datum: &Datum) -> Measurement {
         let probe = self.probe(datum.point.log_wavelength_aa);
         // The fitted scatter already holds that of the training sample's sight lines.
@@ -124,6 +99,7 @@ impl Prior {
     }
 
     /// The nearest trained redshift and luminosity.
+    #[inline(always)]
     pub(crate) fn standing(&self, log_stretch: f64, bands: &[Measurement]) -> Standing {
         let nearest = self.nearest_trained(log_stretch);
         let level = self.level(nearest, bands);
@@ -141,6 +117,7 @@ impl Prior {
     }
 
     /// How far the bands lie above the mean SED at a trained redshift.
+    #[inline(always)]
     fn level(&self, log_stretch: f64, bands: &[Measurement]) -> f64 {
         let mean_sed = self.mean_sed(log_stretch);
         let (mut sum, mut total) = (0.0, 0.0);
@@ -153,6 +130,7 @@ impl Prior {
         sum / total
     }
 
+    #[inline(always)]
     pub(crate) fn mean_sed(&self, log_stretch: f64) -> [f64; NODES] {
         let ([low, high], [near, far]) = (self.log_stretch, &self.mean_seds);
         let along = (log_stretch - low) / (high - low).max(1e-9);
@@ -161,8 +139,9 @@ impl Prior {
 
     /// log10 of the rest wavelength from which the training sources' SEDs run straight to the
     /// X-rays, at a trained redshift.
+    #[inline]
     pub(crate) fn log_anchor_aa(&self, log_stretch: f64) -> f64 {
-        (self.log_bluest_aa - log_stretch).clamp(NODES_AA[0].log10(), 1600_f64.log10())
+        (self.log_bluest_aa - log_stretch).clamp(GRID.log_aa[0], 1600_f64.log10())
     }
 }
 

@@ -112,19 +112,15 @@ pub(super) fn fit(
 
 /// Rows drawn from a Gaussian mixture over the features and the label.
 fn simulate(rows: &[Row], count: usize, seed: u64) -> Result<Vec<Row>, Error> {
-    let values: Vec<f64> = rows.iter().flat_map(|row| row.to_array()).collect();
+    let values: Vec<_> = rows.iter().map(|row| row.to_array()).collect();
     let components = (rows.len() / SOURCES_PER_COMPONENT).clamp(1, 3);
-    let sampler = MixtureParams {
+    let mixture = MixtureParams {
         components,
         seed,
         ..MixtureParams::default()
     }
-    .fit(&values, Row::WIDTH)?
-    .sampler();
+    .fit(&values)?;
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let draw = |_| {
-        let values = sampler.sample(&mut rng);
-        Row::from_array(std::array::from_fn(|i| values[i]))
-    };
+    let draw = |_| Row::from_array(mixture.sample(&mut rng));
     Ok((0..count).map(draw).collect())
 }

@@ -8,7 +8,10 @@ use crate::chen::{
 };
 use crate::integral::{Integral, LOG_5100_AA};
 use crate::observation::POSSIBLE_LOG_L;
-use crate::{Observation, Prior, Status, completion::Fill};
+use crate::{
+    Observation, Prior, Status,
+    completion::{Completion, Fill},
+};
 
 /// An SED observed to this rest wavelength leaves little of its infrared to be predicted.
 const FULL_COVERAGE_RED_AA: f64 = 20_000.0;
@@ -58,11 +61,14 @@ impl Example {
         // A target can belong to a source whose bands stop short of the peak, which is then predicted too.
         let covered = is_fully_covered(&fit.observation);
         let sed = fit
-            .filled(if covered {
-                Fill::RedEnd
-            } else {
-                Fill::Everywhere
-            })
+            .filled(
+                if covered {
+                    Fill::RedEnd
+                } else {
+                    Fill::Everywhere
+                },
+                Completion::default(),
+            )
             .sed;
         let observation = fit.observation;
         let label = match labels {

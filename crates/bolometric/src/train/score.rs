@@ -12,8 +12,8 @@ use super::{Labels, TrainingSource};
 use crate::chen::{PatternError, error_holding_68};
 use crate::integral::Integral;
 use crate::{
-    Estimate, Estimator, FEATURES, Features, MapReader, Method, Model, Observation, Pattern,
-    Settings, TABLE_4_PATTERNS,
+    Estimator, FEATURES, Features, MapReader, Method, Model, Observation, Pattern, Settings,
+    TABLE_4_PATTERNS,
 };
 
 /// The fewest residuals that an error is measured on.
@@ -111,25 +111,25 @@ impl Scorer {
         self.add_map(estimator.map_reader(), &probes);
         self.add_pattern_residuals(estimator.map_reader(), &probes);
 
-        let answer = |estimate: Estimate| (estimate.log_lbol, estimate.error());
+        let answers = |observations: Vec<Option<Observation>>, method| {
+            let estimates = estimator.estimate_observed(&observations, method);
+            (estimates
+                .iter()
+                .map(|estimate| (estimate.log_lbol, estimate.error())))
+            .collect()
+        };
         for method in [Method::Bc, Method::Regression] {
-            let answers = probes
-                .par_iter()
-                .map(|probe| answer(estimator.estimate_observed(probe.observation.clone(), method)))
-                .collect();
-            self.record(method.name(), &probes, answers);
+            let whole = probes.iter().map(|probe| Some(probe.observation.clone()));
+            self.record(method.name(), &probes, answers(whole.collect(), method));
         }
         let [blue, red] = POSTERIOR_WINDOW_AA;
-        let answers = probes.par_iter().map(|probe| {
-            let limited = within(probe.observation, blue, red);
-            limited.map_or((f64::NAN, f64::NAN), |limited| {
-                answer(estimator.estimate_observed(limited, Method::Posterior))
-            })
-        });
+        let limited = probes
+            .iter()
+            .map(|probe| within(probe.observation, blue, red));
         self.record(
             &format!("posterior, bands within {blue}-{red} A"),
             &probes,
-            answers.collect(),
+            answers(limited.collect(), Method::Posterior),
         );
     }
 

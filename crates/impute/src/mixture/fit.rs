@@ -4,8 +4,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::factor::add_scaled;
-use super::{Component, Measurement, Mixture};
+use super::normal::Normal;
+use super::part::Part;
+use super::{Component, Conditional, Measurement, Mixture, ROWS_AT_ONCE};
 use crate::Error;
 
 /// Rows summed by one task. It is fixed so that the sums do not depend on the number of threads.
@@ -48,21 +49,17 @@ impl Default for MixtureParams {
 }
 
 impl MixtureParams {
-    /// Fits rows of `features` values, in which a gap is NaN.
-    pub fn fit(&self, rows: &[f64], features: usize) -> Result<Mixture, Error> {
-        let samples = Measurement::of_rows(rows, features)?;
+    /// Fits rows in which a gap is NaN.
+    pub fn fit<const N: usize>(&self, rows: &[[f64; N]]) -> Result<Mixture<N>, Error> {
+        crate::require_rows(rows.as_flattened(), N)?;
+        let samples: Vec<_> = rows.iter().map(|row| Measurement::of_row(row)).collect();
         let mut start = Component {
             weight: 1.0,
             mean: Vec::new(),
-            covariance: vec![0.0; features * features],
+            covariance: vec![0.0; N * N],
         };
-        for feature in 0..features {
-            let column: Vec<_> = rows
-                .iter()
-                .skip(feature)
-                .step_by(features)
-                .copied()
-                .collect();
+        for feature in 0..N {
+            let column: Vec<_> = rows.iter().map(|row| row[feature]).collect();
             let (mean, deviation) = (regress::mean(&column), regress::std_dev(&column));
             if mean.is_nan() {
                 return Err(Error::NoDonor { feature });
@@ -70,18 +67,18 @@ impl MixtureParams {
             start.mean.push(mean);
             // A constant feature still needs some width.
             let least = 1e-6 * mean.abs().max(1e-100);
-            start.covariance[feature * (features + 1)] = deviation.max(least).powi(2);
+            start.covariance[feature * (N + 1)] = deviation.max(least).powi(2);
         }
         self.fit_measured(&start, &samples)
     }
 
     /// Fits the distribution behind noisy measurements, one list for each row. `start` is a broad
     /// first guess, which features that nobody measured will keep.
-    pub fn fit_measured(
+    pub fn fit_measured<const N: usize>(
         &self,
         start: &Component,
         samples: &[Vec<Measurement>],
-    ) -> Result<Mixture, Error> {
+    ) -> Result<Mixture<N>, Error> {
         if !(1..=samples.len()).contains(&self.components) {
             let (components, rows) = (self.components, samples.len());
             return Err(Error::Components { components, rows });
@@ -101,18 +98,22 @@ impl MixtureParams {
         let component = |mean| Component {
             weight: 1.0 / self.components as f64,
             mean,
-            covariance: whole.components[0].covariance.clone(),
+            ..whole.normals[0].component()
         };
         let split: Vec<_> = seeds.into_iter().map(component).collect();
         self.converge(split.try_into()?, start, samples)
     }
 
     /// Completed rows that lie far apart, chosen as k-means++ does.
-    fn spread_out(&self, whole: &Mixture, samples: &[Vec<Measurement>]) -> Vec<Vec<f64>> {
+    fn spread_out<const N: usize>(
+        &self,
+        whole: &Mixture<N>,
+        samples: &[Vec<Measurement>],
+    ) -> Vec<Vec<f64>> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let complete = |sample: &Vec<_>| whole.condition(sample).mean().to_vec();
         let rows: Vec<_> = samples.par_iter().map(complete).collect();
-        let variances = || (whole.components[0].covariance.iter()).step_by(whole.features() + 1);
+        let variances = || (0..N).map(|i| whole.normals[0].covariance[i][i]);
         let mut distances = vec![1e100; rows.len()];
         let mut next = || {
             let mut remaining = rng.random::<f64>() * distances.iter().sum::<f64>();
@@ -130,18 +131,18 @@ impl MixtureParams {
         (0..self.components).map(|_| next()).collect()
     }
 
-    fn converge(
+    fn converge<const N: usize>(
         &self,
-        mut mixture: Mixture,
+        mut mixture: Mixture<N>,
         start: &Component,
         samples: &[Vec<Measurement>],
-    ) -> Result<Mixture, Error> {
+    ) -> Result<Mixture<N>, Error> {
         let mut previous = f64::NEG_INFINITY;
         for _ in 0..self.iterations {
             let chunks = samples.par_chunks(CHUNK_ROWS);
             let partial: Vec<_> = chunks.map(|chunk| Sums::of(&mixture, chunk)).collect();
             let sums = partial.iter().fold(Sums::of(&mixture, &[]), Sums::plus);
-            let updated: Vec<_> = (mixture.components.iter().zip(&sums.moments))
+            let updated: Vec<_> = (mixture.normals.iter().zip(&sums.moments))
                 .map(|(old, moments)| self.update(old, moments, start, samples.len()))
                 .collect();
             mixture = updated.try_into()?;
@@ -154,60 +155,60 @@ impl MixtureParams {
         Ok(mixture)
     }
 
-    fn update(&self, old: &Component, sums: &Moments, start: &Component, rows: usize) -> Component {
-        let n = old.mean.len();
-        let count = sums.count.max(1e-9);
+    fn update<const N: usize>(
+        &self,
+        old: &Normal<N>,
+        sums: &Moments<N>,
+        start: &Component,
+        rows: usize,
+    ) -> Component {
+        let (count, first) = (sums.count.max(1e-9), &sums.first);
         let cell = |index: usize| {
-            let (i, j) = ((index / n).min(index % n), (index / n).max(index % n));
-            let scatter = sums.second[i * n + j] - sums.first[i] * sums.first[j] / count;
+            let (i, j) = ((index / N).min(index % N), (index / N).max(index % N));
+            let scatter = sums.second[i][j] - first[i] * first[j] / count;
             (scatter + self.shrinkage * start.covariance[index]) / (count + self.shrinkage)
         };
-        let mut mean = old.mean.clone();
-        add_scaled(&mut mean, 1.0 / count, &sums.first);
         Component {
             weight: count / rows as f64,
-            mean,
-            covariance: (0..n * n).map(cell).collect(),
+            mean: (0..N).map(|i| old.mean[i] + first[i] / count).collect(),
+            covariance: (0..N * N).map(cell).collect(),
         }
     }
 }
 
 /// Expected moments about a component's present mean.
-struct Moments {
+struct Moments<const N: usize> {
     count: f64,
-    first: Vec<f64>,
-    second: Vec<f64>,
+    first: [f64; N],
+    second: [[f64; N]; N],
 }
 
-struct Sums {
+struct Sums<const N: usize> {
     log_likelihood: f64,
-    moments: Vec<Moments>,
+    moments: Vec<Moments<N>>,
 }
 
-impl Sums {
-    fn of(mixture: &Mixture, samples: &[Vec<Measurement>]) -> Self {
-        let n = mixture.features();
+impl<const N: usize> Sums<N> {
+    fn of(mixture: &Mixture<N>, samples: &[Vec<Measurement>]) -> Self {
         let empty = |_| Moments {
             count: 0.0,
-            first: vec![0.0; n],
-            second: vec![0.0; n * n],
+            first: [0.0; N],
+            second: [[0.0; N]; N],
         };
         let mut sums = Self {
             log_likelihood: 0.0,
-            moments: mixture.components.iter().map(empty).collect(),
+            moments: mixture.normals.iter().map(empty).collect(),
         };
-        for sample in samples {
-            let conditional = mixture.condition(sample);
-            sums.log_likelihood += conditional.log_likelihood();
-            for (part, moments) in conditional.parts.iter().zip(&mut sums.moments) {
-                let weight = part.responsibility;
-                let mut offset = part.mean.clone();
-                add_scaled(&mut offset, -1.0, &part.component.mean);
-                moments.count += weight;
-                add_scaled(&mut moments.first, weight, &offset);
-                add_scaled(&mut moments.second, weight, &part.covariance());
-                for (row, value) in moments.second.chunks_exact_mut(n).zip(&offset) {
-                    add_scaled(row, weight * value, &offset);
+        let mut conditionals = vec![mixture.unconditioned(); ROWS_AT_ONCE];
+        for block in samples.chunks(ROWS_AT_ONCE) {
+            let edits = block
+                .iter()
+                .map(|sample| |known: &mut Vec<_>| known.clone_from(sample));
+            Conditional::change_all(conditionals.iter_mut().zip(edits));
+            for conditional in &conditionals[..block.len()] {
+                sums.log_likelihood += conditional.log_likelihood();
+                for (part, moments) in conditional.parts.iter().zip(&mut sums.moments) {
+                    moments.add(part.responsibility, &Moments::of(part));
                 }
             }
         }
@@ -217,10 +218,39 @@ impl Sums {
     fn plus(mut self, other: &Self) -> Self {
         self.log_likelihood += other.log_likelihood;
         for (ours, theirs) in self.moments.iter_mut().zip(&other.moments) {
-            ours.count += theirs.count;
-            add_scaled(&mut ours.first, 1.0, &theirs.first);
-            add_scaled(&mut ours.second, 1.0, &theirs.second);
+            ours.add(1.0, theirs);
         }
         self
+    }
+}
+
+impl<const N: usize> Moments<N> {
+    fn of(part: &Part<N>) -> Self {
+        let first: [f64; N] = std::array::from_fn(|i| part.mean[i] - part.normal.mean[i]);
+        let mut second = part.factor.inverse();
+        for (row, shift) in second.iter_mut().zip(first) {
+            add_scaled(row, shift, &first);
+        }
+        Self {
+            count: 1.0,
+            first,
+            second,
+        }
+    }
+
+    fn add(&mut self, weight: f64, other: &Self) {
+        self.count += weight * other.count;
+        add_scaled(&mut self.first, weight, &other.first);
+        add_scaled(
+            self.second.as_flattened_mut(),
+            weight,
+            other.second.as_flattened(),
+        );
+    }
+}
+
+fn add_scaled(sum: &mut [f64], scale: f64, values: &[f64]) {
+    for (sum, value) in sum.iter_mut().zip(values) {
+        *sum += scale * value;
     }
 }

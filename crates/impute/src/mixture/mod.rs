@@ -3,6 +3,10 @@
 mod conditional;
 mod factor;
 mod fit;
+mod measurement;
+mod normal;
+mod part;
+mod solve;
 #[cfg(test)]
 mod tests;
 
@@ -10,123 +14,74 @@ use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
-pub use conditional::{Conditional, LeftOut, Measurement};
-use factor::Factor;
+pub use conditional::{Conditional, LeftOut};
 pub use fit::MixtureParams;
+
+pub use measurement::Measurement;
+pub use normal::Component;
+use normal::Normal;
 
 use crate::Error;
 
-/// A weighted sum of multivariate normal distributions. Made by [`MixtureParams::fit`].
+/// So many rows are conditioned in about the time of one by [`Conditional::change_all`].
+pub const ROWS_AT_ONCE: usize = 8;
+
+/// A weighted sum of normal distributions of `N` features. Made by [`MixtureParams::fit`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Component>", into = "Vec<Component>")]
-pub struct Mixture {
-    components: Vec<Component>,
+pub struct Mixture<const N: usize> {
+    normals: Vec<Normal<N>>,
 }
 
-/// One normal distribution of a [`Mixture`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Component {
-    /// Its share of the population.
-    pub weight: f64,
-    /// The mean of each feature.
-    pub mean: Vec<f64>,
-    /// The covariance of the features, row by row.
-    pub covariance: Vec<f64>,
-}
-
-impl Component {
-    fn factor(&self) -> Factor {
-        let n = self.mean.len();
-        Factor::new(n, |i, row| {
-            row.copy_from_slice(&self.covariance[i * n + i..(i + 1) * n]);
-        })
-    }
-
-    fn is_sound(&self, features: usize) -> bool {
-        let at = |i: usize, j: usize| self.covariance[i * features + j];
-        let symmetric = || (0..features).all(|i| (0..i).all(|j| at(i, j) == at(j, i)));
-        self.weight.is_normal()
-            && self.weight > 0.0
-            && self.mean.len() == features
-            && self.covariance.len() == features * features
-            && self.mean.iter().all(|value| value.is_finite())
-            && symmetric()
-            && self.factor().is_positive_definite()
-    }
-
-    fn sample(&self, factor: &Factor, rng: &mut impl Rng) -> Vec<f64> {
-        let mut row = self.mean.clone();
-        factor.add_coloured(&mut row, || rng.sample(StandardNormal));
-        row
-    }
-}
-
-impl TryFrom<Vec<Component>> for Mixture {
+impl<const N: usize> TryFrom<Vec<Component>> for Mixture<N> {
     type Error = Error;
 
-    /// Checks that the components have one size, positive weights and proper covariances.
+    /// Checks that the components have `N` features, positive weights and proper covariances.
     fn try_from(components: Vec<Component>) -> Result<Self, Error> {
-        let features = components.first().map_or(0, |first| first.mean.len());
-        if features > 0 && components.iter().all(|c| c.is_sound(features)) {
-            Ok(Self { components })
-        } else {
-            Err(Error::ImproperMixture)
+        match components
+            .iter()
+            .map(Normal::new)
+            .collect::<Option<Vec<_>>>()
+        {
+            Some(normals) if N > 0 && !normals.is_empty() => Ok(Self { normals }),
+            _ => Err(Error::ImproperMixture),
         }
     }
 }
 
-impl From<Mixture> for Vec<Component> {
-    fn from(mixture: Mixture) -> Self {
-        mixture.components
+impl<const N: usize> From<Mixture<N>> for Vec<Component> {
+    fn from(mixture: Mixture<N>) -> Self {
+        mixture.components()
     }
 }
 
-impl Mixture {
-    /// The number of features in a row.
-    pub fn features(&self) -> usize {
-        self.components[0].mean.len()
-    }
-
+impl<const N: usize> Mixture<N> {
     /// The normal distributions.
-    pub fn components(&self) -> &[Component] {
-        &self.components
+    pub fn components(&self) -> Vec<Component> {
+        self.normals.iter().map(Normal::component).collect()
     }
 
     /// A copy of `rows` with each gap filled by its expected value, given the rest of its row.
-    pub fn predict(&self, rows: &[f64]) -> Result<Vec<f64>, Error> {
-        let measured = Measurement::of_rows(rows, self.features())?;
-        let mut filled = rows.to_vec();
-        for (row, measurements) in filled.chunks_mut(self.features()).zip(&measured) {
-            for (value, mean) in row.iter_mut().zip(self.condition(measurements).mean()) {
-                if value.is_nan() {
-                    *value = *mean;
-                }
-            }
-        }
-        Ok(filled)
+    pub fn predict(&self, rows: &[[f64; N]]) -> Result<Vec<[f64; N]>, Error> {
+        crate::require_rows(rows.as_flattened(), N)?;
+        let filled = |row: &[f64; N]| {
+            let mean = *self.condition(&Measurement::of_row(row)).mean();
+            std::array::from_fn(|i| if row[i].is_nan() { mean[i] } else { row[i] })
+        };
+        Ok(rows.iter().map(filled).collect())
     }
 
-    /// Prepares to draw random rows.
-    pub fn sampler(&self) -> Sampler {
-        let with_factor = |component: &Component| (component.clone(), component.factor());
-        Sampler(self.components.iter().map(with_factor).collect())
-    }
-}
-
-/// Draws rows from a [`Mixture`].
-#[derive(Debug, Clone)]
-pub struct Sampler(Vec<(Component, Factor)>);
-
-impl Sampler {
     /// One random row.
-    pub fn sample(&self, rng: &mut impl Rng) -> Vec<f64> {
-        let total: f64 = self.0.iter().map(|(component, _)| component.weight).sum();
+    pub fn sample(&self, rng: &mut impl Rng) -> [f64; N] {
+        let total: f64 = self.normals.iter().map(|normal| normal.weight).sum();
         let mut remaining = total * rng.random::<f64>();
-        let chosen = self.0.iter().find(|(component, _)| {
-            remaining -= component.weight;
+        let chosen = self.normals.iter().find(|normal| {
+            remaining -= normal.weight;
             remaining < 0.0
         });
-        let (component, factor) = chosen.unwrap_or(&self.0[0]);
-        component.sample(factor, rng)
+        let normal = chosen.unwrap_or(&self.normals[0]);
+        let offset = (normal.covariance_factor)
+            .coloured(std::array::from_fn(|_| rng.sample(StandardNormal)));
+        std::array::from_fn(|i| normal.mean[i] + offset[i])
     }
 }

@@ -47,7 +47,7 @@ impl BandTransmission {
     }
 
     /// The mean transmission and its scatter between sight lines.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, redshift: Place, alpha_nu: f64) -> (f64, f64) {
         let tilt = (alpha_nu - MEAN_ALPHA_NU) * redshift.read(&self.per_alpha);
         let mean = (redshift.read(&self.mean) + tilt).max(0.0);

@@ -1,5 +1,6 @@
 //! One measured quantity of a table: its value, error and limit, read in our units.
 
+mod convert;
 mod limits;
 mod read;
 mod uncertainty;

@@ -2,13 +2,8 @@
 
 use arrow_array::RecordBatch;
 
-use super::{Column, Uncertainty};
-use crate::{
-    Error, Kind, Result,
-    fields::Cell,
-    scale::{Scale, Scaled},
-    vocabulary::is_nines,
-};
+use super::Column;
+use crate::{Error, Kind, Result, fields::Cell, scale::Scaled};
 
 /// A quantity in the rows of one batch. NaN is missing.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +16,31 @@ pub struct Values {
     pub limit: Vec<f64>,
     /// The rows, in order, whose cell is no number or one that no source can have.
     pub bad: Vec<usize>,
+}
+
+impl Values {
+    /// The cells of several quantities row after row, each made from its value, error and limit.
+    pub(crate) fn row_by_row<T: Copy>(columns: &[Self], cell: impl Fn([f64; 3]) -> T) -> Vec<T> {
+        let rows = columns.first().map_or(0, |column| column.value.len());
+        let columns: Vec<_> = (columns.iter())
+            .map(|column| {
+                [
+                    &column.value[..rows],
+                    &column.error[..rows],
+                    &column.limit[..rows],
+                ]
+            })
+            .collect();
+        let mut cells = Vec::with_capacity(rows * columns.len());
+        for row in 0..rows {
+            cells.extend(
+                columns
+                    .iter()
+                    .map(|[value, error, limit]| cell([value[row], error[row], limit[row]])),
+            );
+        }
+        cells
+    }
 }
 
 impl Column {
@@ -125,53 +145,5 @@ impl Column {
             degrees.is_none()
         });
         (values, unreadable)
-    }
-
-    #[inline]
-    pub(super) fn is_null(&self, written: f64) -> bool {
-        !written.is_finite()
-            || self.kind.is_sentinel(written)
-            || self.nulls.iter().any(|&null| null as f32 == written as f32)
-    }
-
-    /// Turns written values and errors into ours, dropping marks and noting impossible values.
-    fn convert(&self, scale: &Scale, values: &mut Values) {
-        let plausible = self.kind.plausible().1;
-        let is_flux = self.kind.is_flux();
-        let needs_error = matches!(self.error, Some(Uncertainty::Ivar(_)));
-        let error_unit = match &self.error {
-            Some(Uncertainty::Sigma(error)) => Some(error.scale),
-            _ => None,
-        };
-        let bare_is_limit = self.bare_is_limit();
-        for row in 0..values.value.len() {
-            let (written, written_error) = (values.value[row], values.error[row]);
-            let marked = (bare_is_limit && written_error >= 9.0)
-                || (is_nines(written_error) && is_nines(written));
-            let has_error = written_error > 0.0 && written_error.is_finite() && !marked;
-            let unmeasured = !has_error
-                && (needs_error
-                    || (is_flux && ([0.0, -1.0, -9.0].contains(&written) || is_nines(written))));
-            (values.value[row], values.error[row]) = (f64::NAN, f64::NAN);
-            if unmeasured || self.is_null(written) {
-                continue;
-            }
-            let (value, slope) = scale.apply(written, self.kind);
-            let value = value + self.offset;
-            if !(plausible.contains(&value) || (value == 0.0 && self.kind == Kind::ColumnDensity)) {
-                values.bad.push(row);
-            } else if has_error {
-                let slope = error_unit.map_or(slope, |unit| unit.apply(written, self.kind).1);
-                (values.value[row], values.error[row]) =
-                    (value, written_error * slope * self.error_scale);
-            } else if is_flux && written < 0.0 {
-                // Without an error, a negative flux says only that nothing was seen.
-            } else if bare_is_limit {
-                values.limit[row] = value;
-            } else {
-                values.value[row] = value;
-            }
-        }
-        values.bad.sort_unstable();
     }
 }

@@ -93,7 +93,7 @@ impl Averages {
             half(&self.right_schema, self.left_schema.fields().len()),
         );
         let means = self.bands.iter().flat_map(|[own, other]| {
-            let rows = own.read(&left).0.into_iter().zip(other.read(&right).0);
+            let rows = own.fluxes(&left).into_iter().zip(other.fluxes(&right));
             let rows: Vec<_> = rows.map(|(a, b)| own.written(&mean(a, b))).collect();
             [0, 1, 2].map(|part| {
                 Arc::new(Float64Array::from_iter_values(
