@@ -93,6 +93,26 @@ fn photons_listed_twice_count_once() {
 }
 
 #[test]
+fn a_redundant_band_does_not_displace_the_only_hard_one() {
+    let spectrum = absorbed(22.5, 0.03);
+    let found = |names: &str| estimate(names, 0.03, &measured(names, &spectrum));
+    for (bands, redundant) in [
+        (
+            "chandra_rate_0p5_1p2 chandra_rate_1p2_2 chandra_rate_0p5_7",
+            "chandra_rate_0p5_2",
+        ),
+        ("xrt_rate_0p3_2 xrt_rate_0p3_10", "xrt_flux_0p3_2"),
+        // The band that is left out would span 80 % of the widest, and the one in use spans 63 %.
+        ("xmm_rate_0p5_2 xmm_rate_0p5_4p5", "xmm_rate_0p5_2p9"),
+    ] {
+        let without = found(bands);
+        let holds_truth = (21.5..22.5).contains(&without.log_nh_lo) && without.log_nh_hi > 22.5;
+        assert!(holds_truth, "{bands}: {without:?}");
+        assert_eq!(found(&format!("{bands} {redundant}")), without, "{bands}");
+    }
+}
+
+#[test]
 fn the_unit_of_bat_rates_does_not_matter() {
     let edges = Instrument::BAT_NASA_EDGES_KEV;
     let rates: Vec<String> = edges

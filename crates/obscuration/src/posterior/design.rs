@@ -26,8 +26,8 @@ pub(super) struct Column {
     /// Uncertainty of the scale of this epoch's fluxes and rates.
     pub(super) calibration_dex: f64,
     /// Fluxes and rates of the same epoch that count some of the same photons, and take precedence.
-    /// Each comes with the share of this band that it covers.
-    pub(super) overlapped_by: Vec<(usize, f64)>,
+    /// Each comes with where it starts and ends, as shares of this band in ln E, softest first.
+    pub(super) overlapped_by: Vec<(usize, [f64; 2])>,
     /// For a hardness ratio, the fluxes and rates of the same epoch in its two bands.
     pub(super) same_bands: [Vec<usize>; 2],
 }
@@ -38,6 +38,8 @@ pub(super) struct Design {
     pub(super) observables: Vec<Observable>,
     pub(super) columns: Vec<Column>,
     pub(super) tables: Vec<Arc<BandTable>>,
+    /// The fluxes and rates in their order of precedence.
+    pub(super) narrowest_first: Vec<usize>,
     /// The observable of each WISE band.
     pub(super) wise: [Option<usize>; 4],
     /// The relation of the BAT photon index to the ratio of its two bands.
@@ -49,7 +51,13 @@ impl Design {
         if observables.len() > MAX_OBSERVABLES {
             return Err(Error::TooManyObservables(observables.len()));
         }
+        let width = |index: usize| observables[index].kev().map(ln_width);
+        let mut narrowest_first: Vec<usize> = (0..observables.len())
+            .filter(|&index| width(index).is_some())
+            .collect();
+        narrowest_first.sort_by(|&a, &b| width(a).partial_cmp(&width(b)).unwrap_or(a.cmp(&b)));
         let mut design = Self {
+            narrowest_first,
             observables: observables.to_vec(),
             columns: Vec::new(),
             tables: Vec::new(),
@@ -88,14 +96,13 @@ impl Design {
                         .kev()
                         .is_some_and(|own| precedes(own) && overlap(own, kev) > 0.0)
             });
-            let covered = |other: usize| {
-                let both = observable.kev().zip(observables[other].kev());
-                (
-                    other,
-                    both.map_or(0.0, |(own, kev)| overlap(own, kev) / ln_width(own)),
-                )
+            let part = |other: usize| {
+                let (own, kev) = observable.kev().zip(observables[other].kev())?;
+                let share = |edge| (ln_width([own[0], edge]) / ln_width(own)).clamp(0.0, 1.0);
+                Some((other, kev.map(share)))
             };
-            let overlapped_by = overlapped_by.into_iter().map(covered).collect();
+            let mut overlapped_by: Vec<_> = overlapped_by.into_iter().filter_map(part).collect();
+            overlapped_by.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
             let same_bands = match observable.kind {
                 Kind::Hardness { soft, hard, .. } => {
                     [soft, hard].map(|band| levels_where(&|_, kev| kev == band))

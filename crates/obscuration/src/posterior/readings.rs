@@ -30,11 +30,33 @@ pub(super) type Reading = (f64, f64, Role);
 /// One source's cells.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
-    pub(super) design: &'a Design,
-    pub(super) cells: &'a [Measurement],
+    design: &'a Design,
+    cells: &'a [Measurement],
+    /// One bit for each flux or rate that is neither missing nor a repeat of others.
+    counted: u128,
 }
 
-impl Row<'_> {
+const _: () = assert!(crate::MAX_OBSERVABLES <= u128::BITS as usize);
+
+impl<'a> Row<'a> {
+    pub(super) fn new(design: &'a Design, cells: &'a [Measurement]) -> Self {
+        let mut row = Self {
+            design,
+            cells,
+            counted: 0,
+        };
+        for &index in &design.narrowest_first {
+            if cells[index].level() != Level::Missing && !row.is_covered(index) {
+                row.counted |= 1 << index;
+            }
+        }
+        row
+    }
+
+    fn is_counted(&self, index: usize) -> bool {
+        self.counted >> index & 1 == 1
+    }
+
     /// An X-ray observable, unless it is missing or repeats others.
     pub(super) fn x_rays(&self, index: usize) -> Option<(Reading, Scale)> {
         let (column, cell) = (&self.design.columns[index], &self.cells[index]);
@@ -55,7 +77,7 @@ impl Row<'_> {
                     Level::Below(limit) => (limit.ln(), LIMIT_SOFTNESS, Role::Below),
                     Level::Missing => return None,
                 };
-                (!self.is_covered(index)).then_some((reading, scale))
+                self.is_counted(index).then_some((reading, scale))
             }
             Kind::Hardness { .. } => {
                 let known = |band: &Vec<usize>| {
@@ -138,14 +160,14 @@ impl Row<'_> {
             })
     }
 
-    /// Whether narrower bands already count most of this band's photons.
+    /// Whether the narrower bands that are counted together span most of this one.
     fn is_covered(&self, index: usize) -> bool {
-        let (mut covered, mut detected) = (0.0, false);
-        for &(other, share) in &self.design.columns[index].overlapped_by {
-            let level = self.cells[other].level();
-            if level != Level::Missing {
-                covered += share;
-                detected |= matches!(level, Level::Detected(..));
+        let (mut covered, mut reached, mut detected) = (0.0, 0.0, false);
+        for &(other, [start, end]) in &self.design.columns[index].overlapped_by {
+            if self.is_counted(other) {
+                covered += (end - start.max(reached)).max(0.0);
+                reached = end.max(reached);
+                detected = detected || !self.cells[other].detected().is_nan();
             }
         }
         covered > 0.75 && (detected || self.cells[index].detected().is_nan())
