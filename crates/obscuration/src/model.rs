@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use model_file::{Header, TrainingData};
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalog, Error, Label, Method, posterior, silver};
+use crate::{Catalog, Error, Label, Limit, Method, posterior, silver};
 
 const KIND: model_file::Kind = model_file::Kind {
     name: "nh",
@@ -59,13 +59,17 @@ impl Model {
 
     /// A model without parameters yet, whose header describes these training data.
     pub fn describing(description: &str, catalog: &Catalog, labels: &[Label]) -> Self {
+        let limits = (labels.iter().enumerate())
+            .filter(|(_, label)| label.limit != Limit::None && !label.log_nh.is_nan())
+            .flat_map(|(row, label)| [row as f64, f64::from(label.limit as i8)]);
         let training = TrainingData {
             description: description.to_owned(),
             rows: labels.iter().filter(|label| !label.log_nh.is_nan()).count() as u64,
             sha256: model_file::checksum(
                 catalog
                     .numbers()
-                    .chain(labels.iter().map(|label| label.log_nh)),
+                    .chain(labels.iter().map(|label| label.log_nh))
+                    .chain(limits),
             ),
         };
         Self {

@@ -1,4 +1,6 @@
-use obscuration::{Error, Method, Model};
+use obscuration::{Error, Label, Limit, Method, Model};
+
+use crate::{one_source, value};
 
 #[test]
 fn the_built_in_model_has_both_methods_and_says_what_was_modelled() {
@@ -51,4 +53,20 @@ fn a_file_with_senseless_parameters_is_refused() {
             .step_by(37)
             .all(|length| Model::from_bytes(&bytes[..length]).is_err())
     );
+}
+
+#[test]
+fn the_checksum_tells_limits_from_values() {
+    let catalog = one_source("flux_2_10", 0.1, &[value(1e-12)]);
+    let [upper, none, lower] = [Limit::Upper, Limit::None, Limit::Lower].map(|limit| {
+        let labels = [Label {
+            log_nh: 22.0,
+            limit,
+        }];
+        Model::describing("", &catalog, &labels)
+            .header
+            .training
+            .sha256
+    });
+    assert!(upper != none && none != lower && lower != upper);
 }
