@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use xray_model::{Band, Instrument, Photons, Spectrum};
 
 use crate::{
-    Kev, Kind, Measurement, Observable,
+    Kev, Measurement, Observable,
     observable::{ln_width, overlap},
 };
 
@@ -54,8 +54,10 @@ impl Rebinned {
     /// A catalogue band that straddles an edge is shared out as a power law of index 2 would be.
     /// The result has no parts if the catalogue's bands do not tile the band.
     pub(crate) fn new(observables: &[Observable], kev: Kev) -> Self {
-        let is_rate = |o: &Observable| o.is_bat() && matches!(o.kind, Kind::Rate { .. });
-        let rates = observables.iter().enumerate().filter(|(_, o)| is_rate(o));
+        let rates = observables
+            .iter()
+            .enumerate()
+            .filter(|(_, o)| o.is_bat() && o.is_rate());
         let mut bands: Vec<(usize, Kev)> = rates
             .filter_map(|(index, o)| Some((index, o.kev()?)))
             .collect();

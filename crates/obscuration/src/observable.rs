@@ -170,6 +170,22 @@ impl Observable {
         }
     }
 
+    /// The built-in instrument that this stands for, even if the response is the user's own.
+    pub(crate) fn instrument(&self) -> Option<Instrument> {
+        match self.detector()? {
+            Detector::Builtin(instrument) => Some(*instrument),
+            Detector::Own(_) => {
+                let (prefix, _) = self.name.split_once('_')?;
+                let known = Detector::PREFIXES.iter().find(|known| known.0 == prefix);
+                known.map(|known| known.1)
+            }
+        }
+    }
+
+    pub(crate) fn is_rate(&self) -> bool {
+        matches!(self.kind, Kind::Rate { .. })
+    }
+
     /// The band of a flux or count rate.
     pub fn kev(&self) -> Option<Kev> {
         match self.kind {
@@ -181,7 +197,7 @@ impl Observable {
     /// Whether this was measured by BAT, or in its range of energies by an unnamed instrument.
     pub fn is_bat(&self) -> bool {
         match self.detector() {
-            Some(_) => self.name.starts_with("bat_"),
+            Some(_) => self.instrument() == Some(Instrument::SwiftBat),
             None => self.kev().is_some_and(|kev| kev[0] >= 14.0),
         }
     }

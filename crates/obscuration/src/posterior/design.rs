@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use xray_model::Band;
+use xray_model::{Band, Instrument};
 
 use super::tables::BandTable;
 use crate::{
@@ -89,7 +89,7 @@ impl Design {
             let overlapped_by = levels_where(&|other, kev| {
                 // BAT's rates may be on any scale, so its flux is still needed beside them.
                 let comparable =
-                    !observable.is_bat() || is_rate(observable) == is_rate(&observables[other]);
+                    !observable.is_bat() || observable.is_rate() == observables[other].is_rate();
                 let precedes = |own: Kev| (ln_width(kev), other) < (ln_width(own), index);
                 comparable
                     && observable
@@ -114,8 +114,8 @@ impl Design {
                 ln_unit,
                 epoch: observables.iter().position(together).unwrap_or(index),
                 is_bat: observable.is_bat(),
-                is_rosat: observable.name.starts_with("rosat_"),
-                is_chandra: observable.name.starts_with("chandra_"),
+                is_rosat: observable.instrument() == Some(Instrument::Rosat),
+                is_chandra: observable.instrument() == Some(Instrument::Chandra),
                 calibration_dex: observable.calibration_dex(),
                 overlapped_by,
                 same_bands,
@@ -134,8 +134,4 @@ impl Design {
                 self.tables.len() - 1
             })
     }
-}
-
-pub(super) fn is_rate(observable: &Observable) -> bool {
-    matches!(observable.kind, Kind::Rate { .. })
 }

@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 use quantities::Cosmology;
 
 use super::{
-    design::{Design, is_rate},
+    design::Design,
     evidence::{Role, Scale},
 };
 use crate::{
@@ -63,7 +63,7 @@ impl<'a> Row<'a> {
         let observable = &self.design.observables[index];
         match observable.kind {
             Kind::Flux { .. } | Kind::Rate { .. } => {
-                let scale = if column.is_bat && is_rate(observable) {
+                let scale = if column.is_bat && observable.is_rate() {
                     Scale::BatRate
                 } else {
                     Scale::Flux
@@ -92,7 +92,7 @@ impl<'a> Row<'a> {
             Kind::BatPhotonIndex => {
                 let rates = self
                     .detections(column.epoch)
-                    .filter(|&(other, ..)| is_rate(&self.design.observables[other]));
+                    .filter(|&(other, ..)| self.design.observables[other].is_rate());
                 if cell.value.is_nan() || rates.count() >= 3 {
                     return None;
                 }
@@ -138,7 +138,7 @@ impl<'a> Row<'a> {
     fn usual_error(&self, index: usize, value: f64) -> f64 {
         match (
             self.design.columns[index].is_bat,
-            is_rate(&self.design.observables[index]),
+            self.design.observables[index].is_rate(),
         ) {
             (true, false) => (BAT_FLUX_NOISE / value).min(0.2),
             (true, true) => 0.25,

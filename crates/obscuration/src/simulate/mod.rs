@@ -10,6 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
 use rayon::prelude::*;
+use xray_model::Instrument;
 
 pub use observer::{Depth, Observer};
 
@@ -199,7 +200,7 @@ impl Simulator {
                         * f64::from(epoch.example.detector().is_some()),
                 );
             }
-            if epoch.example.name.starts_with("rosat_") {
+            if epoch.example.instrument() == Some(Instrument::Rosat) {
                 light.flux *=
                     10f64.powf(population.rosat_offset + draw(population.rosat_variability));
             } else if !epoch.example.is_bat() {
@@ -220,7 +221,7 @@ impl Simulator {
                 measurements: &measurements,
             }
             .pile_up(&self.observables);
-            if pile_up > 0.0 && epoch.example.name.starts_with("chandra_") {
+            if pile_up > 0.0 && epoch.example.instrument() == Some(Instrument::Chandra) {
                 light.flux /=
                     10f64.powf(crate::source::pile_up_loss_dex(pile_up) * pile_up_draw.max(0.0));
                 light.photon_index -= f64::from(pile_up) * population.pile_up * pile_up_draw;
