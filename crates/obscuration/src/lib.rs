@@ -13,6 +13,7 @@ pub mod mid_infrared;
 mod model;
 mod names;
 mod observable;
+mod pile_up;
 pub mod posterior;
 mod prior;
 mod scores;

@@ -91,12 +91,6 @@ pub(crate) fn half_likelihood_bound(value: f64, sigma: f64) -> f64 {
     value + (value.min(0.0).powi(2) + 2.0 * std::f64::consts::LN_2 * sigma * sigma).sqrt()
 }
 
-/// How many dex of its flux Chandra loses to pile-up, and also the scatter of that loss. A listed
-/// flux stalls near 1e-12 erg/s/cm^2 however bright the source, so the loss is full from there.
-pub(crate) fn pile_up_loss_dex(pile_up: f32) -> f64 {
-    0.4 * f64::from(pile_up / 0.3).min(1.0)
-}
-
 /// A flux or count rate as far as it is known.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Level {
@@ -118,23 +112,6 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// How badly Chandra's detector would pile up: from 0 to 1 as the brightest flux below 14 keV
-    /// goes from 5e-13 to 5e-12 erg/s/cm^2.
-    pub(crate) fn pile_up(&self, observables: &[Observable]) -> f32 {
-        const ONSET: f64 = 5e-13;
-        let is_soft_flux = |observable: &Observable| {
-            matches!(observable.kind, Kind::Flux { .. }) && !observable.is_bat()
-        };
-        let fluxes = self
-            .measurements
-            .iter()
-            .zip(observables)
-            .filter(|pair| is_soft_flux(pair.1));
-        (fluxes.map(|pair| pair.0.value).fold(ONSET, f64::max) / ONSET)
-            .log10()
-            .min(1.0) as f32
-    }
-
     pub(crate) fn has_impossible_value(&self, observables: &[Observable]) -> bool {
         let mut pairs = self.measurements.iter().zip(observables);
         pairs.any(|(measurement, observable)| measurement.is_impossible(&observable.kind))

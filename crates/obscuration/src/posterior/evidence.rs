@@ -9,7 +9,7 @@ use super::{
     readings::{Reading, Row},
     tables::{MAX_REDSHIFT, Place},
 };
-use crate::{Source, Status};
+use crate::{Source, Status, pile_up};
 
 /// The Galactic column taken where none is known, in cm^-2.
 const USUAL_NH_GAL: f64 = 3e20;
@@ -129,7 +129,7 @@ impl Evidence {
             galactic_scatter: (LN_10 * if known { 0.08 } else { 0.35 }) as f32,
             ln_blueness,
             pile_up: if design.columns.iter().any(|column| column.is_chandra) {
-                source.pile_up(&design.observables)
+                pile_up::severity(&design.observables, source.measurements)
             } else {
                 0.0
             },

@@ -21,7 +21,7 @@ use crate::{
     Kind,
     grid::{self, CELLS, EDGES},
     lanes::Lanes,
-    source::pile_up_loss_dex,
+    pile_up,
 };
 
 /// A logistic curve this steep stands in for the Student distribution's integral.
@@ -145,7 +145,7 @@ fn look_up(design: &Design, evidence: &Evidence, scratch: &mut Scratch) {
 #[inline(always)]
 fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Scratch) {
     let population = &cells.population;
-    let lost_dex = pile_up_loss_dex(evidence.pile_up);
+    let lost_dex = pile_up::loss_dex(evidence.pile_up);
     scratch.terms.clear();
     scratch.covariance.clear();
     for (i, datum) in evidence.data.iter().enumerate() {

@@ -16,7 +16,7 @@ pub use observer::{Depth, Observer};
 
 use crate::spectrum::{CUTOFF_KEV, CUTOFF_SCATTER_PER_KEV};
 use crate::{
-    Catalog, Error, Kind, Label, Measurement, Observable, Source, grid, mid_infrared,
+    Catalog, Error, Kind, Label, Measurement, Observable, Source, grid, mid_infrared, pile_up,
     posterior::{
         self, MAX_REDSHIFT, MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER, large_change_dex,
         thickness,
@@ -208,30 +208,16 @@ impl Simulator {
             }
             let pile_up_draw = 1.0 + draw(1.0);
             let scatter_dex = spread * population.band_scatter;
-            epoch.observe(
-                &light.photons(epoch.bins.clone()),
-                depth,
-                scatter_dex,
-                rng,
-                &mut measurements,
-            );
-            let pile_up = Source {
-                redshift,
-                nh_gal,
-                measurements: &measurements,
-            }
-            .pile_up(&self.observables);
-            if pile_up > 0.0 && epoch.example.instrument() == Some(Instrument::Chandra) {
-                light.flux /=
-                    10f64.powf(crate::source::pile_up_loss_dex(pile_up) * pile_up_draw.max(0.0));
-                light.photon_index -= f64::from(pile_up) * population.pile_up * pile_up_draw;
-                epoch.observe(
-                    &light.photons(epoch.bins.clone()),
-                    depth,
-                    scatter_dex,
-                    rng,
-                    &mut measurements,
-                );
+            let mut observe = |light: &Light, measurements: &mut [Measurement]| {
+                let photons = light.photons(epoch.bins.clone());
+                epoch.observe(&photons, depth, scatter_dex, rng, measurements);
+            };
+            observe(&light, &mut measurements);
+            let severity = pile_up::severity(&self.observables, &measurements);
+            if severity > 0.0 && epoch.example.instrument() == Some(Instrument::Chandra) {
+                light.flux /= 10f64.powf(pile_up::loss_dex(severity) * pile_up_draw.max(0.0));
+                light.photon_index -= f64::from(severity) * population.pile_up * pile_up_draw;
+                observe(&light, &mut measurements);
             }
         }
 
