@@ -1,3 +1,5 @@
+//! The errors of this crate.
+
 /// Why a catalogue cannot be used, or a model cannot be fitted or loaded.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -226,6 +226,12 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
     }
 }
 
+/// Where row `i` and column `j` lie in a lower triangle that is stored row by row.
+#[inline(always)]
+fn at(i: usize, j: usize) -> usize {
+    i * (i + 1) / 2 + j
+}
+
 /// The log likelihood and the chi-square of the departures.
 #[inline(always)]
 fn factorise(
@@ -234,7 +240,6 @@ fn factorise(
     values: usize,
     scratch: &mut Scratch,
 ) -> (Lanes, Lanes) {
-    let at = |i: usize, j: usize| i * (i + 1) / 2 + j;
     let (terms, covariance) = (&mut scratch.terms, &mut scratch.covariance);
     let freedom = cells.population.tail_freedom as f32;
     let (mut chi_square, mut ln_variances, mut ln_limits) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
@@ -298,7 +303,6 @@ fn factorise(
 /// Integrates over a free scale, by taking every datum on it relative to datum `k`.
 #[inline(always)]
 fn subtract_anchor(data: &[Datum], k: usize, terms: &mut [Linear], covariance: &mut [Lanes]) {
-    let at = |i: usize, j: usize| i * (i + 1) / 2 + j;
     let on_scale = |i: usize| {
         if data[i].scale == data[k].scale {
             1.0
