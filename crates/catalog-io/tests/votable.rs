@@ -77,3 +77,31 @@ fn damaged_documents_are_refused() {
     );
     refuse("<!DOCTYPE html><html></html>", "<html>, not a VOTable");
 }
+
+#[test]
+fn the_declared_null_of_floats_is_missing_in_every_serialisation() {
+    let fields = r#"<FIELD name="d" datatype="double"><VALUES null="-999"/></FIELD>
+        <FIELD name="f" datatype="float" arraysize="2"><VALUES null="-99.9"/></FIELD>"#;
+    let row = [
+        &(-999f64).to_be_bytes()[..],
+        &(-99.9f32).to_be_bytes(),
+        &2f32.to_be_bytes(),
+    ]
+    .concat();
+    let binary = |kind: &str, flags: &[u8]| {
+        let text = base64::engine::general_purpose::STANDARD.encode([flags, &row].concat());
+        format!(r#"<{kind}><STREAM encoding="base64">{text}</STREAM></{kind}>"#)
+    };
+    for data in [
+        "<TABLEDATA><TR><TD>-999</TD><TD>-99.9 2</TD></TR></TABLEDATA>".into(),
+        binary("BINARY", b""),
+        binary("BINARY2", b"\0"),
+    ] {
+        let file = format!("<VOTABLE><TABLE>{fields}<DATA>{data}</DATA></TABLE></VOTABLE>");
+        assert_eq!(
+            shown(&read(file)),
+            ["d Float64: ~", "f Array: (NaN, 2.0)"],
+            "{data}"
+        );
+    }
+}

@@ -1,9 +1,11 @@
 //! Rows as base64 of big-endian cells, each row led by null flags in BINARY2.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 
-use arrow_array::ArrayRef;
 use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Float64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType};
 use arrow_buffer::NullBufferBuilder;
 use arrow_schema::DataType;
 use base64::engine::general_purpose::STANDARD;
@@ -16,6 +18,7 @@ use crate::column::Shape;
 use crate::error::invalid;
 use crate::input::Stream;
 use crate::table::Chunk;
+use crate::text::number;
 use crate::text::parse::{Cell, CellParser};
 use crate::{limits, plain};
 
@@ -103,7 +106,11 @@ impl Cells {
             (_, element) => {
                 let mut words = Words::new(element, 0);
                 words.extend(&self.bytes);
-                words.into_array(element, column.null.trim().parse().ok())?
+                let null = column.null.trim();
+                let values = words.into_array(element, null.parse().ok())?;
+                (with_nan_for::<Float32Type>(&values, null, f32::NAN))
+                    .or_else(|| with_nan_for::<Float64Type>(&values, null, f64::NAN))
+                    .unwrap_or(values)
             }
         };
         if let Some(strings) = elements.as_string_opt::<i32>()
@@ -123,6 +130,18 @@ impl Cells {
                 .group(elements, self.counts.len(), &self.counts, None)?;
         plain::masked(cells, self.nulls.finish_cloned().as_ref())
     }
+}
+
+/// Floats with `nan` in place of their declared null, or `None` if they have another type or no null.
+fn with_nan_for<T: ArrowPrimitiveType<Native: fast_float2::FastFloat>>(
+    values: &ArrayRef,
+    null: &str,
+    nan: T::Native,
+) -> Option<ArrayRef> {
+    let floats = values.as_primitive_opt::<T>()?;
+    let null: T::Native = number::float(null.as_bytes(), false)?;
+    let replace = |value| if value == null { nan } else { value };
+    Some(Arc::new(floats.unary::<_, T>(replace)))
 }
 
 pub(super) fn batch(
