@@ -161,3 +161,25 @@ fn a_list_of_strings_fits_its_cell_however_it_is_escaped() {
         r#"["\u001a\u001b","\""]"#
     );
 }
+
+/// The rule is that of the FITS Standard, section 7.2.5.
+#[test]
+fn an_ascii_real_without_a_point_has_the_one_that_its_format_implies() {
+    let cards = "XTENSION='TABLE';BITPIX=8;NAXIS=2;NAXIS1=15;NAXIS2=4;PCOUNT=0;GCOUNT=1;TFIELDS=3;\
+        TTYPE1='f';TFORM1='F6.3';TBCOL1=1;TNULL1='-999';TTYPE2='e';TFORM2='E7.2';TBCOL2=7;\
+        TTYPE3='whole';TFORM3='F2.0';TBCOL3=14";
+    let rows = [
+        "  1234 125E+112",
+        " 1.234  -5D-1 3",
+        "-5        1.5 4",
+        "  -999        5",
+    ];
+    assert_eq!(
+        shown(&read(fits_file(cards, rows.concat().as_bytes()))),
+        [
+            "f Float64: 1.234|1.234|-0.005|~",
+            "e Float64: 12.5|-0.005|1.5|~",
+            "whole Float64: 12.0|3.0|4.0|5.0"
+        ]
+    );
+}

@@ -1,8 +1,9 @@
 //! ASCII tables (FITS Standard 4.0, section 7.2), whose cells take the path of all text.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use arrow_schema::{DataType, Field};
 
@@ -18,6 +19,37 @@ struct Column {
     bytes: Range<usize>,
     parser: CellParser,
     scaling: Option<Scaling>,
+    /// The `d` of `Fw.d`, `Ew.d` or `Dw.d`.
+    decimals: usize,
+    warning: Once,
+}
+
+impl Column {
+    /// A real number that has no decimal point, with the one that its format implies before the
+    /// last `d` digits (section 7.2.5). `None` for any other cell.
+    fn with_implied_point(&self, cell: &[u8]) -> Option<String> {
+        if self.decimals == 0 || cell.contains(&b'.') || cell.trim_ascii() == self.parser.null {
+            return None;
+        }
+        let cell = str::from_utf8(cell).ok()?.trim();
+        let (sign, rest) = cell.split_at(usize::from(cell.starts_with(['+', '-'])));
+        let (digits, exponent) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        if digits.is_empty() {
+            return None;
+        }
+        let padded = format!("{digits:0>width$}", width = self.decimals + 1);
+        let (whole, fraction) = padded.split_at(padded.len() - self.decimals);
+        let number = format!("{sign}{whole}.{fraction}{exponent}");
+        if digits.bytes().any(|digit| digit != b'0') {
+            self.warning.call_once(|| {
+                tracing::warn!(
+                    "column {}: {cell} has no decimal point, and is read as {number}, as its TFORM implies",
+                    self.name
+                );
+            });
+        }
+        Some(number)
+    }
 }
 
 struct AsciiTable {
@@ -31,11 +63,14 @@ pub(super) fn open(header: &Header, area: RowArea) -> io::Result<(Vec<Field>, Ar
         let form = header.of_column("TFORM", number);
         let bad_form = || invalid!("TFORM{number} = {form:?} is not an ASCII table format");
         let (code, size) = form.split_at_checked(1).ok_or_else(bad_form)?;
-        let width = size
-            .split('.')
-            .next()
-            .and_then(|width| width.parse::<usize>().ok());
-        let width = width.ok_or_else(bad_form)?;
+        let (width, decimals) = size.split_once('.').unwrap_or((size, ""));
+        let width: usize = width.parse().map_err(|_| bad_form())?;
+        let decimals = match (code, decimals.split('E').next()) {
+            ("F" | "E" | "D", Some(digits)) if !digits.is_empty() => {
+                digits.parse::<u8>().map_err(|_| bad_form())?.into()
+            }
+            _ => 0,
+        };
         let stored = match code {
             "A" => DataType::Utf8,
             "I" if width < 10 => DataType::Int32,
@@ -60,6 +95,8 @@ pub(super) fn open(header: &Header, area: RowArea) -> io::Result<(Vec<Field>, Ar
             bytes: start..start + width,
             parser,
             scaling,
+            decimals,
+            warning: Once::new(),
         });
         fields.push(field);
     }
@@ -87,7 +124,13 @@ impl Rows for AsciiTable {
                         widths,
                     ));
                 }
-                let stored = column.parser.parse(cells.map(Cell::bare)).map_err(|bad| {
+                let respell = |cell| match column.with_implied_point(cell) {
+                    Some(number) => Cow::Owned(number.into_bytes()),
+                    None => Cow::Borrowed(cell),
+                };
+                let cells: Vec<Cow<'_, [u8]>> = cells.map(respell).collect();
+                let cells = cells.iter().map(|cell| Cell::bare(cell));
+                let stored = column.parser.parse(cells).map_err(|bad| {
                     bad.located(
                         format_args!("row {}", rows.start + bad.row as u64 + 1),
                         &column.name,
