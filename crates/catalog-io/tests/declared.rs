@@ -2,7 +2,7 @@
 
 use catalog_io::{ReadOptions, TableReader};
 
-use crate::support::{bytes, read, refuse, shown};
+use crate::support::{bytes, read, refuse, shown, written};
 
 #[test]
 fn ecsv_keeps_its_types_and_applies_mask_columns() {
@@ -29,6 +29,25 @@ fn ecsv_keeps_its_types_and_applies_mask_columns() {
         "describes 4 columns, but 2 are named",
     );
     refuse(file.replace("[3,null]", "[3]"), "line 11, column v");
+}
+
+#[test]
+fn ecsv_arrays_are_written_in_their_shape() {
+    for (subtype, cell) in [
+        ("int64[2,3]", "[[1,2,3],[4,null,6]]"),
+        ("int64[2,1,2]", "[[[1,2]],[[3,4]]]"),
+        ("int64[2,1]", "[[1],[2]]"),
+        ("int64[2]", "[1,2]"),
+    ] {
+        let file = format!(
+            "# %ECSV 1.0\n# ---\n# datatype:\n# - {{name: a, datatype: string, subtype: '{subtype}'}}\na\n{cell}\n"
+        );
+        let copy = String::from_utf8(written("ecsv", &[read(file)])).unwrap();
+        assert!(
+            copy.contains(subtype) && copy.ends_with(&format!("\"{cell}\"\n")),
+            "{copy}"
+        );
+    }
 }
 
 #[test]

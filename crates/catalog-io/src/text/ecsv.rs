@@ -10,7 +10,7 @@ use super::lines::Lines;
 use super::sample::split;
 use super::split::Separator;
 use super::yaml::{Node, quoted};
-use crate::column::{Notes, Shape, join_axes, keys, parse_axes};
+use crate::column::{Notes, Shape, axes, join_axes, keys, parse_axes};
 use crate::error::invalid;
 use crate::input::Input;
 use crate::limits;
@@ -150,7 +150,14 @@ pub(crate) fn describe(schema: &Schema) -> Vec<String> {
         let mut parts = vec![format!("name: {}", quoted(field.name()))];
         parts.push(match shape {
             Shape::Scalar => format!("datatype: {name}"),
-            Shape::Fixed(count @ 1..) => format!("datatype: string, subtype: '{name}[{count}]'"),
+            Shape::Fixed(count @ 1..) => {
+                let mut axes = axes(field, count).unwrap_or(vec![count]);
+                axes.reverse();
+                format!(
+                    "datatype: string, subtype: '{name}[{}]'",
+                    join_axes(&axes, ",")
+                )
+            }
             // STILTS does not take a fixed size of zero.
             _ => format!("datatype: string, subtype: '{name}[null]'"),
         });

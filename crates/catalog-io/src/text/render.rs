@@ -35,6 +35,22 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    /// Like [`new`](Self::new), but nests the cells of a column of arrays of fixed size along their
+    /// `axes`, which are given fastest first.
+    pub(crate) fn nested(column: &'a dyn Array, brackets: Brackets, axes: &[usize]) -> Self {
+        let (Some(list), [inner @ .., _]) = (column.as_fixed_size_list_opt(), axes) else {
+            return Self::new(column, brackets);
+        };
+        let count = list.value_length() as usize;
+        let groups = (1..=inner.len()).map(|depth| inner[..depth].iter().product());
+        Self {
+            nulls: column.nulls(),
+            spell: arrays(list.values(), brackets, groups.collect(), move |row| {
+                row * count..(row + 1) * count
+            }),
+        }
+    }
+
     /// Appends a cell, or appends nothing and returns false if it is missing.
     #[inline]
     pub(crate) fn render(&self, row: usize, out: &mut Vec<u8>) -> bool {
@@ -61,14 +77,17 @@ fn speller(column: &dyn Array, brackets: Brackets) -> Spell<'_> {
         }
         DataType::FixedSizeList(_, count) => {
             let count = *count as usize;
-            arrays(column.as_fixed_size_list().values(), brackets, move |row| {
-                row * count..(row + 1) * count
-            })
+            arrays(
+                column.as_fixed_size_list().values(),
+                brackets,
+                Vec::new(),
+                move |row| row * count..(row + 1) * count,
+            )
         }
         DataType::List(_) => {
             let list = column.as_list::<i32>();
             let offsets = list.value_offsets();
-            arrays(list.values(), brackets, |row| {
+            arrays(list.values(), brackets, Vec::new(), |row| {
                 offsets[row] as usize..offsets[row + 1] as usize
             })
         }
@@ -91,9 +110,11 @@ fn floats<T: ryu::Float + Into<f64> + Sync>(values: &[T], brackets: Brackets) ->
     })
 }
 
+/// `groups` has the number of elements within each level of inner brackets.
 fn arrays<'a>(
     elements: &'a dyn Array,
     brackets: Brackets,
+    groups: Vec<usize>,
     range: impl Fn(usize) -> std::ops::Range<usize> + Send + Sync + 'a,
 ) -> Spell<'a> {
     let [open, between, close, missing] = match brackets {
@@ -121,8 +142,14 @@ fn arrays<'a>(
         put(out, open);
         for (position, index) in range(row).enumerate() {
             put(out, if position > 0 { between } else { "" });
+            for _ in groups.iter().filter(|&size| position % size == 0) {
+                put(out, open);
+            }
             if !element.render(index, out) {
                 put(out, missing);
+            }
+            for _ in groups.iter().filter(|&size| (position + 1) % size == 0) {
+                put(out, close);
             }
         }
         put(out, close)

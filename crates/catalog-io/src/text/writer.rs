@@ -7,13 +7,15 @@ use arrow_schema::{Field, Schema};
 
 use super::render::{Brackets, Renderer, write_rows};
 use super::{ecsv, headings, spreadsheet};
-use crate::column::{Notes, keys};
+use crate::column::{Notes, Shape, axes, keys};
 use crate::sink::Sink;
 use crate::writer::Encoder;
 
 pub(crate) struct Writer {
     sink: Sink,
     style: Style,
+    /// The axes of each column's arrays, in a format that keeps them.
+    axes: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,11 +55,18 @@ impl Writer {
             guards: false,
             is_one_column: false,
         };
-        Self::start(
-            sink,
-            schema.fields().iter().map(|field| field.name().as_str()),
-            style,
-        )
+        let names = schema.fields().iter().map(|field| field.name().as_str());
+        let axes = schema
+            .fields()
+            .iter()
+            .map(|field| match Shape::of(field.data_type()).0 {
+                Shape::Fixed(count @ 1..) => axes(field, count).unwrap_or_default(),
+                _ => Vec::new(),
+            });
+        Ok(Self {
+            axes: axes.collect(),
+            ..Self::start(sink, names, style)?
+        })
     }
 
     fn start<'a>(
@@ -74,7 +83,11 @@ impl Writer {
         }
         line.push(b'\n');
         sink.write_all(&line)?;
-        Ok(Self { sink, style })
+        Ok(Self {
+            sink,
+            style,
+            axes: Vec::new(),
+        })
     }
 }
 
@@ -123,10 +136,11 @@ impl Style {
 impl Encoder for Writer {
     fn write(&mut self, batch: &RecordBatch) -> io::Result<()> {
         let style = self.style;
-        let columns: Vec<_> = (batch.columns().iter())
-            .map(|column| {
+        let columns: Vec<_> = (batch.columns().iter().enumerate())
+            .map(|(index, column)| {
+                let axes = self.axes.get(index).map_or(&[][..], Vec::as_slice);
                 (
-                    Renderer::new(column, style.brackets),
+                    Renderer::nested(column, style.brackets, axes),
                     column.data_type().is_numeric(),
                 )
             })
