@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// A buffered output file that takes its name only on [`commit`](Self::commit).
 ///
@@ -45,7 +45,7 @@ impl AtomicFile {
     }
 
     pub(crate) fn start(path: &Path, overwrite: bool) -> io::Result<Self> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let target = fs::canonicalize(path).unwrap_or_else(|_| end_of_links(path));
         let (file, stage) = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(old) if !old.is_file() => (File::options().write(true).open(path)?, Stage::Device),
@@ -58,6 +58,9 @@ impl AtomicFile {
                 // Some file systems have no permissions to set.
                 let _ = file.set_permissions(old.permissions());
                 (file, stage)
+            }
+            Err(cause) if path.is_symlink() && cause.kind() != io::ErrorKind::NotFound => {
+                return Err(cause);
             }
             Err(_) => stage_in(folder_of(&target))?,
         };
@@ -130,6 +133,13 @@ impl Write for AtomicFile {
     }
 }
 
+/// Where a file that does not exist yet will be: at `path`, or where symbolic links lead from it.
+fn end_of_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), next);
+    chain.take(limits::NESTING).last().unwrap_or_default()
+}
+
 fn folder_of(path: &Path) -> &Path {
     (path
         .parent()
@@ -193,5 +203,35 @@ mod unnamed {
 
     fn handle(file: &File) -> PathBuf {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_link_to_a_file_that_is_not_there_yet_is_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name| folder.path().join(name);
+        for (link, target) in [
+            ("a", "b"),
+            ("b", "new"),
+            ("astray", "gone/new"),
+            ("loop", "loop"),
+        ] {
+            symlink(target, at(link)).unwrap();
+        }
+        let mut file = AtomicFile::create(at("a"), false).unwrap();
+        file.write_all(b"rows").unwrap();
+        file.commit().unwrap();
+        assert_eq!(fs::read(at("new")).unwrap(), b"rows");
+        assert!(at("a").is_symlink() && at("b").is_symlink());
+
+        let refusal = |name| AtomicFile::create(at(name), true).unwrap_err().to_string();
+        assert!(refusal("astray").contains("there is no folder"));
+        assert!(refusal("loop").contains("symbolic links"));
     }
 }
