@@ -8,7 +8,7 @@ use arrow_schema::{DataType, FieldRef, SchemaRef};
 
 use super::columns::MOST_COLUMNS;
 
-use super::header::Cards;
+use super::cards::Cards;
 use super::storage::{Slot, Storage};
 use crate::column::{Elements, Notes, Shape, axes, join_axes, keys, with_integer};
 use crate::error::invalid;

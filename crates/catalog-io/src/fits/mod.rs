@@ -5,6 +5,7 @@
 
 mod ascii;
 mod binary;
+mod cards;
 mod cfitsio;
 mod columns;
 mod encode;
