@@ -28,3 +28,14 @@ pub(crate) fn check(amount: usize, limit: usize, what: &str) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Refuses fixed-width columns that would read each of a row's `row_bytes` many times.
+pub(crate) fn check_overlap(
+    widths: impl Iterator<Item = usize>,
+    row_bytes: usize,
+) -> io::Result<()> {
+    if widths.sum::<usize>() > 4 * row_bytes {
+        return Err(invalid!("the columns overlap many times over"));
+    }
+    Ok(())
+}

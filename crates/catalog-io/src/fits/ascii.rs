@@ -9,10 +9,10 @@ use arrow_schema::{DataType, Field};
 
 use super::Header;
 use super::columns::{self, RowArea, Scaling};
-use crate::big_endian;
 use crate::error::invalid;
 use crate::table::{Chunk, Chunks, Rows, in_parallel};
 use crate::text::parse::{Cell, CellParser};
+use crate::{big_endian, limits};
 
 struct Column {
     name: String,
@@ -100,10 +100,10 @@ pub(super) fn open(header: &Header, area: RowArea) -> io::Result<(Vec<Field>, Ar
         });
         fields.push(field);
     }
-    let described: usize = columns.iter().map(|column| column.bytes.len()).sum();
-    if described > 4 * area.row_bytes {
-        return Err(invalid!("the columns overlap many times over"));
-    }
+    limits::check_overlap(
+        columns.iter().map(|column| column.bytes.len()),
+        area.row_bytes,
+    )?;
     Ok((fields, Arc::new(AsciiTable { area, columns })))
 }
 

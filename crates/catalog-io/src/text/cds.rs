@@ -196,14 +196,7 @@ fn body(input: &Input, bytes: Range<u64>, columns: Vec<Column>) -> io::Result<Bo
         .max()
         .unwrap_or_default();
     limits::check(width, limits::LINE_BYTES, "bytes in a line")?;
-    if columns
-        .iter()
-        .map(|column| column.bytes.len())
-        .sum::<usize>()
-        > 4 * width
-    {
-        return Err(invalid!("the columns overlap many times over"));
-    }
+    limits::check_overlap(columns.iter().map(|column| column.bytes.len()), width)?;
     let separator = Separator::Fixed(columns.iter().map(|column| column.bytes.clone()).collect());
     let (nulls, fields) = (columns.into_iter())
         .map(|column| {
