@@ -155,6 +155,25 @@ fn a_name_that_starts_with_a_hash_is_no_comment() {
 }
 
 #[test]
+fn a_quotation_mark_in_a_comment_swallows_no_row() {
+    for file in [
+        "id z\n1 0.1\n# seeing 1.2 \"\n2 0.2\n #seeing 0.8 \"\n3 0.3\n",
+        "id z\r\n1 0.1\r\n# seeing 1.2 \"\r\n2 0.2\r\n3 0.3\r\n# \"",
+        "id,z\n1,0.1\n# seeing, \"poor\n2,0.2\n# ends here\"\n3,0.3\n",
+    ] {
+        assert_eq!(shown(&read(file))[0], "id Int64: 1|2|3", "{file}");
+    }
+    let rows = "# seeing,\"\n7,\"a\n# b\"\n".repeat(120_000);
+    let table = read(format!("n,note\n{}{rows}", "1,c\n".repeat(60)));
+    assert_eq!(table.num_rows(), 120_060);
+    assert_eq!(shown(&read("id,z\n#1,\"a,b\"\n2,c\n"))[1], "z Utf8: a,b|c");
+    refuse(
+        "id,z\n1,0.1\n#seeing,\"poor\n2,0.2\n#end\"\n",
+        "line 3 starts with # and leaves a quotation mark open",
+    );
+}
+
+#[test]
 fn broken_text_is_refused_with_its_line() {
     refuse(
         "a,b,c\n1,2,3\n4,5\n6,7,8\n",

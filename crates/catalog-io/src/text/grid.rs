@@ -86,9 +86,15 @@ impl Grid {
             let is_blank = record.ending != Ending::OpenQuote
                 && cells.iter().all(is_void)
                 && (body.is_plain || cells.len() < columns.max(2));
-            if record.ending == Ending::OpenQuote && line.iter().any(|&byte| is_newline(byte)) {
+            let is_open = record.ending == Ending::OpenQuote;
+            if is_blank || is_comment(body, line, is_whole || is_open) {
+            } else if is_open && record.bytes.end < text.len() {
+                return Err(invalid!(
+                    "{} starts with # and leaves a quotation mark open; start a comment with \"# \", or put the first cell of a row in quotes",
+                    here()
+                ));
+            } else if is_open && line.iter().any(|&byte| is_newline(byte)) {
                 return Err(invalid!("{}: a quotation mark is never closed", here()));
-            } else if is_blank || is_comment(body, line, is_whole) {
             } else if record.ending != Ending::Newline && is_cut(body, text, &record, cells.len()) {
                 self.warning = Some(format!(
                     "the last line is unterminated and incomplete, as if the file was cut short, and is left out: {}",

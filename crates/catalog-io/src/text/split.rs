@@ -69,7 +69,7 @@ impl Span {
 pub(super) enum Ending {
     Newline,
     EndOfText,
-    /// The text ended inside quotes.
+    /// The text, or a line that begins with `#`, ended inside quotes.
     OpenQuote,
 }
 
@@ -88,6 +88,16 @@ enum Quote {
 
 pub(super) fn is_newline(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
+}
+
+/// Where the line at `start` ends, if it begins with `#`. It may be a comment, so no quotation mark
+/// in it reaches the next line.
+#[inline]
+fn end_of_hashed_line(text: &[u8], start: usize) -> Option<usize> {
+    let line = &text[start..];
+    let first = line.iter().find(|byte| !matches!(byte, b' ' | b'\t'));
+    (first == Some(&b'#'))
+        .then(|| start + memchr::memchr2(b'\n', b'\r', line).unwrap_or(line.len()))
 }
 
 impl Separator {
@@ -129,7 +139,14 @@ impl Separator {
         while !matches!(self, Self::Fixed(_))
             && let Some(open) = memchr::memchr(b'"', &text[from..]).map(|found| from + found)
         {
-            whole = after_last_line(from..open).unwrap_or(whole);
+            let line = after_last_line(from..open);
+            whole = line.unwrap_or(whole);
+            if (line.is_some() || from == 0)
+                && let Some(end) = end_of_hashed_line(text, whole)
+            {
+                from = end;
+                continue;
+            }
             let before = text[..open]
                 .iter()
                 .rfind(|&&byte| byte != b' ' || self.ends_cell(byte));
@@ -218,7 +235,7 @@ impl<'a> Splitter<'a> {
     /// Returns where the record ends, and whether that is inside quotes.
     fn delimited_cells<const BLANKS: bool>(&mut self, spans: &mut Vec<Span>) -> (usize, bool) {
         let (text, mut start) = (self.text, self.position);
-        let mut may_open = true;
+        let (mut may_open, mut reach) = (true, None);
         loop {
             let mut at = self.next_mark();
             let mut byte = text.get(at).copied().unwrap_or(b'\n');
@@ -229,9 +246,15 @@ impl<'a> Splitter<'a> {
             } else if std::mem::take(&mut may_open)
                 && text[start..at].iter().all(|&byte| byte == b' ')
             {
-                match self.separator.quote(text, at) {
+                let end = *reach.get_or_insert_with(|| {
+                    end_of_hashed_line(text, self.position).unwrap_or(text.len())
+                });
+                match self.separator.quote(&text[..end], at) {
                     Quote::Literal => continue,
-                    Quote::Open => return (text.len(), true),
+                    Quote::Open => {
+                        self.look_from(text.len().min(end + 1));
+                        return (end, true);
+                    }
                     Quote::ClosedAt(close) => {
                         spans.push(Span::quoted(at, close));
                         self.look_from(close + 1);
