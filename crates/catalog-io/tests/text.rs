@@ -189,6 +189,11 @@ fn broken_text_is_refused_with_its_line() {
         "line 3: a quotation mark is never closed",
     );
     refuse(b"a,b\n1,x\n2,caf\xe9\n", "line 3, column b");
+    refuse("a,b\n1,2\n3,\u{0}4\n", "line 3 has a NUL byte");
+    refuse(
+        format!("a,b\n{}3,\u{0}4\n", "1,2\n".repeat(100)),
+        "line 102 has a NUL byte",
+    );
     refuse("", "empty");
     refuse(b"PK\x03\x04", "spreadsheet");
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::body::Body;
-use super::lines::place;
+use super::lines::{nul_byte, place};
 use super::scan::{any_of, with_window};
 use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
 use crate::error::{excerpt, invalid};
@@ -51,8 +51,8 @@ impl Grid {
     fn fill_regular(&mut self, text: &[u8], separator: u8) -> bool {
         let is_bare_return = |at: usize| text.get(at + 1) != Some(&b'\n');
         if text.last() != Some(&b'\n')
-            || memchr::memchr2_iter(b'"', b'\r', text)
-                .any(|at| text[at] == b'"' || is_bare_return(at))
+            || memchr::memchr3_iter(b'"', 0, b'\r', text)
+                .any(|at| text[at] != b'\r' || is_bare_return(at))
         {
             return false;
         }
@@ -70,6 +70,11 @@ impl Grid {
     }
 
     fn fill_any(&mut self, body: &Body, text: &[u8], offset: u64) -> io::Result<()> {
+        if body.is_plain
+            && let Some(at) = memchr::memchr(0, text)
+        {
+            return Err(nul_byte(&body.input, offset + at as u64));
+        }
         let (mut splitter, columns) = (Splitter::new(text, &body.separator), self.columns);
         self.rows = 0;
         self.spans.clear();

@@ -81,3 +81,11 @@ pub(super) fn place(input: &Input, offset: u64) -> String {
     }
     format!("line {number}")
 }
+
+/// The refusal of text that has a NUL byte in the line at `offset`.
+pub(super) fn nul_byte(input: &Input, offset: u64) -> io::Error {
+    invalid!(
+        "{} has a NUL byte: the file is damaged, or UTF-16 without a byte-order mark, or in a binary format other than FITS and Parquet",
+        place(input, offset)
+    )
+}

@@ -3,11 +3,10 @@
 use std::io;
 use std::ops::Range;
 
-use super::lines::Lines;
+use super::lines::{Lines, nul_byte};
 use super::number;
 use super::separator::{cell_counts, commonest, likeliest_separator};
 use super::split::{Ending, Separator, Span, Splitter};
-use crate::error::invalid;
 use crate::input::Input;
 use crate::limits;
 
@@ -93,9 +92,7 @@ impl Sample {
             length = end;
             limits::check(length, limits::HEADER_BYTES, "bytes of header")?;
             if line.text.contains('\0') {
-                return Err(invalid!(
-                    "this is neither text nor a binary table format that can be read (FITS, Parquet)"
-                ));
+                return Err(nul_byte(input, line.start));
             }
             if let (0, [b's', b'e', b'p', b'=', byte]) = (start, line.text.as_bytes()) {
                 announced = Some(Separator::Byte(*byte)).filter(|_| b",;|\t".contains(byte));
