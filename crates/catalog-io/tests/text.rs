@@ -61,7 +61,8 @@ fn a_column_gets_a_type_only_if_no_value_changes() {
         ("(1, 2.5)|(NaN, 4)", "Array: (1.0, 2.5)|(NaN, 4.0)"),
         ("1,234|5,678", "Utf8: 1,234|5,678"),
         ("1,234|5,6", "Float64: 1.234|5.6"),
-        ("1,234|5,6|faint", "Utf8: 1.234|5.6|faint"),
+        ("1,234|5,6|faint", "Utf8: 1,234|5,6|faint"),
+        ("1,2|3,10|4,5,6", "Utf8: 1,2|3,10|4,5,6"),
         ("\"Big\" one|5\" wide", "Utf8: \"Big\" one|5\" wide"),
     ] {
         let rows: String = cells
@@ -73,6 +74,18 @@ fn a_column_gets_a_type_only_if_no_value_changes() {
             format!("x {expected}")
         );
     }
+}
+
+#[test]
+fn a_list_stays_as_it_is_and_makes_no_decimal_mark_of_other_commas() {
+    assert_eq!(
+        shown(&read("refs,n\n\"3,10\",\"1,234\"\n\"4,5,6\",\"5,678\"\n")),
+        ["refs Utf8: 3,10|4,5,6", "n Utf8: 1,234|5,678"]
+    );
+    assert_eq!(
+        shown(&read("refs;z\n3,10;0,5\n4,5,6;1,234\n")),
+        ["refs Utf8: 3,10|4,5,6", "z Float64: 0.5|1.234"]
+    );
 }
 
 #[test]

@@ -122,6 +122,9 @@ impl Body {
             (parser.decimal_comma, parser.unguard) = (commas && seen.has_commas(), self.is_plain);
             parsers.push(parser);
         }
+        if commas {
+            self.report_decimal_commas(&fields, &evidence);
+        }
         let header = self.header.clone();
         Ok(Table {
             fields,
@@ -133,6 +136,26 @@ impl Body {
                 parsers,
             }),
         })
+    }
+
+    /// Says where commas were guessed to be decimal marks, and where they could not be read so.
+    fn report_decimal_commas(&self, fields: &[Field], evidence: &[Evidence]) {
+        let names = |is_listed: fn(bool, &Evidence) -> bool| {
+            let listed = (fields.iter().zip(evidence))
+                .filter(|(field, seen)| is_listed(field.data_type().is_numeric(), seen));
+            let names: Vec<_> = listed.map(|(field, _)| field.name().as_str()).collect();
+            (!names.is_empty()).then(|| names.join(", "))
+        };
+        if self.separator != Separator::Byte(b';')
+            && let Some(names) = names(|is_numeric, seen| is_numeric && seen.has_commas())
+        {
+            tracing::warn!("commas are read as decimal marks (1,5 as 1.5) in: {names}");
+        }
+        if let Some(names) = names(|is_numeric, seen| !is_numeric && seen.has_unsure_commas()) {
+            tracing::warn!(
+                "cells such as 1,234 stay text, because not all others are numbers with decimal commas, in: {names}"
+            );
+        }
     }
 
     /// Takes blocks from `next` until there are none left or one is bad.

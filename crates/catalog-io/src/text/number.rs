@@ -15,8 +15,8 @@ pub fn is_missing(cell: &str) -> bool {
 /// The number in a cell of text, or `None` if it is [missing](is_missing) or not a number.
 ///
 /// Besides the usual forms it takes a typographic minus, Fortran's `1.5D+03`, and a decimal comma
-/// (`1,5`). `1,234` alone could be either of two numbers, and is `None`; in a file that shows
-/// itself to use decimal commas, the reader has already made it `1.234`.
+/// (`1,5`). `1,234` alone could be either of two numbers, and is `None`; in a column of numbers
+/// with decimal commas, the reader has already made it 1.234.
 pub fn parse_number(cell: &str) -> Option<f64> {
     let cell = cell.trim().as_bytes();
     float::<f64>(cell, !is_grouped(cell, b',')).filter(|value| !value.is_nan())

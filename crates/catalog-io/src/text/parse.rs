@@ -206,8 +206,6 @@ impl CellParser {
                 .ok_or_else(|| BadCell::new(row, cell, &DataType::Utf8))?;
             if text.is_empty() || text.as_bytes() == self.null {
                 builder.append_null();
-            } else if self.decimal_comma && number::float::<f64>(text.as_bytes(), true).is_some() {
-                builder.append_value(text.replace(',', "."));
             } else {
                 builder.append_value(if self.unguard {
                     spreadsheet::unguard(&text)

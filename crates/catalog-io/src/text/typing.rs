@@ -28,6 +28,8 @@ const WORD: u16 = 1 << 10;
 const TEXT: u16 = 1 << 11;
 /// A number with more digits or a larger exponent than any type holds.
 const OVERSIZED: u16 = 1 << 12;
+/// A comma that may be separating thousands.
+const UNSURE_COMMA: u16 = 1 << 13;
 
 /// The kinds of cell seen in a column. Merging is commutative, so threads can share the rows.
 #[derive(Debug, Clone, Copy, Default)]
@@ -102,6 +104,10 @@ impl Evidence {
         self.scalars & COMMA != 0
     }
 
+    pub(super) fn has_unsure_commas(&self) -> bool {
+        self.scalars & UNSURE_COMMA != 0
+    }
+
     /// The column's type. A `declared` numeric type stands if every cell agrees with it.
     pub(super) fn data_type(&self, declared: &DataType, decimal_comma: bool) -> DataType {
         let mut kinds = self.scalars;
@@ -146,7 +152,8 @@ impl Evidence {
 }
 
 /// Whether commas in numbers are decimal marks: more columns use them than use points, and either
-/// cells are divided by semicolons or some comma cannot be separating thousands.
+/// cells are divided by semicolons or some comma in a column of numbers cannot be separating
+/// thousands.
 pub(super) fn uses_decimal_commas(columns: &[Evidence], has_semicolons: bool) -> bool {
     let count = |kind| {
         columns
@@ -154,7 +161,8 @@ pub(super) fn uses_decimal_commas(columns: &[Evidence], has_semicolons: bool) ->
             .filter(|column| column.scalars & kind != 0)
             .count()
     };
-    count(COMMA) > count(POINT) && (has_semicolons || count(SURE_COMMA) > 0)
+    let is_sure = |column: &Evidence| column.scalars & (SURE_COMMA | TEXT) == SURE_COMMA;
+    count(COMMA) > count(POINT) && (has_semicolons || columns.iter().any(is_sure))
 }
 
 fn scalar_type(kinds: u16) -> DataType {
@@ -246,7 +254,7 @@ fn unusual_kind(cell: &[u8], whole_digits: usize) -> u16 {
             FLOAT | OVERSIZED
         }
         Some(_) if cell.contains(&b'.') => FLOAT | POINT,
-        Some(_) if number::is_grouped(cell, b',') => FLOAT | COMMA,
+        Some(_) if number::is_grouped(cell, b',') => FLOAT | COMMA | UNSURE_COMMA,
         Some(_) if cell.contains(&b',') => FLOAT | COMMA | SURE_COMMA,
         Some(_) => FLOAT,
         None if number::missing(cell) => WORD,
