@@ -133,6 +133,41 @@ fn units_are_found_in_headings_and_under_them() {
 }
 
 #[test]
+fn a_first_row_without_numbers_is_not_taken_for_units() {
+    for (file, expected) in [
+        ("name,z,flux\nAB Aur,,\nB,0.1,2\n", "name Utf8: AB Aur|B"),
+        ("name,z\nKM 12,nan\nB,0.1\n", "name Utf8: KM 12|B"),
+        (
+            "name,z,note\nA,,counts too low\nB,0.1,ok\n",
+            "name Utf8: A|B",
+        ),
+        ("name,z,note\nA,,counts too low\nB,0.1,\n", "name Utf8: A|B"),
+        (
+            "name,z,flux\nM 77,,counts too low\nB,0.1,2\n",
+            "name Utf8: M 77|B",
+        ),
+        ("z,flux\n--,--\n0.1,2\n", "z Float64: ~|0.1"),
+        ("name,z\nA,\n---,---\nB,1\n", "name Utf8: A|---|B"),
+        ("name,z\n# AB Aur,\nB,1\n", "name Utf8: B"),
+    ] {
+        assert_eq!(shown(&read(file))[0], expected, "{file}");
+    }
+}
+
+#[test]
+fn units_stand_above_figures_of_any_kind() {
+    for (file, expected) in [
+        ("name,ra\n,h:m:s\nA,00:01:02\n", "ra [h:m:s] Utf8: 00:01:02"),
+        ("name,flux\nunits,mJy\nA,2\n", "flux [mJy] Int64: 2"),
+        ("z,flux\n,mJy\n0.1,\n", "flux [mJy] Float64: ~"),
+        ("name,age\n,yr\n---,---\nA,2\n", "age [yr] Int64: 2"),
+    ] {
+        assert_eq!(shown(&read(file))[1], expected, "{file}");
+    }
+    refuse("z flux\n  mJy\n--- ---\n0.1 2\n", "line 2 has 1 cells");
+}
+
+#[test]
 fn tables_without_a_header_or_without_rows() {
     assert_eq!(
         shown(&read(" 1 2.5\n 3 4\n")),

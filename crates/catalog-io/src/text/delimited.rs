@@ -9,8 +9,8 @@ use arrow_schema::{DataType, Field};
 use super::body::Body;
 use super::headings;
 use super::lines::{Lines, place};
-use super::sample::{Comment, Row, Sample};
-use super::split::Separator;
+use super::sample::{Row, Sample};
+use super::units::{are_units, under_header};
 use crate::column::{Notes, keys};
 use crate::error::invalid;
 use crate::input::Input;
@@ -55,7 +55,8 @@ fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
     let (mut fields, first_row) = header(&sample).map_err(|(offset, problem)| {
         invalid!("{}: {problem}", place(input, bytes.start + offset as u64))
     })?;
-    let is_vizier = describe_vizier_columns(&sample, &mut fields);
+    describe_vizier_columns(&sample, &mut fields);
+    let is_vizier = sample.is_vizier();
     let rule = sample
         .rows
         .iter()
@@ -129,44 +130,13 @@ fn commented_header(sample: &Sample, at: usize) -> Header {
                 .all(|name| Row::is_number(name) || Row::is_rule(name))
         });
     let fields = match (candidates.next(), candidates.next()) {
-        (Some(units), Some(names)) if are_units(&units) => with_units(named(&names), &units),
+        (Some(units), Some(names)) if are_units(&units, &sample.rows[at..], headings::is_unit) => {
+            with_units(named(&names), &units)
+        }
         (Some(names), _) => named(&names),
         (None, _) => named(&vec![String::new(); width]),
     };
     Ok((fields, first.start))
-}
-
-/// The units in the lines between a header and its rows, and where those lines end.
-fn under_header(sample: &Sample, header: &Row, rest: &[Row]) -> Option<(Vec<String>, usize)> {
-    let is_next = |comment: &&Comment| (header.end..=header.end + 1).contains(&comment.start);
-    if let Some(comment) = sample.comments.iter().find(is_next) {
-        let units = sample.commented_cells(comment);
-        let is_aligned = units.len() == header.cells.len()
-            || (sample.separator != Separator::Blanks && units.len() > 1);
-        if is_aligned && are_units(&units) {
-            return Some((units, comment.end));
-        }
-    }
-    let is_rule = |row: &Row| {
-        row.cells.iter().all(|cell| Row::is_rule(cell))
-            && row.cells.iter().any(|cell| cell.len() > 2)
-    };
-    let are_units_of = |units: &Row, data: &Row| {
-        let are_dashes = units.cells.iter().all(|unit| Row::is_rule(unit))
-            && (units.cells.iter().zip(&data.cells))
-                .any(|(unit, cell)| !unit.is_empty() && Row::is_number(cell));
-        units.cells.len() == data.cells.len()
-            && data.has_numbers()
-            && (are_dashes || are_units(&units.cells))
-    };
-    match rest {
-        [rule, ..] if is_rule(rule) => Some((Vec::new(), rule.end)),
-        [units, rule, ..] if is_rule(rule) && !units.has_numbers() => {
-            Some((units.cells.clone(), rule.end))
-        }
-        [units, data, ..] if are_units_of(units, data) => Some((units.cells.clone(), units.end)),
-        _ => None,
-    }
 }
 
 fn named(headings: &[String]) -> Vec<Field> {
@@ -174,11 +144,6 @@ fn named(headings: &[String]) -> Vec<Field> {
         .iter()
         .map(|heading| headings::field(heading))
         .collect()
-}
-
-fn are_units(cells: &[String]) -> bool {
-    cells.iter().any(|cell| headings::is_unit(cell))
-        && !cells.iter().any(|cell| Row::is_number(cell))
 }
 
 fn with_units(fields: Vec<Field>, units: &[String]) -> Vec<Field> {
@@ -196,8 +161,8 @@ fn with_units(fields: Vec<Field>, units: &[String]) -> Vec<Field> {
     fields.into_iter().zip(units).map(note).collect()
 }
 
-/// Applies the `#Column` lines of a VizieR answer, and says whether there were any.
-fn describe_vizier_columns(sample: &Sample, fields: &mut [Field]) -> bool {
+/// Applies the `#Column` lines of a VizieR answer.
+fn describe_vizier_columns(sample: &Sample, fields: &mut [Field]) {
     let described: HashMap<&str, Vec<&str>> = (sample.comments.iter())
         .filter_map(|comment| comment.text.strip_prefix("#Column\t")?.split_once('\t'))
         .map(|(name, rest)| (name, rest.split('\t').collect()))
@@ -222,5 +187,4 @@ fn describe_vizier_columns(sample: &Sample, fields: &mut [Field]) -> bool {
             )
             .noting(keys::UCD, ucd.unwrap_or_default());
     }
-    !described.is_empty()
 }

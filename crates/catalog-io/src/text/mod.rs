@@ -5,6 +5,7 @@
 
 mod body;
 mod cds;
+mod content;
 mod delimited;
 pub(crate) mod ecsv;
 mod grid;
@@ -20,6 +21,7 @@ mod separator;
 mod split;
 mod spreadsheet;
 mod typing;
+mod units;
 mod writer;
 mod yaml;
 

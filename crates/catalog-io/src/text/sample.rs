@@ -130,6 +130,15 @@ impl Sample {
         })
     }
 
+    /// Whether VizieR's `#Column` lines describe the table.
+    pub(super) fn is_vizier(&self) -> bool {
+        let described =
+            |comment: &Comment| Some(comment.text.strip_prefix("#Column\t")?.contains('\t'));
+        self.comments
+            .iter()
+            .any(|comment| described(comment) == Some(true))
+    }
+
     /// The first row that spans the table; those above it are titles.
     pub(super) fn first_full_row(&self) -> Option<usize> {
         let is_full = |(at, row): &(usize, &Row)| {
