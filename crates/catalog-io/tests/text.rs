@@ -198,6 +198,20 @@ fn tables_without_a_header_or_without_rows() {
 }
 
 #[test]
+fn a_markdown_table_has_all_its_rows() {
+    for rule in ["|------|---|", "| :--- | --: |", "|-|-|"] {
+        for rows in 1..=4 {
+            let table = read(format!(
+                "| name | z |\n{rule}\n{}",
+                "| A | 0.1 |\n".repeat(rows)
+            ));
+            let expected = format!("z Float64: {}", vec!["0.1"; rows].join("|"));
+            assert_eq!(shown(&table).last(), Some(&expected), "{rule}");
+        }
+    }
+}
+
+#[test]
 fn a_name_that_starts_with_a_hash_is_no_comment() {
     assert_eq!(shown(&read("id,z\n#1,0.5\n#2,0.6\n"))[0], "id Utf8: #1|#2");
 }

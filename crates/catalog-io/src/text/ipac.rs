@@ -53,6 +53,11 @@ pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Option<Body>>
         .map(data_type)
         .collect();
     let has_keywords = input.up_to(bytes.start, 1)? == b"\\";
+    // Markdown has a rule where IPAC has types, and bars around its rows too.
+    let is_rule = |line: &String| line.contains('-') && line.chars().all(|c| "|- ".contains(c));
+    if !has_keywords && barred.len() > 2 && is_rule(&barred[1]) {
+        return Ok(None);
+    }
     let types = match types {
         Some(types)
             if !types.is_empty()

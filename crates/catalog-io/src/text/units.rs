@@ -24,14 +24,14 @@ pub(super) fn under_header(
     }
     let (first, later) = rest.split_first()?;
     let cells = &first.cells;
-    if is_rule(first) {
+    if is_rule(first, &sample.separator) {
         if !sample.is_vizier() {
             tracing::info!("skipped a row of dashes under the header");
         }
         return Some((Vec::new(), first.end));
     }
     let (next, below) = later.split_first()?;
-    let is_ruled = is_rule(next);
+    let is_ruled = is_rule(next, &sample.separator);
     if is_ruled && sample.is_vizier() {
         return Some((cells.clone(), next.end));
     }
@@ -63,8 +63,23 @@ pub(super) fn under_header(
     Some((cells.clone(), last.end))
 }
 
-fn is_rule(row: &Row) -> bool {
-    row.cells.iter().all(|cell| Row::is_rule(cell)) && row.cells.iter().any(|cell| cell.len() > 2)
+/// Markdown's rule lies between outer bars. It may be short, and have colons that align the columns.
+fn is_rule(row: &Row, separator: &Separator) -> bool {
+    match &row.cells[..] {
+        [left, cells @ .., right]
+            if *separator == Separator::Byte(b'|')
+                && left.is_empty()
+                && right.is_empty()
+                && cells.iter().all(|cell| cell.contains('-')) =>
+        {
+            cells
+                .iter()
+                .all(|cell| Row::is_rule(cell.trim_matches(':')))
+        }
+        cells => {
+            cells.iter().all(|cell| Row::is_rule(cell)) && cells.iter().any(|cell| cell.len() > 2)
+        }
+    }
 }
 
 /// The words of a line that stand above columns of words, and so may describe a source.
