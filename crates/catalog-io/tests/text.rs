@@ -212,6 +212,26 @@ fn a_markdown_table_has_all_its_rows() {
 }
 
 #[test]
+fn names_behind_a_hash_need_no_number_in_the_first_row() {
+    for file in [
+        "#name,ra,dec\nA,00:01:02,+10:00:00\nB,00:02:02,+11:00:00\n",
+        "# name ra\n# -- h:m:s\n# ------\nA 00:01:02\nB 00:02:02\n",
+        "#name,z\nA,\nB,0.1\n",
+        "#name,z,flux\nA,0.1,faint\nB,0.2,3\n",
+        "#name,type\nA,blazar\nB,quasar\n",
+        "# name type\nA sy1\nB sy2\n",
+        // These comments only happen to have as many cells as the table.
+        "# My sources\nname z\nA 0.1\nB 0.2\n",
+        "# My sources\nname type\nA sy1\nB sy2\n",
+        "# Made today, by me\nname,type\nA,sy1\nB,sy2\n",
+        "#SDSS,DR16\nname,z\nA,0.1\nB,0.2\n",
+        "#Table1\nname\nA\nB\n",
+    ] {
+        assert_eq!(shown(&read(file))[0], "name Utf8: A|B", "{file}");
+    }
+}
+
+#[test]
 fn a_name_that_starts_with_a_hash_is_no_comment() {
     assert_eq!(shown(&read("id,z\n#1,0.5\n#2,0.6\n"))[0], "id Utf8: #1|#2");
 }

@@ -7,12 +7,14 @@ use std::ops::Range;
 use arrow_schema::{DataType, Field};
 
 use super::body::Body;
+use super::content::{Content, cells_above, has_digit};
 use super::headings;
 use super::lines::{Lines, place};
 use super::sample::{Row, Sample};
+use super::split::Separator;
 use super::units::{are_units, under_header};
 use crate::column::{Notes, keys};
-use crate::error::invalid;
+use crate::error::{excerpt, invalid};
 use crate::input::Input;
 use crate::limits;
 use crate::table::Candidate;
@@ -87,7 +89,7 @@ fn header(sample: &Sample) -> Header {
         };
     };
     let (first, rest) = (&sample.rows[at], &sample.rows[at + 1..]);
-    if first.is_data_like(rest) {
+    if first.is_data_like(rest) || follows_commented_names(sample, first, rest) {
         return commented_header(sample, at);
     }
     if first.cells.iter().any(|name| name.contains('\u{fffd}')) {
@@ -102,6 +104,59 @@ fn header(sample: &Sample) -> Header {
     let fields = named(&first.cells[..sample.width_of(first)]);
     let (units, end) = under_header(sample, first, rest).unwrap_or((Vec::new(), first.end));
     Ok((with_units(fields, &units), end))
+}
+
+/// Whether the last comment above `first` names the columns, so that `first` is a row although its
+/// numbers do not show it. Where the rows below leave that open, the choice is reported.
+fn follows_commented_names(sample: &Sample, first: &Row, rest: &[Row]) -> bool {
+    let comment = (sample.comments.iter().rev())
+        .filter(|comment| comment.start < first.start)
+        .map(|comment| (comment, sample.commented_cells(comment)))
+        .find(|(_, names)| !names.iter().all(|name| Row::is_rule(name)));
+    let Some((comment, names)) = comment.filter(|(comment, names)| {
+        names.len() == first.cells.len()
+            && !sample.is_vizier()
+            && !comment.text.starts_with("#Table")
+    }) else {
+        return false;
+    };
+    let above_figures = cells_above(Content::Figure, &first.cells, rest);
+    let count = |content| {
+        above_figures
+            .iter()
+            .filter(|cell| Content::of_cell(cell) == content)
+            .count()
+    };
+    let (figures, words) = (count(Content::Figure), count(Content::Word));
+    if words == 0 && !above_figures.is_empty() {
+        return true;
+    }
+    // Prose has blanks: within its cells, or else after the `#`.
+    let are_words = named(&names)
+        .iter()
+        .all(|field| !field.name().contains(' '));
+    let is_terse = names.len() > 1
+        && (sample.separator != Separator::Blanks || !comment.text.trim_start().starts_with("# "));
+    if !are_words || (words > figures && !is_terse) {
+        return false;
+    }
+    let is_row = match words {
+        0 => is_terse || first.cells.iter().any(|cell| has_digit(cell)),
+        _ => figures >= words,
+    };
+    let (comment, row) = (
+        excerpt(comment.text.as_bytes()),
+        excerpt(first.cells.join(", ").as_bytes()),
+    );
+    let (taken, other) = if is_row {
+        (comment, row)
+    } else {
+        (row, comment)
+    };
+    tracing::warn!(
+        "the column names are taken from {taken}, not from {other}; to settle it, start the file with the names, without a #"
+    );
+    is_row
 }
 
 /// The header of a table whose first row, `sample.rows[at]`, is data: in a comment, or nowhere.
