@@ -56,6 +56,8 @@ pub(crate) struct Datum {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Observation {
     pub(crate) redshift: f64,
+    /// log10(1 + z).
+    pub(crate) log_stretch: f64,
     /// At least two, from blue to red.
     pub(crate) detections: Vec<Datum>,
     pub(crate) limits: Vec<Datum>,
@@ -71,6 +73,7 @@ impl Observation {
     /// Room for an observation, which [`Observer::observe_into`] fills.
     pub(crate) const BLANK: Self = Self {
         redshift: f64::NAN,
+        log_stretch: f64::NAN,
         detections: Vec::new(),
         limits: Vec::new(),
         log_l2kev: f64::NAN,
@@ -211,26 +214,30 @@ impl Observer {
         limits.clear();
         // The logarithms of many bands take little longer than one.
         for channels in self.channels.chunks(BANDS_AT_ONCE) {
-            let (mut continuum_jy, known) = ([1.0; BANDS_AT_ONCE], detections.len());
+            // Detections fill this from the front, and limits from the back.
+            let mut continuum_jy = [1.0; BANDS_AT_ONCE];
+            let known = (detections.len(), limits.len());
             for channel in channels {
                 let photometry = &source.photometry[channel.band];
-                if let Some(limit) = photometry.upper_limit_jy() {
-                    if let Some((mut datum, limit_jy)) = channel.datum(&frame, limit) {
-                        datum.point.log_luminosity += log10(limit_jy);
-                        limits.push(datum);
+                if photometry.is_detection() {
+                    let measured = (photometry.flux_jy, photometry.error_jy);
+                    if let Some((datum, flux_jy)) = channel.datum(&frame, measured) {
+                        continuum_jy[detections.len() - known.0] = flux_jy;
+                        detections.push(datum);
                     }
-                } else if photometry.is_detection()
-                    && let Some((datum, flux_jy)) =
-                        channel.datum(&frame, (photometry.flux_jy, photometry.error_jy))
+                } else if let Some(limit) = photometry.upper_limit_jy()
+                    && let Some((datum, limit_jy)) = channel.datum(&frame, limit)
                 {
-                    continuum_jy[detections.len() - known] = flux_jy;
-                    detections.push(datum);
+                    continuum_jy[BANDS_AT_ONCE - 1 - (limits.len() - known.1)] = limit_jy;
+                    limits.push(datum);
                 }
             }
             log10_each(&mut continuum_jy);
-            for (datum, log_jy) in detections[known..].iter_mut().zip(&continuum_jy) {
-                datum.point.log_luminosity += log_jy;
-            }
+            let detected = detections[known.0..].iter_mut().zip(&continuum_jy);
+            let limited = limits[known.1..].iter_mut().zip(continuum_jy.iter().rev());
+            detected
+                .chain(limited)
+                .for_each(|(datum, log_jy)| datum.point.log_luminosity += log_jy);
         }
         if detections.len() < 2 {
             return Err(Status::TooFewBands);
@@ -242,7 +249,7 @@ impl Observer {
         } else {
             status
         };
-        observation.redshift = source.redshift;
+        (observation.redshift, observation.log_stretch) = (source.redshift, frame.log_stretch);
         observation.log_l2kev = source.log_l2kev;
         observation.host_fraction = if self.has_host {
             source.host_fraction

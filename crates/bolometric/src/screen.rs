@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use impute::{Conditional, Measurement};
 
-use sed::{Point, log10};
+use sed::Point;
 
 use crate::completion::GAP_DEX;
 use crate::integral::LOG_4_UM;
@@ -301,10 +301,8 @@ fn measure(
     measurements: &mut Vec<Measurement>,
 ) -> Standing {
     measurements.clear();
-    for datum in &observation.detections {
-        measurements.push(prior.measurement(datum));
-    }
-    let standing = prior.standing(log10(1.0 + observation.redshift), measurements);
+    measurements.extend(prior.band_measurements(observation));
+    let standing = prior.standing(observation.log_stretch, measurements);
     for measurement in measurements.iter_mut() {
         measurement.value -= standing.shift_dex;
     }

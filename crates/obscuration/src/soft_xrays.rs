@@ -218,10 +218,10 @@ impl SoftXrays {
     pub(crate) fn flux_2_10(&self, cells: &[Measurement]) -> f64 {
         let nearest = self.ratios.iter().find_map(|[_, harder]| {
             let (harder, value) = harder.as_ref().map(|ratio| (ratio, ratio.value(cells)))?;
-            let distance = |&i: &usize| (harder.curve[i] - value).abs();
-            (0..SPECTRA)
-                .filter(|_| value.is_finite())
-                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            let passed = |pair: &[f64]| usize::from(0.5 * (pair[0] + pair[1]) < value);
+            value
+                .is_finite()
+                .then(|| harder.curve.windows(2).map(passed).sum())
         });
         let by_route = |route: &FluxRoute| {
             route.factors[nearest.unwrap_or(0)]

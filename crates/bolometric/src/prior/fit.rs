@@ -3,7 +3,6 @@
 use impute::{Component, Measurement, Mixture, MixtureParams};
 use rayon::prelude::*;
 use regress::{median, quantiles};
-use sed::log10;
 
 use super::{FEATURES, GRID, NODES, Prior, redshift_measurement};
 use crate::integral::LOG_5100_AA;
@@ -85,7 +84,7 @@ impl Prior {
                 fit.reject_wild_bands();
             }
             let mut row: Vec<_> = self.band_measurements(&fit.observation).collect();
-            row.push(redshift_measurement(log10(1.0 + observation.redshift)));
+            row.push(redshift_measurement(observation.log_stretch));
             row
         };
         sample.par_iter().map(row).collect()
@@ -118,8 +117,8 @@ impl Prior {
     /// Records the reach of the training sample.
     fn describe(&mut self, sample: &[&Observation]) {
         let reach = |values: Vec<f64>| quantiles(&values, [0.002, 0.998]);
-        let log_stretch = |observation: &Observation| log10(1.0 + observation.redshift);
-        self.log_stretch = reach(sample.iter().map(|source| log_stretch(source)).collect());
+
+        self.log_stretch = reach(sample.iter().map(|source| source.log_stretch).collect());
         self.mean_seds = self.log_stretch.map(|end| mean_sed_at(&self.mixture, end));
         let (mut levels, mut log_l5100, mut bluest) = (Vec::new(), Vec::new(), Vec::new());
         for source in sample {
@@ -127,7 +126,7 @@ impl Prior {
             let bands: Vec<_> = self.band_measurements(&fit.observation).collect();
             levels.push(self.level(fit.standing.log_stretch, &bands));
             log_l5100.push(fit.predicted(LOG_5100_AA));
-            bluest.push(source.log_coverage_aa().0 + log_stretch(source));
+            bluest.push(source.log_coverage_aa().0 + source.log_stretch);
         }
         // The extremes are partly luck, of variability and noise.
         self.level_dex = quantiles(&levels, [0.025, 0.975]);

@@ -84,7 +84,12 @@ impl Prior {
     pub(crate) fn measurement(&self, datum: &Datum) -> Measurement {
         let probe = self.probe(datum.point.log_wavelength_aa);
         // The fitted scatter already holds that of the training sample's sight lines.
-        let scatter = probe.variance.max(1.2 * datum.sightline_dex.powi(2));
+        let sightline = 1.2 * datum.sightline_dex.powi(2);
+        let scatter = if probe.variance > sightline {
+            probe.variance
+        } else {
+            sightline
+        };
         Measurement {
             value: datum.point.log_luminosity,
             variance: datum.error_dex.powi(2) + scatter,

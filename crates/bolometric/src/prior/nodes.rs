@@ -14,7 +14,7 @@ const NODES_AA: [f64; NODES] = [
 const VARIABILITY_DEX: f64 = 0.055;
 
 /// Cells of log wavelength from 1 A, so narrow that none holds two nodes.
-const CELLS: usize = 128;
+const CELLS: usize = 256;
 const CELLS_PER_DEX: f64 = 16.0;
 
 /// What depends on the nodes alone.
@@ -59,8 +59,8 @@ impl Nodes {
     /// How many nodes lie at a wavelength or blueward of it.
     #[inline(always)]
     pub(crate) fn count_to(&self, log_wavelength_aa: f64) -> usize {
-        let cell = (log_wavelength_aa * CELLS_PER_DEX) as i32;
-        let (before, next) = self.cells[cell.clamp(0, CELLS as i32 - 1) as usize];
+        let cell = (log_wavelength_aa * CELLS_PER_DEX) as u8;
+        let (before, next) = self.cells[usize::from(cell)];
         before + usize::from(next <= log_wavelength_aa)
     }
 
@@ -68,7 +68,10 @@ impl Nodes {
     /// Beyond the nodes, the nearest end stands in.
     #[inline(always)]
     pub(super) fn place(&self, log_wavelength_aa: f64) -> (usize, f64) {
-        let node = self.count_to(log_wavelength_aa).clamp(1, NODES - 1) - 1;
+        let node = self
+            .count_to(log_wavelength_aa)
+            .saturating_sub(1)
+            .min(NODES - 2);
         let along = (log_wavelength_aa - self.log_aa[node]) * self.per_dex[node];
         (node, along.clamp(0.0, 1.0))
     }

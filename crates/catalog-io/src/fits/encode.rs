@@ -13,7 +13,7 @@ use crate::column::{Elements, Shape, with_integer};
 use crate::text::render::{Brackets, Renderer};
 
 /// Rows are filled this many bytes at a time, so that every column finds them in the cache.
-const CACHED_BYTES: usize = 128 << 10;
+const CACHED_BYTES: usize = 32 << 10;
 
 impl Elements {
     fn is_null(&self, index: usize) -> bool {
@@ -27,31 +27,40 @@ impl Elements {
         match (storage, self.values.data_type()) {
             (Storage::Logical, _) => {
                 let flags = self.values.as_boolean();
-                self.scatter(first, target, [0], |i| {
-                    [if flags.value(i) { b'T' } else { b'F' }]
-                });
+                self.scatter(
+                    first,
+                    target,
+                    [0],
+                    (first..flags.len()).map(|i| [if flags.value(i) { b'T' } else { b'F' }]),
+                );
             }
             (Storage::Float { .. }, DataType::Float32) => {
-                let values: &[f32] = self.values.as_primitive::<Float32Type>().values();
-                self.scatter(first, target, f32::NAN.to_be_bytes(), |i| {
-                    values[i].to_be_bytes()
-                });
+                let values = &self.values.as_primitive::<Float32Type>().values()[first..];
+                self.scatter(
+                    first,
+                    target,
+                    f32::NAN.to_be_bytes(),
+                    values.iter().map(|value| value.to_be_bytes()),
+                );
             }
             (Storage::Float { .. }, _) => {
-                let values: &[f64] = self.values.as_primitive::<Float64Type>().values();
-                self.scatter(first, target, f64::NAN.to_be_bytes(), |i| {
-                    values[i].to_be_bytes()
-                });
+                let values = &self.values.as_primitive::<Float64Type>().values()[first..];
+                self.scatter(
+                    first,
+                    target,
+                    f64::NAN.to_be_bytes(),
+                    values.iter().map(|value| value.to_be_bytes()),
+                );
             }
             (Storage::Integer { bytes, zero, null }, element) => with_integer!(element, T => {
                 let values: &[_] = self.values.as_primitive::<T>().values();
-                let stored = |i: usize| (i128::from(values[i]) - zero) as i64;
+                let stored = values[first..].iter().map(|&value| (i128::from(value) - zero) as i64);
                 let null = null.unwrap_or_default();
                 match bytes {
-                    1 => self.scatter(first, target, low::<1>(null), |i| low(stored(i))),
-                    2 => self.scatter(first, target, low::<2>(null), |i| low(stored(i))),
-                    4 => self.scatter(first, target, low::<4>(null), |i| low(stored(i))),
-                    _ => self.scatter(first, target, low::<8>(null), |i| low(stored(i))),
+                    1 => self.scatter(first, target, low::<1>(null), stored.map(low)),
+                    2 => self.scatter(first, target, low::<2>(null), stored.map(low)),
+                    4 => self.scatter(first, target, low::<4>(null), stored.map(low)),
+                    _ => self.scatter(first, target, low::<8>(null), stored.map(low)),
                 }
             }, _ => ()),
             (Storage::Text { bytes }, _) => self.store_text(first, bytes, target),
@@ -63,24 +72,36 @@ impl Elements {
         first: usize,
         target: Target<'_>,
         null: [u8; N],
-        value: impl Fn(usize) -> [u8; N],
+        mut values: impl Iterator<Item = [u8; N]>,
     ) {
-        let rows = target.rows.chunks_exact_mut(target.row_bytes);
-        if target.cell.len() == N && self.nulls.is_none() {
-            for (index, row) in (first..).zip(rows) {
-                row[target.cell.start..][..N].copy_from_slice(&value(index));
+        let Target {
+            rows,
+            row_bytes,
+            cell,
+        } = target;
+        assert!(cell.start <= cell.end && cell.end <= row_bytes);
+        let per_row = cell.len() / N;
+        if per_row == 1 {
+            for (row, value) in rows.chunks_exact_mut(row_bytes).zip(values) {
+                row[cell.start..][..N].copy_from_slice(&value);
             }
-            return;
+        } else {
+            for row in rows.chunks_exact_mut(row_bytes) {
+                for (place, value) in row[cell.clone()]
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .zip(&mut values)
+                {
+                    *place = value;
+                }
+            }
         }
-        let mut index = first;
-        for row in rows {
-            for place in row[target.cell.clone()].as_chunks_mut::<N>().0 {
-                *place = if self.is_null(index) {
-                    null
-                } else {
-                    value(index)
-                };
-                index += 1;
+        if let Some(nulls) = &self.nulls {
+            let missing = !&nulls.inner().slice(first, rows.len() / row_bytes * per_row);
+            for index in missing.set_indices() {
+                let place = index / per_row * row_bytes + cell.start + index % per_row * N;
+                rows[place..][..N].copy_from_slice(&null);
             }
         }
     }
