@@ -157,7 +157,7 @@ def main() -> None:
     for band in model["bands"]:
         for name in ("transmission", "lines"):
             band[name] = np.array(band[name])
-    seconds, _ = best(lambda: job(source, model, destination))
+    seconds, _ = best(lambda: job(source, model, destination), destination)
     report(seconds)
 
 

@@ -42,7 +42,7 @@ def main(known_path: str, new_path: str, out_path: str) -> None:
         table["log_nh"] = log_nh
         table.write(out_path, overwrite=True)
 
-    report(best(work)[0])
+    report(best(work, out_path)[0])
 
 
 if __name__ == "__main__":

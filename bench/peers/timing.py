@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -11,10 +12,15 @@ T = TypeVar("T")
 REPEAT_BELOW_SECONDS = 10.0
 
 
-def best(work: Callable[[], T]) -> tuple[float, T]:
-    """The shortest time of a few runs of `work` (one, if it is slow), and its result."""
+def best(work: Callable[[], T], output: str | None = None) -> tuple[float, T]:
+    """The shortest time of a few runs of `work` (one, if it is slow), and its result.
+
+    The file `output` is removed before each run, as agnometer's is.
+    """
     times = []
     for _ in range(int(os.environ.get("AGNOMETER_REPEATS", "3"))):
+        if output:
+            Path(output).unlink(missing_ok=True)
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)

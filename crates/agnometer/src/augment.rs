@@ -11,8 +11,8 @@ use crate::{
     tables::{Output, Stream, with_schema},
 };
 
-/// Rows that one thread takes at a time: few enough that their columns stay in its cache.
-const TASK_ROWS: usize = 2048;
+/// The usual [`Augment::task_rows`]: few enough that their columns stay in a thread's cache.
+pub(crate) const TASK_ROWS: usize = 2048;
 
 /// A job that adds columns to a table.
 pub(crate) struct Augment<'a, T> {
@@ -21,6 +21,8 @@ pub(crate) struct Augment<'a, T> {
     pub(crate) columns: &'a ResultColumns<T>,
     /// The model's description, for the header.
     pub(crate) model: Option<&'a str>,
+    /// The most rows that are computed together.
+    pub(crate) task_rows: usize,
 }
 
 impl<T: Send + Sync> Augment<'_, T> {
@@ -49,11 +51,12 @@ impl<T: Send + Sync> Augment<'_, T> {
                 self.columns.arrays(&results),
             ))
         };
+        let task_rows = self.task_rows;
         let compute = |batch: RecordBatch| {
             let rows = batch.num_rows();
-            let starts = (0..rows).into_par_iter().step_by(TASK_ROWS);
+            let starts = (0..rows).into_par_iter().step_by(task_rows);
             let results = starts
-                .flat_map_iter(|start| compute(&batch.slice(start, TASK_ROWS.min(rows - start))))
+                .flat_map_iter(|start| compute(&batch.slice(start, task_rows.min(rows - start))))
                 .collect();
             (batch, results)
         };

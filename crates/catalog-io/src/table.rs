@@ -60,7 +60,7 @@ pub(crate) fn in_parallel(
     count: usize,
     decode: impl Fn(usize) -> io::Result<Chunk> + Send + Sync + 'static,
 ) -> Chunks {
-    let wave = (4 * rayon::current_num_threads()).min(32);
+    let wave = (2 * rayon::current_num_threads()).min(32);
     Box::new((0..count).step_by(wave).flat_map(move |first| {
         match count - first {
             1 => vec![decode(first)],

@@ -1,6 +1,6 @@
 //! Distances in a flat universe of matter and a cosmological constant.
 
-use std::f64::consts::PI;
+use std::f64::consts::{LOG10_E, PI};
 use std::fmt;
 
 use crate::Error;
@@ -108,15 +108,20 @@ impl Cosmology {
                 .sqrt()
                 .recip()
         };
-        let sum: f64 = GAUSS_LEGENDRE
-            .iter()
-            .map(|&(node, weight)| weight * (integrand(node) + integrand(-node)))
-            .sum();
+        // In an array, so that the roots and quotients are taken several at a time.
+        let mut terms = [[0.0; 2]; GAUSS_LEGENDRE.len()];
+        for (terms, (node, weight)) in terms.iter_mut().zip(GAUSS_LEGENDRE) {
+            *terms = [weight * integrand(node), weight * integrand(-node)];
+        }
+        let [near, far] = (terms.iter()).fold([0.0; 2], |sums, terms| {
+            [sums[0] + terms[0], sums[1] + terms[1]]
+        });
+        let sum = near + far;
         (1.0 + redshift) * 2.0 * C_KM_S / self.h0 * half_width * sum
     }
 
     /// The luminosity distance in cm.
-    pub fn luminosity_distance_cm(&self, redshift: f64) -> f64 {
+    fn luminosity_distance_cm(&self, redshift: f64) -> f64 {
         self.luminosity_distance_mpc(redshift) * MPC_CM
     }
 
@@ -125,7 +130,7 @@ impl Cosmology {
     /// Added to the log of an observed flux, or of nu f_nu, it gives the log of the luminosity,
     /// or of nu L_nu at the rest frequency, with no further factor of 1 + z.
     pub fn log_luminosity_area_cm2(&self, redshift: f64) -> f64 {
-        (4.0 * PI * self.luminosity_distance_cm(redshift).powi(2)).log10()
+        (4.0 * PI * self.luminosity_distance_cm(redshift).powi(2)).ln() * LOG10_E
     }
 }
 

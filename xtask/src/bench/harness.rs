@@ -178,13 +178,26 @@ impl<'o> Bench<'o> {
     }
 
     /// Times the release binary with these blank-separated arguments.
+    ///
+    /// The file after `-o` is removed before each run. Replacing a file waits for the disk, which no
+    /// peer does.
     pub(super) fn agnometer(&self, arguments: &str) -> Result<Timing> {
-        Ok(self
-            .program(
-                &self.binary,
-                format!("{arguments} --quiet").split_whitespace(),
-            )?
-            .0)
+        let mut command = self.measured(self.binary.as_os_str());
+        command.args(arguments.split_whitespace()).arg("--quiet");
+        let output = arguments
+            .split_whitespace()
+            .skip_while(|&word| word != "-o")
+            .nth(1);
+        let (timing, _) = self.best(|| {
+            if let Some(old) = output
+                .map(|name| self.path(name))
+                .filter(|path| path.is_file())
+            {
+                std::fs::remove_file(old)?;
+            }
+            self.once(&mut command)
+        })?;
+        Ok(timing)
     }
 
     /// Runs the release binary once, to make an input.

@@ -7,7 +7,7 @@ use survey::{TwoKevColumns, TwoKevSettings};
 
 use crate::{
     Mistake, Result, Summary,
-    augment::Augment,
+    augment::{Augment, TASK_ROWS},
     check::Checker,
     context::Context,
     cosmology::CosmologyOptions,
@@ -107,6 +107,7 @@ impl Step for L2kev {
         summary.note("bands", columns.describe_bands());
         summary.note("Galactic N_H", &columns.galactic);
         let job = Augment {
+            task_rows: TASK_ROWS,
             stream: &stream,
             output: &self.output,
             columns: &TwoKevColumns::results(),

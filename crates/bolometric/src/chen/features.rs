@@ -27,6 +27,16 @@ pub const FEATURE_AA: [f64; FEATURES] = [
     HC_KEV_ANGSTROM / 2.0,
 ];
 
+/// Their logarithms.
+pub(super) const FEATURE_LOG_AA: [f64; FEATURES] = {
+    let (mut logs, mut i) = (FEATURE_AA, 0);
+    while i < FEATURES {
+        logs[i] = sed::log10(logs[i]);
+        i += 1;
+    }
+    logs
+};
+
 /// An SED observed to this rest wavelength has shown its peak, and is continued by a straight line to the X-rays.
 pub(crate) const FULL_COVERAGE_BLUE_AA: f64 = 1250.0;
 
@@ -95,7 +105,7 @@ impl Pattern {
 /// The features of an SED and a measured 2 keV luminosity, which may be NaN. With `to_xrays`, the SED is continued as
 /// the paper integrates it.
 pub(crate) fn features(sed: &Sed, log_l2kev: f64, to_xrays: bool) -> Features {
-    let at = |sed: &Sed| FEATURE_AA.map(|wavelength| sed.at(sed::log10(wavelength)));
+    let at = |sed: &Sed| sed.at_each(FEATURE_LOG_AA);
     let expected = xrays(log_l2kev, sed.at(LOG_2500_AA));
     if to_xrays && !expected.is_nan() {
         return at(&sed.clone().with_xrays(expected));
@@ -177,11 +187,7 @@ impl Row {
             log_wavelength_aa,
             log_luminosity,
         };
-        let features = FEATURE_AA
-            .map(sed::log10)
-            .into_iter()
-            .zip(self.features)
-            .take(XRAYS);
+        let features = FEATURE_LOG_AA.into_iter().zip(self.features).take(XRAYS);
         let red_end = (sed::Range::default().log_red_aa(), self.log_l4um);
         let sed = Sed::new(features.rev().chain([red_end]).map(point).collect());
         let log_l2kev = self.features[XRAYS];

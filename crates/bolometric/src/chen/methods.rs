@@ -7,11 +7,11 @@ use regress::Spread;
 use sed::{Range, Sed};
 
 use super::cells::RangeChange;
+use super::features::FEATURE_LOG_AA;
 use super::published::CORRECTIONS_FROM_1UM;
-use super::{
-    BolometricCorrection, FEATURE_AA, FEATURES, Features, MapReader, Pattern, Regression, Relations,
-};
+use super::{BolometricCorrection, FEATURES, Features, MapReader, Pattern, Regression, Relations};
 use super::{FULL_COVERAGE_BLUE_AA, features, with_usual_host};
+use crate::estimate::LOG_MONOCHROMATIC_AA;
 use crate::{Estimate, MONOCHROMATIC_AA, Model, Observation, Settings, Status};
 
 /// Training rows from which the share of L_bol in another range is taken.
@@ -65,7 +65,7 @@ impl MapQuery {
         let mut features = observed_features(observation, &sed);
         if let (None, Some(point)) = (Pattern::of(&features), sed.points().first()) {
             // All bands lie between two features, or beyond the last: the nearest stands in.
-            let distance = |&i: &usize| (FEATURE_AA[i].log10() - point.log_wavelength_aa).abs();
+            let distance = |&i: &usize| (FEATURE_LOG_AA[i] - point.log_wavelength_aa).abs();
             let nearest = (0..FEATURES - 1).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             features[nearest.unwrap_or_default()] = point.log_luminosity;
             estimate.status = estimate.status.max(Status::LimitedCoverage);
@@ -128,7 +128,7 @@ impl Methods {
                     let som_cell = Some(SomCell {
                         x,
                         y,
-                        scale_factor: 10f64.powf(reading.log_scale),
+                        scale_factor: sed::exp10(reading.log_scale),
                     });
                     let mut error_dex = reading.error_dex;
                     let mut status = estimate.status;
@@ -275,7 +275,7 @@ fn apply(relations: &[Relation], sed: &Sed, mut estimate: Estimate) -> Estimate 
 }
 
 fn monochromatic(sed: &Sed) -> [f64; 5] {
-    MONOCHROMATIC_AA.map(|wavelength| sed.at(sed::log10(wavelength)))
+    sed.at_each(LOG_MONOCHROMATIC_AA)
 }
 
 /// The estimate with the paper's monochromatic luminosities, straight lines between bands, where there are bands.

@@ -10,15 +10,12 @@ use arrow_schema::{DataType, Field};
 
 use super::columns::{self, RowArea, Scaling};
 use super::form::Form;
-use super::{Hdu, Header};
+use super::{CACHED_BYTES, Hdu, Header};
 use crate::big_endian::{self, Stride, Words};
 use crate::column::{Notes, Shape, join_axes, keys, parse_axes};
 use crate::error::invalid;
 use crate::limits;
 use crate::table::{Chunk, Chunks, Rows, in_parallel};
-
-/// Rows are read this many bytes at a time, so that every column finds them in the cache.
-const CACHED_BYTES: usize = 128 << 10;
 
 struct Column {
     form: Form,

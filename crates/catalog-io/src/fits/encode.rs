@@ -8,12 +8,10 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::DataType;
 use rayon::prelude::*;
 
+use super::CACHED_BYTES;
 use super::storage::{Slot, Storage};
 use crate::column::{Elements, Shape, with_integer};
 use crate::text::render::{Brackets, Renderer};
-
-/// Rows are filled this many bytes at a time, so that every column finds them in the cache.
-const CACHED_BYTES: usize = 32 << 10;
 
 impl Elements {
     fn is_null(&self, index: usize) -> bool {

@@ -28,6 +28,9 @@ use crate::{Error, Result, Source, TableReader, limits};
 pub(crate) const SIGNATURE: &[u8] = b"SIMPLE  =";
 const BLOCK_BYTES: usize = 2880;
 
+/// Rows are read and filled this many bytes at a time, so that every column finds them in the cache.
+const CACHED_BYTES: usize = 256 << 10;
+
 /// A FITS file, gzipped or not, seen as its header-and-data units.
 pub struct FitsFile {
     name: String,

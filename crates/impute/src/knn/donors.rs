@@ -82,15 +82,6 @@ impl Donors {
         &self.values[donor as usize * self.features..][..self.features]
     }
 
-    /// Reads from each cache line of these rows in one tight loop, so that their cache misses overlap.
-    pub(super) fn prefetch(&self, donors: &[u32]) {
-        let touch = |&donor: &u32| {
-            let row = self.row(donor);
-            row[0].to_bits() ^ row[row.len() / 2].to_bits() ^ row[row.len() - 1].to_bits()
-        };
-        std::hint::black_box(donors.iter().map(touch).fold(0, |a, b| a ^ b));
-    }
-
     /// The mean squared difference over those `observed` features that the donor has.
     #[inline]
     pub(super) fn distance(&self, donor: u32, row: &[f64], observed: &[usize]) -> f64 {

@@ -2,19 +2,19 @@
 //!
 //! A sweep in single precision goes outwards from the row's place on each group's axis. It folds the distances into a
 //! few hundred running minima, any k of which bound the k-th distance from above, and stops where the axis alone rules
-//! out the rest. The few donors within that bound are then ranked in double precision.
+//! out the rest. Of the few donors within that bound, those so near the k-th that rounding could matter are then ranked
+//! in double precision.
 
 use multiversion::multiversion;
 
 use super::donors::Donors;
 use super::index::{Group, Index, LANES, Lanes, NO_DONOR};
 
-/// Bounds are widened by this share of the distance and of the row's coordinates, which exceeds all rounding.
-const SLACK: f32 = 1e-4;
 /// Distances below this underflow when squared.
 const TINY: f32 = 1e-18;
-/// The bisection stops at this width in a float's bits: about 3 %.
-const BOUND_PRECISION: u32 = 1 << 18;
+/// Widths in a float's bits at which bisections stop: about 3 %, and a few parts in a million.
+const COARSE: u32 = 1 << 18;
+const FINE: u32 = 1 << 6;
 
 /// Buffers that are reused from row to row.
 #[derive(Default)]
@@ -25,7 +25,12 @@ pub(super) struct Workspace {
     distances: Vec<Lanes<f32>>,
     /// The group and block of each entry of `distances`.
     visited: Vec<(u32, u32)>,
-    candidates: Vec<u32>,
+    /// Places in `distances` that are within the bound, and what they hold.
+    near: Vec<usize>,
+    near_squares: Vec<Lanes<u32>>,
+    /// Donors that are among the nearest, and donors that may be.
+    certain: Vec<u32>,
+    doubtful: Vec<u32>,
     /// The bits of the exact distance, then the donor.
     ranked: Vec<u128>,
 }
@@ -39,24 +44,25 @@ impl Workspace {
         row: &[f64],
         k: usize,
     ) -> &[u32] {
-        self.candidates.clear();
-        self.candidates.extend(&index.loose);
+        self.certain.clear();
+        self.doubtful.clone_from(&index.loose);
         sweep(self, index, donors, row, k);
-        donors.prefetch(&self.candidates[index.loose.len()..]);
-        if self.candidates.len() > k {
+        let wanted = k - self.certain.len();
+        if self.doubtful.len() > wanted {
             self.ranked.clear();
-            self.ranked.extend(self.candidates.iter().map(|&donor| {
+            self.ranked.extend(self.doubtful.iter().map(|&donor| {
                 u128::from(donors.distance(donor, row, &index.observed).to_bits()) << 32
                     | u128::from(donor)
             }));
-            self.ranked.select_nth_unstable(k - 1);
-            self.candidates.clear();
-            self.candidates
-                .extend(self.ranked[..k].iter().map(|&key| key as u32));
+            self.ranked.select_nth_unstable(wanted - 1);
+            self.certain
+                .extend(self.ranked[..wanted].iter().map(|&key| key as u32));
+        } else {
+            self.certain.extend(&self.doubtful);
         }
         // A fixed order of summation makes the answer the same with and without an index.
-        self.candidates.sort_unstable();
-        &self.candidates
+        self.certain.sort_unstable();
+        &self.certain
     }
 
     #[inline(always)]
@@ -81,26 +87,58 @@ impl Workspace {
     /// A distance within which at least `k` of the visited donors lie, or infinity.
     #[inline(always)]
     fn bound(&self, k: usize) -> f32 {
-        let (mut low, mut high) = (0, f32::INFINITY.to_bits());
-        while high - low > BOUND_PRECISION {
-            let middle = low + (high - low) / 2;
-            let mut within = 0u32;
-            for minima in &self.minima {
-                within += minima
-                    .0
-                    .iter()
-                    .map(|&least| u32::from(least <= middle))
-                    .sum::<u32>();
+        bracket(&self.minima, k, f32::INFINITY, COARSE)[1]
+    }
+
+    /// Finds the visited donors whose squared distance is at most `limit`.
+    #[inline(always)]
+    fn gather(&mut self, limit: f32) {
+        self.near.clear();
+        for (block, squares) in self.distances.iter().enumerate() {
+            let mut beyond = 0u64;
+            for (lane, &square) in squares.0.iter().enumerate() {
+                beyond |= u64::from(square > limit) << lane;
             }
-            let enough = within as usize >= k;
-            high = std::hint::select_unpredictable(enough, middle, high);
-            low = std::hint::select_unpredictable(enough, low, middle);
+            let mut within = !beyond;
+            while within != 0 {
+                self.near
+                    .push(block * LANES + within.trailing_zeros() as usize);
+                within &= within - 1;
+            }
         }
-        f32::from_bits(high).sqrt()
+        self.near_squares.clear();
+        self.near_squares
+            .resize(self.near.len().div_ceil(LANES), Lanes([u32::MAX; LANES]));
+        for (slot, place) in self.near.iter().enumerate() {
+            let square = self.distances[place / LANES].0[place % LANES];
+            self.near_squares[slot / LANES].0[slot % LANES] = square.to_bits();
+        }
     }
 }
 
-/// Adds to the candidates every grouped donor that may be among the `k` nearest.
+/// Two distances that are near each other. Fewer than `k` of the `squares` lie short of the first,
+/// and at least `k` within the second, unless that is the root of `limit`.
+#[inline(always)]
+fn bracket(squares: &[Lanes<u32>], k: usize, limit: f32, precision: u32) -> [f32; 2] {
+    let (mut low, mut high) = (0, limit.to_bits());
+    while high - low > precision {
+        let middle = low + (high - low) / 2;
+        let mut within = 0u32;
+        for squares in squares {
+            within += squares
+                .0
+                .iter()
+                .map(|&square| u32::from(square <= middle))
+                .sum::<u32>();
+        }
+        let enough = within as usize >= k;
+        high = std::hint::select_unpredictable(enough, middle, high);
+        low = std::hint::select_unpredictable(enough, low, middle);
+    }
+    [f32::from_bits(low).sqrt(), f32::from_bits(high).sqrt()]
+}
+
+/// Lists every grouped donor that may be among the `k` nearest as certain or as doubtful.
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
 fn sweep(work: &mut Workspace, index: &Index, donors: &Donors, row: &[f64], k: usize) {
     let slots = (2 * k).div_ceil(LANES).next_power_of_two();
@@ -113,7 +151,10 @@ fn sweep(work: &mut Workspace, index: &Index, donors: &Donors, row: &[f64], k: u
         .iter()
         .map(|&feature| (row[feature] - donors.means[feature]).abs())
         .sum();
-    let widened = |bound: f32| bound + SLACK * (bound + size as f32) + TINY;
+    // This share of the distance and of the row's coordinates exceeds all rounding.
+    let slack = 4.0 * (index.observed.len() + 4) as f32 * f32::EPSILON;
+    let margin = |bound: f32| slack * (bound + size as f32) + TINY;
+    let widened = |bound: f32| bound + margin(bound);
     let (mut reach, mut next_bound) = (f32::INFINITY, 4 * slots);
 
     for (number, group) in index.groups.iter().enumerate() {
@@ -145,19 +186,28 @@ fn sweep(work: &mut Workspace, index: &Index, donors: &Donors, row: &[f64], k: u
     }
 
     let limit = widened(work.bound(k)).powi(2);
-    for (squares, &(group, block)) in work.distances.iter().zip(&work.visited) {
-        let mut beyond = 0u64;
-        for (lane, &square) in squares.0.iter().enumerate() {
-            beyond |= u64::from(square > limit) << lane;
-        }
-        let members = &index.groups[group as usize].donors[block as usize].0;
-        let mut within = !beyond;
-        while within != 0 {
-            let donor = members[within.trailing_zeros() as usize];
-            if donor != NO_DONOR {
-                work.candidates.push(donor);
-            }
-            within &= within - 1;
+    work.gather(limit);
+    let [inner, outer] = bracket(&work.near_squares, k, limit, FINE);
+    // Loose donors may displace any of these, and so may those whose distances overflowed.
+    let inner = match index.loose.is_empty() && limit < f32::MAX {
+        true => (inner - margin(inner)).max(0.0).powi(2),
+        false => 0.0,
+    };
+    let outer = widened(outer).powi(2);
+    // In a loop of its own, so that the cache misses overlap.
+    work.certain.extend(work.near.iter().map(|place| {
+        let (group, block) = work.visited[place / LANES];
+        index.groups[group as usize].donors[block as usize].0[place % LANES]
+    }));
+    let mut count = 0;
+    for slot in 0..work.near.len() {
+        let square = f32::from_bits(work.near_squares[slot / LANES].0[slot % LANES]);
+        let (donor, decided) = (work.certain[slot], (square < inner) | (square > outer));
+        work.certain[count] = donor;
+        count += usize::from(square < inner);
+        if !decided && donor != NO_DONOR {
+            work.doubtful.push(donor);
         }
     }
+    work.certain.truncate(count);
 }

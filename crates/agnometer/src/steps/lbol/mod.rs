@@ -14,7 +14,7 @@ pub(crate) use photometry::{Photometry, PhotometryOptions};
 
 use crate::{
     Mistake, Result, Summary,
-    augment::Augment,
+    augment::{Augment, TASK_ROWS},
     check::Checker,
     context::Context,
     report::{
@@ -24,6 +24,9 @@ use crate::{
     request::{Step, StepOptions},
     tables::{InputOptions, Output, OutputOptions},
 };
+
+/// The map's search for neighbours gains from many rows, since similar ones read the same donors.
+const MAP_TASK_ROWS: usize = 1 << 16;
 
 /// Add each quasar's bolometric luminosity to a catalogue
 #[derive(Serialize, Deserialize, clap::Args)]
@@ -104,6 +107,7 @@ impl Step for Lbol {
         let results =
             survey::luminosity_columns(self.methods.compared, columns.has_mass(), with_map);
         let job = Augment {
+            task_rows: if with_map { MAP_TASK_ROWS } else { TASK_ROWS },
             stream: &stream,
             output: &self.output,
             columns: &results,

@@ -17,7 +17,7 @@ pub(crate) use xrays::{XrayOptions, Xrays};
 
 use crate::{
     Mistake, Result, Summary,
-    augment::Augment,
+    augment::{Augment, TASK_ROWS},
     check::Checker,
     context::Context,
     models::ModelChoice,
@@ -269,6 +269,7 @@ impl Step for Nh {
         };
         let results = survey::obscuration_columns(self.compare);
         let job = Augment {
+            task_rows: TASK_ROWS,
             stream: &stream,
             output: &self.output,
             columns: &results,
