@@ -14,6 +14,9 @@ use crate::{
 /// The usual [`Augment::task_rows`]: few enough that their columns stay in a thread's cache.
 pub(crate) const TASK_ROWS: usize = 2048;
 
+/// Batches are not joined beyond this.
+const JOINED_BYTES: usize = 3 << 20;
+
 /// A job that adds columns to a table.
 pub(crate) struct Augment<'a, T> {
     pub(crate) stream: &'a Stream,
@@ -61,7 +64,7 @@ impl<T: Send + Sync> Augment<'_, T> {
             (batch, results)
         };
 
-        let mut batches = self.stream.batches()?;
+        let mut batches = joined(self.stream.batches()?);
         let mut done = batches.next().transpose()?.map(compute);
         let mut next = batches.next().transpose()?;
         while let Some(batch) = next {
@@ -80,6 +83,31 @@ impl<T: Send + Sync> Augment<'_, T> {
         done.map(write).transpose()?;
         sink.finish()
     }
+}
+
+/// Joins small batches, such as those of text, so that each has work for several threads.
+fn joined(
+    mut batches: impl Iterator<Item = Result<RecordBatch>>,
+) -> impl Iterator<Item = Result<RecordBatch>> {
+    std::iter::from_fn(move || {
+        let (mut parts, mut rows, mut bytes) = (Vec::new(), 0, 0);
+        while rows < 4 * TASK_ROWS
+            && bytes < JOINED_BYTES
+            && let Some(batch) = batches.next()
+        {
+            let Ok(batch) = batch else { return Some(batch) };
+            (rows, bytes) = (
+                rows + batch.num_rows(),
+                bytes + batch.get_array_memory_size(),
+            );
+            parts.push(batch);
+        }
+        if parts.len() < 2 {
+            return parts.pop().map(Ok);
+        }
+        let whole = arrow_select::concat::concat_batches(parts[0].schema_ref(), &parts);
+        Some(whole.map_err(|cause| table_ops::Error::from(cause).into()))
+    })
 }
 
 /// The input's columns and then `added`. An input column that bears a new name gets `_in`.

@@ -1,10 +1,8 @@
 //! One row from each set of duplicates.
 
-use std::collections::HashMap;
-
 use arrow_array::ArrayRef;
 
-use crate::KeyRules;
+use crate::{KeyRules, keys::ByKey};
 
 /// Finds, among the rows that share a key, the one with the highest score.
 ///
@@ -13,7 +11,7 @@ use crate::KeyRules;
 pub struct BestRows {
     rules: KeyRules,
     /// The best row so far, and its score.
-    best: HashMap<Box<str>, (usize, f64)>,
+    best: ByKey<Option<(usize, f64)>>,
     kept: Vec<bool>,
 }
 
@@ -22,7 +20,7 @@ impl BestRows {
     pub fn new(rules: KeyRules) -> Self {
         Self {
             rules,
-            best: HashMap::new(),
+            best: ByKey::new(),
             kept: Vec::new(),
         }
     }
@@ -36,8 +34,8 @@ impl BestRows {
             let Some(key) = self.rules.key(keys, offset, &mut buffer) else {
                 continue;
             };
-            match self.best.get_mut(key) {
-                None => drop(self.best.insert(key.into(), (row, score))),
+            match self.best.get_or_default(key) {
+                first @ None => *first = Some((row, score)),
                 Some(best) if score > best.1 || (best.1.is_nan() && !score.is_nan()) => {
                     self.kept[best.0] = false;
                     *best = (row, score);

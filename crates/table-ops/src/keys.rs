@@ -1,16 +1,42 @@
 //! Pairs of rows whose names or numbers are equal.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use arrow_array::ArrayRef;
 use arrow_schema::DataType;
 use crossmatch::{Counts, Find, Pair, Side};
 
+use string_interner::{StringInterner, Symbol, backend::StringBackend, symbol::SymbolUsize};
+
 use crate::{Error, Result};
 
 /// The most pairs that are held at once: 2.4 GB.
 const MAX_PAIRS: usize = 100_000_000;
+
+/// A value for each key. The keys lie end to end in memory, since there may be millions.
+pub(crate) struct ByKey<T> {
+    keys: StringInterner<StringBackend<SymbolUsize>>,
+    values: Vec<T>,
+}
+
+impl<T: Default> ByKey<T> {
+    pub(crate) fn new() -> Self {
+        Self {
+            keys: StringInterner::new(),
+            values: Vec::new(),
+        }
+    }
+
+    pub(crate) fn get_or_default(&mut self, key: &str) -> &mut T {
+        let index = self.keys.get_or_intern(key).to_usize();
+        self.values.resize_with(self.keys.len(), T::default);
+        &mut self.values[index]
+    }
+
+    fn get_mut(&mut self, key: &str) -> Option<&mut T> {
+        self.values.get_mut(self.keys.get(key)?.to_usize())
+    }
+}
 
 /// How the cells of one or more key columns are compared.
 #[derive(Debug, Clone)]
@@ -86,7 +112,7 @@ pub struct KeyMatcher {
     rules: KeyRules,
     find: Find,
     indexed: Side,
-    rows_by_key: HashMap<Box<str>, Rows>,
+    rows_by_key: ByKey<Rows>,
     pairs: Vec<Pair>,
     /// Of the indexed and of the streamed table.
     counts: [Counts; 2],
@@ -107,7 +133,7 @@ impl KeyMatcher {
             rules,
             find,
             indexed,
-            rows_by_key: HashMap::new(),
+            rows_by_key: ByKey::new(),
             pairs: Vec::new(),
             counts: Default::default(),
         }
@@ -138,11 +164,7 @@ impl KeyMatcher {
             };
             counts.usable += 1;
             if side == self.indexed {
-                self.rows_by_key
-                    .entry(key.into())
-                    .or_default()
-                    .indexed
-                    .push(number);
+                self.rows_by_key.get_or_default(key).indexed.push(number);
             } else if let Some(rows) = self.rows_by_key.get_mut(key)
                 && !(once(self.indexed) && rows.paired > 0)
             {

@@ -31,12 +31,10 @@ const RUNS: [(usize, usize); 10] = [
 
 pub(super) fn run(bench: &mut Bench) -> Result<()> {
     let builtin = Model::builtin().map().training_rows().0;
-    let sampler = MixtureParams::default()
-        .fit(builtin[..5000].as_flattened(), FEATURES)?
-        .sampler();
+    let mixture = MixtureParams::default().fit(&builtin[..5000])?;
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut draw =
-        |rows: usize| -> Vec<f64> { (0..rows).flat_map(|_| sampler.sample(&mut rng)).collect() };
+        |rows: usize| -> Vec<f64> { (0..rows).flat_map(|_| mixture.sample(&mut rng)).collect() };
     let (training, mut queries) = (
         draw(bench.size(79_163).max(2025)),
         draw(bench.size(633_373)),

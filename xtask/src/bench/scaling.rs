@@ -45,6 +45,27 @@ const JOBS: &[(&str, &str)] = &[
     ("convert to VOTable", "convert quasars.fits -o out.vot"),
 ];
 
+/// Inputs unlike those that the code was tuned on.
+const ODD_SHAPES: &[(&str, &str)] = &[
+    (
+        "lbol, half of the bands missing at random",
+        "lbol patterns.fits -o out.fits",
+    ),
+    (
+        "the same with --method som",
+        "lbol patterns.fits --method som -o out.fits",
+    ),
+    ("lbol, 647 columns", "lbol wide.fits -o out.fits"),
+    (
+        "lbol, Parquet to gzipped FITS",
+        "lbol quasars.parquet -o out.fits.gz",
+    ),
+];
+const REAL_ROWS: (&str, &str) = (
+    "lbol, copies of real DR16Q rows",
+    "lbol real.fits -o out.fits",
+);
+
 /// Training needs more than one row, and samples are smaller than catalogues.
 const TRAINING: &[(&str, &str)] = &[
     ("train lbol", "train lbol quasars.fits -o out.model"),
@@ -58,11 +79,19 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         let one = bench.agnometer(&command(arguments, 1))?;
         bench.record(Row::new(format!("`{name}`, 1 row"), one).within_seconds(0.1));
     }
-    tenfold(bench, JOBS, usual)?;
-    tenfold(bench, TRAINING, (usual / 20).max(500))
+    tenfold(bench, JOBS, usual, prepare)?;
+    let real = bench.data().map(|_| REAL_ROWS);
+    let odd: Vec<_> = ODD_SHAPES.iter().copied().chain(real).collect();
+    tenfold(bench, &odd, (usual / 2).max(1), prepare_odd_shapes)?;
+    tenfold(bench, TRAINING, (usual / 20).max(500), prepare)
 }
 
-fn tenfold(bench: &mut Bench, jobs: &[(&str, &str)], rows: usize) -> Result<()> {
+fn tenfold(
+    bench: &mut Bench,
+    jobs: &[(&str, &str)],
+    rows: usize,
+    prepare: fn(&Bench, usize) -> Result<()>,
+) -> Result<()> {
     prepare(bench, rows)?;
     let mut usual = Vec::new();
     for (name, arguments) in jobs {
@@ -110,4 +139,23 @@ fn prepare(bench: &Bench, rows: usize) -> Result<()> {
     inputs
         .iter()
         .try_for_each(|arguments| bench.prepare(&command(arguments, rows)))
+}
+
+fn prepare_odd_shapes(bench: &Bench, rows: usize) -> Result<()> {
+    bench.prepare(&command(
+        "simulate quasars -n {n} --seed 8 -o quasars.fits",
+        rows,
+    ))?;
+    bench.prepare(&command("convert quasars.fits -o quasars.parquet", rows))?;
+    let mut arguments = "quasars.fits".to_owned();
+    if let Some(data) = bench.data() {
+        std::fs::write(
+            bench.path("dr16q.fits"),
+            std::fs::read(data.join("quasars/dr16q_13rows.fits"))?,
+        )?;
+        arguments += " dr16q.fits";
+    }
+    bench
+        .python("odd_tables.py", &["astropy", "numpy"], &arguments)
+        .map(drop)
 }

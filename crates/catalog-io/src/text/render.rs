@@ -98,13 +98,13 @@ fn speller(column: &dyn Array, brackets: Brackets) -> Spell<'_> {
     }
 }
 
-fn floats<T: ryu::Float + Into<f64> + Sync>(values: &[T], brackets: Brackets) -> Spell<'_> {
+fn floats<T: zmij::Float + Into<f64> + Sync>(values: &[T], brackets: Brackets) -> Spell<'_> {
     let [above, below] = match brackets {
         Brackets::None { .. } => ["+Inf", "-Inf"],
         _ => ["Infinity", "-Infinity"],
     };
     Box::new(move |row, out| match values[row].into() {
-        value if value.is_finite() => put(out, ryu::Buffer::new().format_finite(values[row])),
+        value if value.is_finite() => put(out, zmij::Buffer::new().format_finite(values[row])),
         value if value.is_nan() => false,
         value => put(out, if value > 0.0 { above } else { below }),
     })

@@ -110,13 +110,24 @@ impl<const N: usize> Factor<f64, N> {
     }
 
     pub(super) fn inverse(&self) -> [[f64; N]; N] {
-        std::array::from_fn(|i| {
+        let subtract = |row: &mut [f64; N], scale: f64, other: &[f64; N]| {
+            (row.iter_mut().zip(other)).for_each(|(cell, other)| *cell -= scale * other);
+        };
+        // Solves for all columns of the unit matrix at once.
+        let mut rows = [[0.0; N]; N];
+        for i in 0..N {
             let mut row = [0.0; N];
             row[i] = 1.0;
-            self.quadratic_form(&mut row);
-            self.finish_solving(&mut row);
-            row
-        })
+            (0..i).for_each(|k| subtract(&mut row, self.0[i][k], &rows[k]));
+            rows[i] = row;
+        }
+        for i in (0..N).rev() {
+            let mut row = rows[i];
+            row.iter_mut().for_each(|cell| *cell *= self.0[i][i]);
+            (i + 1..N).for_each(|k| subtract(&mut row, self.0[k][i], &rows[k]));
+            rows[i] = row;
+        }
+        rows
     }
 
     /// Turns standard normal numbers into a draw whose covariance is the matrix.
