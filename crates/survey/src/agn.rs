@@ -96,6 +96,9 @@ impl AgnColumns {
             if Observable::from_name_with(stem, &instruments.responses).is_some() {
                 found.extend(layout.column(stem)?);
             } else if matches!(kind, Kind::EnergyFlux | Kind::CountRate | Kind::Hardness) {
+                if crate::vocabulary::ambiguous_energy(stem).is_some() {
+                    layout.column(stem)?;
+                }
                 unknown.push(stem.to_owned());
             }
         }

@@ -126,22 +126,54 @@ impl Layout {
             .collect()
     }
 
+    /// The columns that nothing reads, though they are named like a band that the table lacks.
+    pub fn unread_bands(&self) -> Vec<&str> {
+        let lacking = |band: &&str| !self.claims.contains_key(*band);
+        let letter = |band: &'static str| band.split_once('_').map_or(band, |(_, letter)| letter);
+        let read: Vec<_> = sed::Band::names()
+            .filter(|band| !lacking(band))
+            .map(letter)
+            .collect();
+        let looks_like_a_band = |name: &str| {
+            let key = name_key(name);
+            let short = key
+                .strip_suffix("mag")
+                .unwrap_or(&key)
+                .trim_end_matches('_');
+            // One letter alone is as often a redshift, a coordinate or an index.
+            let is_distinct = short.len() > 1 || short != key;
+            sed::Band::names().filter(lacking).any(|band| {
+                let is_misspelt = key
+                    .strip_prefix(band)
+                    .is_some_and(|rest| rest.rfind('_') == Some(0));
+                is_misspelt || (is_distinct && short == letter(band) && !read.contains(&short))
+            }) && Meaning::of(&key, &self.own_bands).is_none()
+        };
+        let unclaimed = self
+            .fields
+            .names()
+            .zip(self.claimed())
+            .filter(|(_, claimed)| !claimed);
+        unclaimed
+            .map(|(name, _)| name)
+            .filter(|name| looks_like_a_band(name))
+            .collect()
+    }
+
     /// What is wrong with each impossible cell of a batch's first row.
     pub fn bad_cells(&self, row: &RecordBatch) -> Vec<String> {
         let columns = self
             .stems()
             .filter(|(_, kind)| *kind != Kind::Label)
             .filter_map(|(stem, _)| self.column(stem).ok()?);
-        let bad = columns.filter(|column| column.read(row).bad.first() == Some(&0));
-        bad.filter_map(|column| {
-            let cell = &column.value.as_ref()?.cell;
-            Some(format!(
-                "{:?} in `{cell}` cannot be {}",
-                catalog_io::text(cell.array(row), 0)?,
-                column.kind.plausible().0
-            ))
-        })
-        .collect()
+        columns
+            .filter_map(|column| {
+                let (cell, part) = column.culprit(row)?;
+                let what = part.map_or(column.kind.plausible().0, |(_, what)| what);
+                let text = catalog_io::text(cell.array(row), 0)?;
+                Some(format!("{text:?} in `{cell}` cannot be {what}"))
+            })
+            .collect()
     }
 
     /// The error for a table without the quantity `stem`, which the job needs.

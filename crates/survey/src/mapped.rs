@@ -68,7 +68,10 @@ impl Layout {
                     ..Spec::default()
                 };
             }
-            None => claim.spec.error = usual_error_names(name),
+            None => {
+                claim.spec.error = with_affixes(name, &ERROR_AFFIXES);
+                claim.spec.limit = with_affixes(name, &LIMIT_AFFIXES);
+            }
         }
         claim.spec.scale = scale.or(claim.spec.scale);
         claim.set(Part::Value, name);
@@ -116,21 +119,24 @@ impl Layout {
     }
 }
 
-/// What catalogues call the error of column `name`, which may be a vector's element.
-fn usual_error_names(name: &str) -> Names {
-    const AFFIXES: [(&str, &str); 8] = [
-        ("e_", ""),
-        ("err_", ""),
-        ("sig_", ""),
-        ("", "_err"),
-        ("", "err"),
-        ("", "_error"),
-        ("", "_sigma"),
-        ("", "_unc"),
-    ];
+/// What catalogues put before and after a column's name to name its error, and its limit or flag.
+const ERROR_AFFIXES: [(&str, &str); 8] = [
+    ("e_", ""),
+    ("err_", ""),
+    ("sig_", ""),
+    ("", "_err"),
+    ("", "err"),
+    ("", "_error"),
+    ("", "_sigma"),
+    ("", "_unc"),
+];
+const LIMIT_AFFIXES: [(&str, &str); 3] = [("l_", ""), ("", "_limit"), ("", "_ul")];
+
+/// The names that `affixes` make of column `name`, which may be a vector's element.
+fn with_affixes(name: &str, affixes: &[(&str, &str)]) -> Names {
     let (name, element) = name.split_at(name.find('[').unwrap_or(name.len()));
     Names(
-        AFFIXES
+        affixes
             .iter()
             .map(|(before, after)| format!("{before}{name}{after}{element}"))
             .collect(),

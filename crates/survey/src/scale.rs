@@ -33,14 +33,12 @@ impl Scale {
         if let Some(factor) = self.linear(kind) {
             (written * factor, factor.abs())
         } else if kind.is_logarithm() {
-            // Our name is a logarithm, so the column is one unless it is far too large for that.
+            // Our name is a logarithm, so the column is one unless it makes sense as it stands.
+            let as_linear = self.unit.log_value(written * self.factor);
             if self.unit.is_log() {
                 (self.unit.log_value(written), 1.0)
-            } else if written > 1e3 {
-                (
-                    self.unit.log_value(written),
-                    std::f64::consts::LOG10_E / written,
-                )
+            } else if kind.plausible().1.contains(&as_linear) {
+                (as_linear, std::f64::consts::LOG10_E / written)
             } else {
                 (
                     written * self.factor + self.unit.factor().log10(),

@@ -2,6 +2,9 @@
 
 /// A name in the form in which names are compared: lower case, with `_` for inner blanks.
 pub fn name_key(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return name.to_ascii_lowercase();
+    }
     name.split_whitespace()
         .collect::<Vec<_>>()
         .join("_")

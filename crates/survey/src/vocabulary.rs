@@ -135,15 +135,20 @@ pub(crate) struct Meaning {
 impl Meaning {
     /// What `key` (see [`crate::name_key`]) means, if it is one of our names.
     pub(crate) fn of(key: &str, own_bands: &[String]) -> Option<Self> {
-        const PARTS: [(&str, Part); 5] = [
-            ("", Part::Value),
-            ("_err", Part::Error),
-            ("_error", Part::Error),
-            ("_ivar", Part::Ivar),
-            ("_limit", Part::Limit),
+        // VizieR's prefixes come first, or they would pass for the name of an instrument.
+        const PARTS: [(&str, &str, Part); 8] = [
+            ("e_", "", Part::Error),
+            ("l_", "", Part::Limit),
+            ("", "", Part::Value),
+            ("", "_err", Part::Error),
+            ("", "_error", Part::Error),
+            ("", "_ivar", Part::Ivar),
+            ("", "_limit", Part::Limit),
+            ("", "_ul", Part::Limit),
         ];
-        PARTS.iter().find_map(|&(suffix, part)| {
-            let (stem, kind) = stem_and_kind(key.strip_suffix(suffix)?, own_bands)?;
+        PARTS.iter().find_map(|&(prefix, suffix, part)| {
+            let (stem, kind) =
+                stem_and_kind(key.strip_prefix(prefix)?.strip_suffix(suffix)?, own_bands)?;
             Some(Self { stem, kind, part })
         })
     }
@@ -178,8 +183,8 @@ fn xray_kind(name: &str) -> Option<Kind> {
             .is_ok_and(f64::is_finite)
     };
     match name.split('_').collect::<Vec<_>>()[..] {
-        // VizieR's `e_HR1` and `b_HR1` are the error and a bound of another column.
-        ["e" | "b", ..] => None,
+        // VizieR's `e_HR1`, `b_HR1` and `l_HR1` are the error, a bound and a flag of another column.
+        ["e" | "b" | "l", ..] => None,
         ["flux", lo, hi] | [_, "flux", lo, hi] if energy(lo) && energy(hi) => {
             Some(Kind::EnergyFlux)
         }
@@ -302,4 +307,42 @@ pub(crate) fn is_nines(value: f64) -> bool {
                     .iter()
                     .any(|step| (round - step) as f32 == value as f32)
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_mark_is_kept_from_the_quick_conversion() {
+        let kinds = NAMES.map(|(_, kind)| kind).into_iter().chain([
+            Kind::Band(None),
+            Kind::Hardness,
+            Kind::EnergyFlux,
+        ]);
+        let nines = (2..8)
+            .flat_map(|digits| (0..6).map(move |places| 10f64.powi(digits) - 0.1f64.powi(places)));
+        let values: Vec<f64> = nines
+            .chain([0.0, 1.0, 9.0, 9.5, 10.0, 1e9])
+            .flat_map(|value| {
+                let single = value as f32;
+                [
+                    value,
+                    -value,
+                    single.into(),
+                    single.next_down().into(),
+                    value - 2e-6,
+                    value.next_down(),
+                ]
+            })
+            .collect();
+        for kind in kinds {
+            for &value in values
+                .iter()
+                .filter(|&&value| kind.is_sentinel(value) || is_nines(value))
+            {
+                assert!(may_be_mark(value), "{value} as {kind:?}");
+            }
+        }
+    }
 }

@@ -50,7 +50,6 @@ impl Column {
         for row in memchr::memchr_iter(1, &pending) {
             self.convert_cell(scale, error_scale, values, row);
         }
-        values.bad.sort_unstable();
     }
 
     fn needs_error(&self) -> bool {

@@ -69,12 +69,20 @@ impl Column {
             }
         }
         let array = cell.array(batch);
-        let says_no = |text: &str| {
-            ["false", "f", "no", "n", "="].contains(&text.trim().to_lowercase().as_str())
-        };
         for row in unreadable {
-            if catalog_io::text(array, row).is_some_and(|text| !says_no(&text)) {
-                values.make_limit(row);
+            let flag = catalog_io::text(array, row)
+                .unwrap_or_default()
+                .trim()
+                .to_lowercase();
+            match flag.as_str() {
+                "false" | "f" | "no" | "n" | "=" | ":" | "~" => {}
+                // A lower limit, which only for a magnitude means a non-detection.
+                ">" | ">=" | "\u{2265}" if self.kind.is_flux() => {
+                    if !values.value[row].is_nan() {
+                        values.make_bad(row);
+                    }
+                }
+                _ => values.make_limit(row),
             }
         }
     }

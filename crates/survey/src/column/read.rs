@@ -3,7 +3,7 @@
 use arrow_array::RecordBatch;
 
 use super::Column;
-use crate::{Error, Kind, Result, fields::Cell, scale::Scaled};
+use crate::{Error, Kind, Result, fields::Cell};
 
 /// A quantity in the rows of one batch. NaN is missing.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,11 @@ pub struct Values {
 }
 
 impl Values {
+    pub(super) fn make_bad(&mut self, row: usize) {
+        (self.value[row], self.error[row], self.limit[row]) = (f64::NAN, f64::NAN, f64::NAN);
+        self.bad.push(row);
+    }
+
     /// The cells of several quantities row after row, each made from its value, error and limit.
     pub(crate) fn row_by_row<T: Copy>(columns: &[Self], cell: impl Fn([f64; 3]) -> T) -> Vec<T> {
         let rows = columns.first().map_or(0, |column| column.value.len());
@@ -52,10 +57,10 @@ impl Column {
             || (missing(), Vec::new()),
             |value| self.written(&value.cell, batch),
         );
-        let error = self
-            .error
-            .as_ref()
-            .map_or_else(missing, |error| error.written(batch));
+        let mut unreadable_errors = Vec::new();
+        let error = self.error.as_ref().map_or_else(missing, |error| {
+            error.written(batch, &mut unreadable_errors)
+        });
         let mut values = Values {
             value,
             error,
@@ -85,14 +90,19 @@ impl Column {
         if let Some(limits) = &self.limit {
             self.read_limits(limits, batch, &mut values);
         }
+        // An error that cannot be read is not a missing one, for which a usual size would stand in.
+        for row in unreadable_errors {
+            if !values.value[row].is_nan() || (self.bare_is_limit() && !values.limit[row].is_nan())
+            {
+                values.make_bad(row);
+            }
+        }
+        values.bad.sort_unstable();
         values
     }
 
     /// Fails if most of the values in `batch` cannot be this quantity.
     pub fn check(&self, batch: &RecordBatch) -> Result<()> {
-        let Some(Scaled { cell, .. }) = &self.value else {
-            return Ok(());
-        };
         let values = self.read(batch);
         let good = values
             .value
@@ -104,22 +114,68 @@ impl Column {
             return Ok(());
         }
         let row = values.bad[0];
+        let Some((cell, part)) = self.culprit(&batch.slice(row, 1)) else {
+            return Ok(());
+        };
         let example = catalog_io::text(cell.array(batch), row).unwrap_or_default();
-        let (what, range) = self.kind.plausible();
-        let name = self.name();
+        let (name, what, advice) = match part {
+            Some((suffix, what)) => (
+                format!("{}_{suffix}", self.stem),
+                what.to_owned(),
+                String::new(),
+            ),
+            None => {
+                let ((what, range), name) = (self.kind.plausible(), self.name());
+                let advice = format!(" its scale with --column '{name}={cell}*FACTOR',");
+                (
+                    name,
+                    format!("{what} ({:?} to {:?})", range.start(), range.end()),
+                    advice,
+                )
+            }
+        };
         Err(Error::column(
             cell,
             format!(
-                "{} of its first {} values cannot be {what} ({:?} to {:?}), such as `{example}` in row {}; \
-                 name the right column with --column {name}=THEIRS, its scale with --column '{name}={cell}*FACTOR', \
+                "{} of its first {} values cannot be {what}, such as `{example}` in row {}; \
+                 name the right column with --column {name}=THEIRS,{advice} \
                  or leave it out with --column {name}=none",
                 values.bad.len(),
                 values.bad.len() + good,
-                range.start(),
-                range.end(),
                 row + 1,
             ),
         ))
+    }
+
+    /// The cell to blame if a batch's one row is bad. Unless that holds the value, the suffix of our
+    /// name for it follows, and what it should hold.
+    pub(crate) fn culprit(
+        &self,
+        row: &RecordBatch,
+    ) -> Option<(&Cell, Option<(&'static str, &'static str)>)> {
+        let is_bad = |column: &Self| !column.read(row).bad.is_empty();
+        if !is_bad(self) {
+            return None;
+        }
+        let mut bare = Self {
+            limit: None,
+            ..self.clone()
+        };
+        if !is_bad(&bare) {
+            return Some((
+                &self.limit.as_ref()?.cell,
+                Some(("limit", "the mark of an upper limit")),
+            ));
+        }
+        bare.error = None;
+        if is_bad(&bare) {
+            return Some((&self.value.as_ref()?.cell, None));
+        }
+        let is_text = |cell: &&Cell| !cell.numbers(row).unreadable.is_empty();
+        match self.error.as_ref()?.cells().iter().find(is_text) {
+            Some(cell) => Some((cell, Some(("err", "a one-sigma error")))),
+            None => Some((&self.value.as_ref()?.cell, None)),
+        }
     }
 
     /// The numbers as written, and the rows whose text is no number. Sexagesimal text is read too.

@@ -24,9 +24,21 @@ impl Uncertainty {
         }
     }
 
-    /// The error in its written unit; not positive where there is none.
-    pub(super) fn written(&self, batch: &RecordBatch) -> Vec<f64> {
-        let read = |cell: &Cell| cell.numbers(batch).values;
+    /// The error in its written unit; not positive where there is none. Rows where it is no number
+    /// are added to `unreadable`.
+    pub(super) fn written(&self, batch: &RecordBatch, unreadable: &mut Vec<usize>) -> Vec<f64> {
+        let mut read = |cell: &Cell| {
+            let mut numbers = cell.numbers(batch);
+            for row in numbers.unreadable {
+                match catalog_io::text(cell.array(batch), row)
+                    .and_then(|text| after_plus_minus(&text))
+                {
+                    Some(error) => numbers.values[row] = error,
+                    None => unreadable.push(row),
+                }
+            }
+            numbers.values
+        };
         let known = |value: f64| {
             if Kind::Plain.is_sentinel(value) {
                 f64::NAN
@@ -34,10 +46,10 @@ impl Uncertainty {
                 value
             }
         };
-        let combine = |[below, above]: &[Cell; 2], error: fn(f64, f64) -> f64| {
-            read(below)
+        let combine = |[below, above]: [Vec<f64>; 2], error: fn(f64, f64) -> f64| {
+            below
                 .into_iter()
-                .zip(read(above))
+                .zip(above)
                 .map(|(below, above)| error(known(below), known(above)))
                 .collect()
         };
@@ -51,10 +63,19 @@ impl Uncertainty {
                 .into_iter()
                 .map(|snr| 2.5 * std::f64::consts::LOG10_E / snr)
                 .collect(),
-            Self::Bounds(cells) => combine(cells, |lo, hi| (hi - lo) / 2.0),
-            Self::BothSides(cells) => {
-                combine(cells, |below, above| (below.abs() + above.abs()) / 2.0)
-            }
+            Self::Bounds(cells) => combine(cells.each_ref().map(read), |lo, hi| (hi - lo) / 2.0),
+            Self::BothSides(cells) => combine(cells.each_ref().map(read), |below, above| {
+                (below.abs() + above.abs()) / 2.0
+            }),
         }
     }
+}
+
+/// The number in a cell such as `+/- 0.03`.
+fn after_plus_minus(text: &str) -> Option<f64> {
+    let signs = ["\u{b1}", "+/-", "+-"];
+    let number = signs
+        .iter()
+        .find_map(|sign| text.trim().strip_prefix(sign))?;
+    catalog_io::parse_number(number.trim())
 }
