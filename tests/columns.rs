@@ -353,6 +353,9 @@ fn every_way_of_marking_a_limit_keeps_it_from_being_a_detection() {
             "",
         ),
         ("wise_w3_vega", "11.3", ">11.3", ""),
+        ("wise_w3_vega,l_wise_w3_vega", "11.3,:", "11.3,>", ""),
+        ("wise_w3_vega,wise_w3_ul", "11.3,0", "11.3,1", ""),
+        ("F12,l_F12", "1.2,", "1.2,<", "--column wise_w3_mjy=F12"),
         ("wise_w3_mjy", "1.2", "< 1.2", ""),
         (
             "w3mpro,w3sigmpro",

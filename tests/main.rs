@@ -17,3 +17,4 @@ mod report;
 mod selection;
 mod surveys;
 mod train_lbol;
+mod typed_by_hand;

@@ -125,7 +125,7 @@ fn a_failed_pipeline_keeps_its_finished_outputs_and_its_resolved_file() {
     assert!(
         scratch
             .read("out/p.resolved.toml")
-            .contains("method = \"posterior\"")
+            .contains("range = \"4um:10keV\"")
     );
 }
 

@@ -114,6 +114,16 @@ fn optical_photometry_needs_a_target_and_learns_it() {
         );
         assert!((offset - 0.3).abs() < 0.03, "{method}: {offset}");
     }
+
+    // The target is what the model is for, and ugriz teaches nothing of the far UV or the infrared.
+    scratch.run("lbol sample.csv -o built_in.csv");
+    let (out, built_in) = (scratch.table("out.csv"), scratch.table("built_in.csv"));
+    assert_eq!(out.texts("log_lbol"), out.texts("log_lbol_som"));
+    assert_eq!(out.texts("log_lbol_posterior"), built_in.texts("log_lbol"));
+    scratch.refuse(
+        "lbol sample.csv --model own.model --refitted",
+        &["no effect on `som`"],
+    );
 }
 
 #[test]

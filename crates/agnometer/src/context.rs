@@ -33,6 +33,8 @@ pub(crate) struct Context<'r> {
     pub(crate) observer: &'r dyn Observer,
     /// Where the step leaves its part of a report.
     pub(crate) chapter: OnceLock<Chapter>,
+    /// The method that the step settled on, for the header of its table.
+    pub(crate) method: OnceLock<&'static str>,
 }
 
 impl Context<'_> {
@@ -99,6 +101,11 @@ impl Context<'_> {
             .unwrap_or_default();
         let mut settings = self.step.settings.clone();
         settings.retain(|key, _| !PLACES.contains(&key));
+        settings.extend(
+            self.method
+                .get()
+                .map(|&name| ("method".to_owned(), name.into())),
+        );
         let record = format!(
             "agnometer {} {} {}",
             env!("CARGO_PKG_VERSION"),

@@ -74,3 +74,16 @@ impl OneSource {
         }))
     }
 }
+
+/// Warns if `row` already has a result of ours under `name`, and that is not the `value` shown.
+pub(crate) fn compare_with_table(row: &RecordBatch, name: &str, status: &str, value: f64) {
+    let column = row.column_by_name(status).and(row.column_by_name(name));
+    let listed = column.map_or(f64::NAN, |column| {
+        catalog_io::numbers(column, None).values[0]
+    });
+    if (listed - value).abs() > 1e-4 {
+        tracing::warn!(
+            "the table's {name} is {listed:.3}, but these options give {value:.3}; to see what lies behind the table, give the options that made it"
+        );
+    }
+}

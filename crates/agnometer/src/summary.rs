@@ -68,6 +68,20 @@ impl Summary {
         }
     }
 
+    /// Notes the columns that look like bands of a kind that is `wanted`, but are not read.
+    pub(crate) fn note_unread_bands(
+        &mut self,
+        layout: &survey::Layout,
+        wanted: impl Fn(&str) -> bool,
+    ) {
+        let mut names = layout.unread_bands();
+        names.retain(|name| wanted(&survey::name_key(name)));
+        if !names.is_empty() {
+            let advice = "if these are bands, say which and in what system, as in --column wise_w3_vega=THEIRS";
+            self.note("not used", format!("{} ({advice})", names.join(", ")));
+        }
+    }
+
     /// The step's lines of the cut flow: itself, then its rules.
     pub(crate) fn cuts(&self) -> impl Iterator<Item = table_ops::Cut> {
         let whole = self

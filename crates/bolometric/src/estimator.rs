@@ -28,14 +28,29 @@ pub struct Estimator {
     observer: Observer,
     integral: Integral,
     anisotropy: bool,
-    chen: Methods,
+    chen: Arc<Methods>,
 }
 
 impl Estimator {
     /// An estimator for sources whose photometry follows the order of `bands`.
     pub fn new(model: Arc<Model>, bands: &[Band], settings: &Settings) -> Self {
+        Self::sharing(
+            Arc::new(Methods::new(model.clone(), settings)),
+            model,
+            bands,
+            settings,
+        )
+    }
+
+    /// The same with methods that are already prepared for this model and these settings.
+    pub(crate) fn sharing(
+        chen: Arc<Methods>,
+        model: Arc<Model>,
+        bands: &[Band],
+        settings: &Settings,
+    ) -> Self {
         Self {
-            chen: Methods::new(model.clone(), settings),
+            chen,
             model,
             observer: Observer::new(bands, settings),
             integral: Integral::new(settings.range),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use quantities::constants::{C_ANGSTROM_S, HC_KEV_ANGSTROM};
 use sed::{Band, Corrections, FluxUnit, Photometry};
 
+use crate::chen::Methods;
 use crate::{Estimate, Estimator, Method, Model, Settings, Source, Status};
 
 /// Rest wavelengths shorter than that of 0.2 keV are X-rays, where nu L_nu is taken to be flat.
@@ -80,6 +81,7 @@ impl Model {
             corrections,
             ..settings.clone()
         };
+        let methods = Arc::new(Methods::new(self.clone(), &settings));
         let mut alike = BTreeMap::<Vec<u64>, Vec<usize>>::new();
         for (row, source) in sources.iter().enumerate() {
             alike
@@ -95,20 +97,15 @@ impl Model {
         let mut estimates = vec![Estimate::missing(Status::BadValue); sources.len()];
         for (wavelengths, rows) in alike {
             let band = |(index, &bits): (usize, &u64)| {
-                Band::from_wavelength(&format!("point{index}"), f64::from_bits(bits))
+                let band = Band::from_wavelength(&format!("point{index}"), f64::from_bits(bits))?;
+                let scale = band.calibration(FluxUnit::Ab)?;
+                Ok((band, scale))
             };
-            let Ok(bands) = wavelengths
+            let Ok((bands, scales)) = wavelengths
                 .iter()
                 .enumerate()
                 .map(band)
-                .collect::<Result<Vec<_>, _>>()
-            else {
-                continue;
-            };
-            let Ok(scales) = bands
-                .iter()
-                .map(|band| band.calibration(FluxUnit::Ab))
-                .collect::<Result<Vec<_>, _>>()
+                .collect::<Result<(Vec<_>, Vec<_>), sed::Error>>()
             else {
                 continue;
             };
@@ -127,7 +124,7 @@ impl Model {
                     log_l2kev: sources[row].log_l2kev(&settings),
                     ..Source::new(sources[row].redshift, photometry)
                 });
-            let answers = Estimator::new(self.clone(), &bands, &settings)
+            let answers = Estimator::sharing(methods.clone(), self.clone(), &bands, &settings)
                 .estimate_all(&typed.collect::<Vec<_>>(), method);
             rows.iter()
                 .zip(answers)

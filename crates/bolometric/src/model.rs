@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use model_file::{Header, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MedianSedPoint, Prior, Relations, SedMap};
+use crate::{Error, MedianSedPoint, Method, Prior, Relations, SedMap};
 
 /// A fitted model. [`TrainParams::fit`](crate::TrainParams::fit) makes one.
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ pub(crate) struct Parameters {
     pub(crate) prior: Prior,
     pub(crate) map: SedMap,
     pub(crate) relations: Relations,
-    /// The paper's relations, which the default model applies unless it is told otherwise.
+    /// The paper's relations, which the default model carries too.
     pub(crate) published: Option<Relations>,
     pub(crate) median_sed: Vec<MedianSedPoint>,
 }
@@ -30,6 +30,10 @@ impl Model {
         name: "lbol",
         version: 1,
     };
+
+    /// The header's setting that says where the labels came from, and its value for a user's own.
+    pub(crate) const LABELS: &str = "labels";
+    pub(crate) const GIVEN_LABELS: &str = "given";
 
     /// The embedded default model.
     pub fn builtin() -> Arc<Self> {
@@ -72,7 +76,15 @@ impl Model {
         &self.parameters.map
     }
 
-    /// The paper's relations, if `bc` and `regression` apply them by default.
+    /// The method to use unless another is asked for. Only the paper's methods learn given labels.
+    pub fn default_method(&self) -> Method {
+        match self.header.settings.get(Self::LABELS) {
+            Some(labels) if labels == Self::GIVEN_LABELS => Method::Som,
+            _ => Method::default(),
+        }
+    }
+
+    /// The paper's relations, if the model carries them.
     pub fn published_relations(&self) -> Option<&Relations> {
         self.parameters.published.as_ref()
     }

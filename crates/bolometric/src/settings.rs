@@ -26,8 +26,10 @@ pub struct Settings {
     pub correction: CorrectionChoice,
     /// Whether `som` leaves very faint and very bright sources unscaled.
     pub no_rescale: bool,
-    /// Whether `bc` and `regression` apply the relations refitted to the default model's sample, and not the paper's.
-    pub refitted: bool,
+    /// Whether `bc` applies the corrections refitted to the default model's sample, and not the paper's.
+    pub refitted_corrections: bool,
+    /// Whether `regression` applies the paper's coefficients, which lie above its own luminosities, and not refitted ones.
+    pub printed_regressions: bool,
 }
 
 /// A way to estimate the bolometric luminosity.

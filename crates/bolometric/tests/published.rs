@@ -118,7 +118,11 @@ fn a_correction_at_an_unseen_wavelength_is_flagged_and_wider() {
 
 #[test]
 fn the_best_regression_that_the_bands_allow_is_used() {
-    let regression = |seen| estimate(45.5, seen, Method::Regression, Settings::default()).log_lbol;
+    let printed = || Settings {
+        printed_regressions: true,
+        ..Settings::default()
+    };
+    let regression = |seen| estimate(45.5, seen, Method::Regression, printed()).log_lbol;
     assert_near(
         regression(0..7),
         1.288 + 0.351 * 45.6 + 0.276 * 45.5 + 0.360 * 45.2,
@@ -251,14 +255,7 @@ fn a_source_gets_the_same_answer_alone_and_in_a_batch() {
 fn simulated_quasars_are_recovered() {
     let sample = quasars(600, [0.5, 2.0]);
     let sources: Vec<Source> = sample.iter().map(SimulatedQuasar::source).collect();
-    let estimator = Estimator::new(
-        Model::builtin(),
-        &bands(),
-        &Settings {
-            refitted: true,
-            ..Settings::default()
-        },
-    );
+    let estimator = Estimator::new(Model::builtin(), &bands(), &Settings::default());
     for method in [Method::Som, Method::Bc, Method::Regression] {
         let estimates = estimator.estimate_all(&sources, method);
         let residuals: Vec<f64> = estimates

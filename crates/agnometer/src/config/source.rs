@@ -60,11 +60,21 @@ impl SourceText {
 
     pub(super) fn parse(&self) -> Result<toml::Table> {
         self.text.parse().map_err(|cause: toml::de::Error| {
-            self.quote(
-                "this is not valid TOML",
-                cause.message(),
-                cause.span().unwrap_or(0..0),
-            )
+            let span = cause.span().unwrap_or(0..0);
+            let (start, end) = (
+                self.text.floor_char_boundary(span.start),
+                self.text.floor_char_boundary(span.end),
+            );
+            let line_start = self.text[..start].rfind('\n').map_or(0, |at| at + 1);
+            let line = self.text[line_start..].lines().next().unwrap_or_default();
+            let message = match line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+                true => format!(
+                    "{}; this line has a non-breaking space, so retype its spaces",
+                    cause.message()
+                ),
+                false => cause.message().to_owned(),
+            };
+            self.quote("this is not valid TOML", &message, start..end)
         })
     }
 

@@ -42,6 +42,7 @@ impl Plan {
                 step: planned,
                 store: &store,
                 observer,
+                method: Default::default(),
                 chapter: Default::default(),
             };
             context.go_on()?;

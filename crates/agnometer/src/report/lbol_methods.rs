@@ -11,7 +11,11 @@ use super::{lbol::Recipe, methods};
 impl Recipe<'_> {
     pub(super) fn methods(&self) -> Vec<Text> {
         let mut sentences = photometry_methods(self.columns, self.settings);
-        let source = if self.settings.refitted || self.model.published_relations().is_none() {
+        let is_refitted = match self.method {
+            Method::Bc => self.settings.refitted_corrections,
+            _ => !self.settings.printed_regressions,
+        };
+        let source = if is_refitted || self.model.published_relations().is_none() {
             "fitted to the model's training sample"
         } else {
             "as Chen et al. (2025) published it"

@@ -164,7 +164,7 @@ impl Methods {
     pub(crate) fn by_regression(&self, observation: &Observation, checked: Estimate) -> Estimate {
         let regressions = self.regressions.get_or_init(|| {
             let share = self.log_share_of_range();
-            self.relations()
+            self.relations(self.settings.printed_regressions)
                 .regressions
                 .iter()
                 .map(|formula| Relation::new(formula.clone(), share))
@@ -177,28 +177,26 @@ impl Methods {
         )
     }
 
-    fn published(&self) -> Option<&Relations> {
-        self.model
-            .published_relations()
-            .filter(|_| !self.settings.refitted)
-    }
-
-    fn relations(&self) -> &Relations {
-        self.published().unwrap_or(self.model.relations())
+    /// The paper's relations if they are `printed` and the model has them, and otherwise its own.
+    fn relations(&self, printed: bool) -> &Relations {
+        let published = self.model.published_relations().filter(|_| printed);
+        published.unwrap_or(self.model.relations())
     }
 
     fn prepare_corrections(&self) -> Vec<Relation> {
+        let printed =
+            !self.settings.refitted_corrections && self.model.published_relations().is_some();
         let (choice, range, relations) = (
             self.settings.correction,
             self.settings.range,
-            self.relations(),
+            self.relations(printed),
         );
         let share = self
             .log_share_of_range()
             .filter(|_| !choice.is_another_papers());
         let from_1um = (range.log_red_aa() - 4.0).abs() < 1e-3
             && (range.log_blue_aa() - Range::default().log_blue_aa()).abs() < 1e-3;
-        let in_table_1 = from_1um && share.is_some() && self.published().is_some();
+        let in_table_1 = from_1um && share.is_some() && printed;
         let relation = |correction: BolometricCorrection| match CORRECTIONS_FROM_1UM
             .iter()
             .find(|row| in_table_1 && row[0] == correction.wavelength_aa)

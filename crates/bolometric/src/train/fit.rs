@@ -32,6 +32,7 @@ pub(super) struct Fitted {
 pub(super) fn fit(
     params: &TrainParams,
     plan: MapPlan,
+    has_own_prior: bool,
     sources: &[&TrainingSource],
     header: Header,
 ) -> Result<Fitted, Error> {
@@ -40,7 +41,10 @@ pub(super) fn fit(
         .step_by(sources.len().div_ceil(SOURCES_FOR_THE_PRIOR))
         .map(|source| source.observation.clone())
         .collect();
-    let prior = Prior::fit(&observations, params.seed)?;
+    let prior = match has_own_prior {
+        true => Prior::fit(&observations, params.seed)?,
+        false => Model::builtin().prior().clone(),
+    };
 
     let integral = Integral::new(Range::default());
     let examples: Vec<Example> = sources
@@ -57,7 +61,7 @@ pub(super) fn fit(
             .filter(|example| example.is_typical && example.row.log_lbol.is_finite())
     };
     let rows: Vec<Row> = labelled().map(|example| example.row).collect();
-    let least = super::plan::MIN_LABELLED / 2;
+    let least = super::plan::MIN_IN_A_SPLIT;
     if rows.len() < least {
         return Err(Error::TooFewLabels {
             labelled: rows.len(),

@@ -101,6 +101,9 @@ pub struct Trained {
     pub labels: Vec<f64>,
     /// How the map was sized and filled.
     pub plan: MapPlan,
+    /// Whether the prior was fitted. A sample that hardly reaches the far UV and the infrared
+    /// keeps the built-in one.
+    pub has_own_prior: bool,
     /// The map against the rows that it was trained on.
     pub quality: Quality,
     /// For each feature, the map's cells against the labelled sources.
@@ -140,17 +143,31 @@ impl TrainParams {
             .collect::<HashSet<_>>()
             .len();
         let plan = MapPlan::new(objects, self.lattice)?;
-        let header = self.header(sources, plan);
+        let mut header = self.header(sources, plan);
+        // Otherwise the far UV and the infrared would be a rough first guess, with a narrow interval.
+        let covered = sources
+            .iter()
+            .filter(|source| Labels::Integrals.can_label(source));
+        let has_own_prior = covered.count() >= plan::MIN_IN_A_SPLIT;
+        if !has_own_prior {
+            header = header.with_setting("prior", "that of the built-in model");
+        }
 
         let mut scorer = Scorer::new(self.labels);
         for split in self.splits(sources)? {
             self.require_labels(sources, &split)?;
             let train: Vec<_> = split.train.iter().map(|&row| &sources[row]).collect();
-            let fitted = fit::fit(self, plan, &train, header.clone())?;
+            let fitted = fit::fit(self, plan, has_own_prior, &train, header.clone())?;
             scorer.add(Arc::new(fitted.model), sources, &split.test);
         }
 
-        let mut fitted = fit::fit(self, plan, &sources.iter().collect::<Vec<_>>(), header)?;
+        let mut fitted = fit::fit(
+            self,
+            plan,
+            has_own_prior,
+            &sources.iter().collect::<Vec<_>>(),
+            header,
+        )?;
         let (held_out, errors) = scorer.finish();
         let model = &mut fitted.model;
         model.parameters.map.errors = errors;
@@ -167,6 +184,7 @@ impl TrainParams {
             model: Arc::new(fitted.model),
             labels: fitted.labels,
             plan,
+            has_own_prior,
             held_out,
         })
     }
@@ -197,11 +215,11 @@ impl TrainParams {
         let (train, test) = (labelled(&split.train), labelled(&split.test));
         let enough_to_test =
             test >= score::MIN_RESIDUALS || matches!(self.holdout, Holdout::Folds(_));
-        if train < plan::MIN_LABELLED / 2 || !enough_to_test {
+        if train < plan::MIN_IN_A_SPLIT || !enough_to_test {
             return Err(Error::LopsidedSplit {
                 train,
                 test,
-                least_train: plan::MIN_LABELLED / 2,
+                least_train: plan::MIN_IN_A_SPLIT,
                 least_test: score::MIN_RESIDUALS,
             });
         }
@@ -232,7 +250,7 @@ impl TrainParams {
         };
         let labels = match self.labels {
             Labels::Integrals => "integrals from 4 um to 10 keV",
-            Labels::Targets => "given",
+            Labels::Targets => Model::GIVEN_LABELS,
         };
         let holdout = match self.holdout {
             Holdout::Fraction(fraction) => format!("a random {fraction} of the sources"),
@@ -240,7 +258,7 @@ impl TrainParams {
             Holdout::Flagged(_) => "flagged sources".to_owned(),
         };
         Header::new(Model::KIND, training)
-            .with_setting("labels", labels)
+            .with_setting(Model::LABELS, labels)
             .with_setting("held out", holdout)
             .with_setting("map", plan)
             .with_setting("neighbours", self.neighbours)

@@ -8,6 +8,9 @@ use crate::Error;
 
 /// The fewest labelled objects that a model is trained on.
 pub(super) const MIN_LABELLED: usize = 100;
+
+/// The fewest that are left to fit once some are held out.
+pub(super) const MIN_IN_A_SPLIT: usize = MIN_LABELLED / 2;
 /// The paper's map and the rows that trained it.
 const PAPER_SIDE: usize = 45;
 const PAPER_ROWS: usize = 63_330;

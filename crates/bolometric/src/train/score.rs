@@ -104,7 +104,7 @@ impl Scorer {
             model,
             &[],
             &Settings {
-                refitted: true,
+                refitted_corrections: true,
                 ..Settings::default()
             },
         );

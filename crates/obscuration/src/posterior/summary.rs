@@ -65,11 +65,17 @@ pub(super) fn estimate(
             .zip(prior)
             .map(|(after, before)| (after - before).abs())
             .sum::<f64>();
-    let limit = match (open_below, open_above) {
-        (true, true) if estimate.log_nh < 23.0 => Limit::Upper,
-        (true, false) => Limit::Upper,
-        (_, true) => Limit::Lower,
-        (false, false) => Limit::None,
+    // An end of the grid is no limit to quote.
+    let (has_floor, has_ceiling) = (
+        estimate.log_nh_lo > grid::FLOOR,
+        estimate.log_nh_hi < grid::CEILING,
+    );
+    let limit = if open_below && has_ceiling && (!open_above || estimate.log_nh < 23.0) {
+        Limit::Upper
+    } else if open_above && has_floor && (!open_below || estimate.log_nh >= 23.0) {
+        Limit::Lower
+    } else {
+        Limit::None
     };
     let status = if fit.misfit > poor_fit {
         Status::PoorFit

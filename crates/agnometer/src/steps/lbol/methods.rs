@@ -11,9 +11,9 @@ use crate::{Mistake, Result, Summary, check::Checker, models::ModelChoice, value
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct MethodOptions {
-    /// The estimator: posterior, integrate, som, bc or regression
-    #[arg(long, default_value = Method::default().name())]
-    method: String,
+    /// The estimator: posterior, integrate, som, bc or regression [default: posterior, or som with a model that learnt a --target]
+    #[arg(long)]
+    method: Option<String>,
     /// Also add log_lbol_<method> for every method
     #[arg(long)]
     compare: bool,
@@ -23,9 +23,12 @@ pub(crate) struct MethodOptions {
     /// For bc: best, 1450, 3000, 5100, 10000, wu-shen2022 (5.15 at 3000 A), richards2006, runnoe2012 or krawczyk2013
     #[arg(long, value_name = "NAME", default_value_t)]
     bc: CorrectionChoice,
-    /// For bc and regression: use the relations refitted to the built-in model's sample, not the printed ones
+    /// For bc: use the corrections refitted to the built-in model's sample, not the printed ones
     #[arg(long)]
     refitted: bool,
+    /// For regression: use the coefficients as Chen et al. printed them, which give 3-25 % too much
+    #[arg(long)]
+    printed: bool,
     /// For som: do not scale very faint and very bright sources to the middle of the map
     #[arg(long)]
     no_rescale: bool,
@@ -39,9 +42,11 @@ impl Default for MethodOptions {
 
 /// The checked choice of estimators.
 pub(crate) struct Methods {
-    pub(crate) main: Method,
+    chosen: Option<Method>,
     pub(crate) compared: &'static [Method],
     model: ModelChoice,
+    /// The options that were given and tune one method, with that method.
+    tunings: Vec<(&'static str, Method)>,
 }
 
 impl MethodOptions {
@@ -51,28 +56,28 @@ impl MethodOptions {
         settings: &mut Settings,
         checker: &mut Checker,
     ) -> Result<Methods, Mistake> {
+        let tunings = [
+            (self.bc != CorrectionChoice::default(), "bc", Method::Bc),
+            (self.refitted, "refitted", Method::Bc),
+            (self.printed, "printed", Method::Regression),
+            (self.no_rescale, "no_rescale", Method::Som),
+        ];
+        let given = tunings.into_iter().filter(|(given, ..)| *given);
+        let chosen = self
+            .method
+            .as_ref()
+            .map(|name| choose(name, Method::ALL, Method::name));
         let methods = Methods {
-            main: choose(&self.method, Method::ALL, Method::name)
+            chosen: chosen
+                .transpose()
                 .map_err(|problem| Mistake::new("method", problem))?,
             compared: if self.compare { Method::ALL } else { &[] },
             model: ModelChoice::check(self.model.as_deref(), checker)?,
+            tunings: given.map(|(_, key, method)| (key, method)).collect(),
         };
-        let tunings: [(_, _, &[Method]); 3] = [
-            ("bc", self.bc != CorrectionChoice::default(), &[Method::Bc]),
-            ("refitted", self.refitted, &[Method::Bc, Method::Regression]),
-            ("no_rescale", self.no_rescale, &[Method::Som]),
-        ];
-        for (key, given, tuned) in tunings {
-            if given && !tuned.iter().any(|&method| methods.include(method)) {
-                return Err(Mistake::new(
-                    key,
-                    format!(
-                        "it has no effect on `{}`; add --method {} or --compare",
-                        methods.main,
-                        tuned[tuned.len() - 1]
-                    ),
-                ));
-            }
+        // A model of the user's own may not have been made yet.
+        if methods.chosen.is_some() || self.model.is_none() {
+            methods.check_tunings(methods.chosen.unwrap_or_default())?;
         }
         if self.bc.is_another_papers() && settings.range != Range::default() {
             return Err(Mistake::new(
@@ -83,15 +88,30 @@ impl MethodOptions {
                 ),
             ));
         }
-        (settings.correction, settings.refitted, settings.no_rescale) =
-            (self.bc, self.refitted, self.no_rescale);
+        (settings.correction, settings.no_rescale) = (self.bc, self.no_rescale);
+        (settings.refitted_corrections, settings.printed_regressions) =
+            (self.refitted, self.printed);
         Ok(methods)
     }
 }
 
 impl Methods {
-    pub(crate) fn include(&self, method: Method) -> bool {
-        self.main == method || self.compared.contains(&method)
+    /// The method whose luminosity becomes `log_lbol`.
+    pub(crate) fn main(&self, model: &Model) -> Method {
+        self.chosen.unwrap_or(model.default_method())
+    }
+
+    fn check_tunings(&self, main: Method) -> Result<(), Mistake> {
+        let idle = self
+            .tunings
+            .iter()
+            .find(|(_, tuned)| *tuned != main && self.compared.is_empty());
+        idle.map_or(Ok(()), |(key, tuned)| {
+            Err(Mistake::new(
+                key,
+                format!("it has no effect on `{main}`; add --method {tuned} or --compare"),
+            ))
+        })
     }
 
     /// The model and a line that identifies it. What a user should know of it is noted in `summary`.
@@ -101,15 +121,25 @@ impl Methods {
         summary: &mut Summary,
     ) -> Result<(Arc<Model>, String)> {
         let (model, description) = self.model.luminosity()?;
-        summary.note("method", self.main);
+        let main = self.main(&model);
+        self.check_tunings(main)?;
+        let include = |method| main == method || self.compared.contains(&method);
+        if settings.printed_regressions && model.published_relations().is_none() {
+            return Err(Mistake::new(
+                "printed",
+                "this model has only its own relations; leave out --model",
+            )
+            .into());
+        }
+        summary.note("method", main);
         summary.note("model", &description);
-        if self.include(Method::Som) && model.map().is_simulated() {
+        if include(Method::Som) && model.map().is_simulated() {
             summary.note(
                 "som",
                 "the map is trained on simulated SEDs, drawn from a mixture fitted to that sample",
             );
         }
-        if self.include(Method::Bc) && settings.correction.is_another_papers() {
+        if include(Method::Bc) && settings.correction.is_another_papers() {
             summary.note(
                 "bc",
                 format!(
@@ -118,11 +148,11 @@ impl Methods {
                 ),
             );
         }
-        if self.include(Method::Regression)
-            && model.published_relations().is_some()
-            && !settings.refitted
-        {
-            summary.note("regression", "as printed by Chen et al., which is 3-25 % above their own luminosities; --refitted removes that");
+        if settings.printed_regressions {
+            summary.note(
+                "regression",
+                "as printed by Chen et al., which is 3-25 % above their own luminosities",
+            );
         }
         Ok((model, description))
     }
@@ -131,6 +161,7 @@ impl Methods {
     pub(crate) fn estimate<'a>(
         &self,
         estimator: &Estimator,
+        main: Method,
         rows: impl Iterator<Item = Result<Source<'a>, Status>>,
     ) -> Vec<(Estimate, Vec<f64>)> {
         let rows: Vec<_> = rows.collect();
@@ -144,14 +175,9 @@ impl Methods {
                 )
             })
         };
-        let mut results: Vec<_> = by(self.main)
-            .map(|estimate| (estimate, Vec::new()))
-            .collect();
+        let mut results: Vec<_> = by(main).map(|estimate| (estimate, Vec::new())).collect();
         for &method in self.compared {
-            let mut others = (method != self.main)
-                .then(|| by(method))
-                .into_iter()
-                .flatten();
+            let mut others = (method != main).then(|| by(method)).into_iter().flatten();
             for (estimate, compared) in &mut results {
                 let other = others.next().unwrap_or(*estimate);
                 estimate.som_cell = estimate.som_cell.or(other.som_cell);

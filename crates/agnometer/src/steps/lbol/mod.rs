@@ -94,7 +94,9 @@ impl Step for Lbol {
         let layout = stream.layout()?;
         let columns = self.photometry.columns(&stream, &layout, &mut summary)?;
         let estimator = Estimator::new(model.clone(), &columns.band_list(), settings);
-        let with_map = self.methods.include(Method::Som);
+        let method = self.methods.main(&model);
+        context.method.get_or_init(|| method.name());
+        let with_map = method == Method::Som || self.methods.compared.contains(&Method::Som);
         if with_map {
             // Prepared here once, or each thread would begin to.
             estimator.map_reader();
@@ -102,7 +104,7 @@ impl Step for Lbol {
 
         let estimate = |batch: &RecordBatch| {
             self.methods
-                .estimate(&estimator, columns.read(batch).sources())
+                .estimate(&estimator, method, columns.read(batch).sources())
         };
         let results =
             survey::luminosity_columns(self.methods.compared, columns.has_mass(), with_map);
@@ -118,7 +120,7 @@ impl Step for Lbol {
             estimator: &estimator,
             model,
             settings,
-            method: self.methods.main,
+            method,
             compared: self.methods.compared,
         };
         let mut report = context

@@ -152,6 +152,7 @@ impl Photometry {
                 .collect::<Vec<_>>()
                 .join(", "),
         );
+        summary.note_unread_bands(layout, |_| true);
         let scalars = columns.scalars().map(|column| match column.to_string() {
             source if source == column.stem => source,
             source => format!("{} ({source})", column.stem),

@@ -9,7 +9,7 @@ use crate::{
     Mistake, Result, Summary,
     check::Checker,
     context::Context,
-    one_source::{OneSource, OneSourceOptions},
+    one_source::{OneSource, OneSourceOptions, compare_with_table},
     request::{Step, StepOptions},
 };
 
@@ -63,12 +63,14 @@ impl Step for ShowSed {
         let stream = context.open(&photometry.input)?;
         let layout = stream.layout()?;
         let columns = photometry.columns(&stream, &layout, &mut summary)?;
-        let quasars = columns.read(&source.row(&stream, &layout)?);
+        let row = source.row(&stream, &layout)?;
+        let quasars = columns.read(&row);
         let source = quasars.source(0).map_err(|status| {
             stream.blame(format!("the source has no SED: {}", status.explanation()))
         })?;
-        let sed = Estimator::new(model, &columns.band_list(), &photometry.settings)
-            .sed(&source, methods.main);
+        let sed = Estimator::new(model.clone(), &columns.band_list(), &photometry.settings)
+            .sed(&source, methods.main(&model));
+        compare_with_table(&row, "log_lbol", "lbol_status", sed.estimate.log_lbol);
         summary.note(
             "log_lbol",
             format!("{:.3} ({})", sed.estimate.log_lbol, sed.estimate.status),

@@ -174,7 +174,7 @@ impl Nh {
                 Mistake::new(option, format!("only the {} method uses it", owner.name())).into(),
             );
         }
-        summary.note("method", method.name());
+        summary.note("method", context.method.get_or_init(|| method.name()));
         summary.note("model", &description);
         if method == Method::Posterior {
             summary.note("prior", self.settings.prior);

@@ -13,7 +13,7 @@ use crate::{
     Mistake, Result, Summary,
     check::Checker,
     context::Context,
-    one_source::{OneSource, OneSourceOptions},
+    one_source::{OneSource, OneSourceOptions, compare_with_table},
     request::{Step, StepOptions},
 };
 
@@ -48,8 +48,10 @@ impl Step for ShowPosterior {
         let Estimator::Posterior(predictor) = &job.estimator else {
             return Err(Mistake::new("method", "only the posterior method has a posterior").into());
         };
-        let agns = job.columns.read(&source.row(&job.stream, &job.layout)?);
+        let row = source.row(&job.stream, &job.layout)?;
+        let agns = job.columns.read(&row);
         let estimate = agns.estimate(&job.estimator)[0];
+        compare_with_table(&row, "log_nh", "nh_status", estimate.log_nh);
         let none = |_: Status| {
             job.stream.blame(format!(
                 "the source has no posterior: {}",

@@ -209,6 +209,7 @@ impl Xrays {
                 ),
             );
         }
+        summary.note_unread_bands(layout, |name| name.starts_with('w'));
         summary.note("Galactic N_H", &columns.nh_gal);
         Ok(columns)
     }

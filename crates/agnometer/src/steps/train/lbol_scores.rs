@@ -24,7 +24,7 @@ pub(super) fn summarise(
         .filter(|label| label.is_finite())
         .count();
     summary.note("labels", match target {
-        Some(name) => format!("{labelled} from `{name}`, for som, bc and regression; posterior and integrate still integrate"),
+        Some(name) => format!("{labelled} from `{name}`, for bc, regression and som, which becomes this model's default method"),
         None => format!("{labelled} integrals, of the rows seen from rest 1250 A to 2 um"),
     });
     if sample.duplicates() > 0 {
@@ -34,6 +34,12 @@ pub(super) fn summarise(
                 "{}, each kept with its first row in every split",
                 sample.duplicates()
             ),
+        );
+    }
+    if !trained.has_own_prior {
+        summary.note(
+            "prior",
+            "the built-in one, as too few rows are seen from rest 1250 A to 2 um",
         );
     }
     summary.note("map", trained.plan);

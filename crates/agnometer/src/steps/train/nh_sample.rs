@@ -50,6 +50,7 @@ impl Sample {
         })?;
         let values = layout.named(target).map_err(blame)?;
         let censored = layout.named(&format!("{target}_censored")).ok();
+        let flags = field(&format!("l_{}", survey::name_key(target)));
         let fit_status = field("fit_status").filter(|_| survey::name_key(target) == "log_nh");
         let identifiers = Identifiers::find(stream, layout)?;
 
@@ -66,8 +67,33 @@ impl Sample {
         for batch in stream.batches()? {
             context.go_on()?;
             let batch = batch?;
-            let (agns, labels) = (columns.read(&batch), values.read(&batch));
-            let limits = censored.as_ref().map(|column| column.read(&batch).value);
+            let (agns, mut labels) = (columns.read(&batch), values.read(&batch));
+            let mut limits = vec![Limit::None; batch.num_rows()];
+            if let Some(column) = &censored {
+                limits = column
+                    .read(&batch)
+                    .value
+                    .into_iter()
+                    .map(Limit::from_sign)
+                    .collect();
+            }
+            if let Some(flags) = flags {
+                for (row, limit) in limits.iter_mut().enumerate() {
+                    let flag = catalog_io::text(batch.column(flags), row);
+                    *limit = flag
+                        .and_then(|flag| Some(split_sign(&flag)?.0))
+                        .unwrap_or(*limit);
+                }
+            }
+            let cells = values
+                .fields()
+                .next()
+                .and_then(|name| batch.column_by_name(name));
+            labels.bad.retain(|&row| {
+                let typed = cells.and_then(|cells| typed_limit(&catalog_io::text(cells, row)?));
+                (limits[row], labels.value[row]) = typed.unwrap_or((Limit::None, f64::NAN));
+                typed.is_none()
+            });
             let identify = identifiers.read(&batch);
             impossible.extend(labels.bad.iter().map(|&row| count + 1 + row as i64));
             for (row, &log_nh) in labels.value.iter().enumerate() {
@@ -92,9 +118,7 @@ impl Sample {
                     sample.catalog.push(source);
                     sample.labels.push(Label {
                         log_nh,
-                        limit: limits
-                            .as_ref()
-                            .map_or(Limit::None, |limits| Limit::from_sign(limits[row])),
+                        limit: limits[row],
                     });
                     sample.rows.push(count);
                 }
@@ -134,4 +158,24 @@ impl Sample {
         }
         Ok(sample)
     }
+}
+
+/// The limit that a text's first sign stands for, and the rest of the text.
+fn split_sign(text: &str) -> Option<(Limit, &str)> {
+    let signs = [
+        (Limit::Upper, ['<', '\u{2264}']),
+        (Limit::Lower, ['>', '\u{2265}']),
+    ];
+    signs
+        .into_iter()
+        .find_map(|(limit, signs)| Some((limit, text.trim().strip_prefix(signs)?)))
+}
+
+/// A label such as `<20` or `>= 24`.
+fn typed_limit(text: &str) -> Option<(Limit, f64)> {
+    let (limit, rest) = split_sign(text)?;
+    Some((
+        limit,
+        catalog_io::parse_number(rest.trim_start_matches('=').trim())?,
+    ))
 }
