@@ -1,6 +1,12 @@
 //! Forgiving forms of option values, shared by the steps.
 
-use std::{fmt::Display, str::FromStr};
+use std::{
+    any::TypeId,
+    collections::BTreeMap,
+    fmt::Display,
+    str::FromStr,
+    sync::{Mutex, PoisonError},
+};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned, de::Error};
@@ -106,9 +112,15 @@ pub(crate) fn choose<T: Copy>(
 }
 
 /// The options that an empty command line gives, so that defaults are written once, on the flags.
-pub(crate) fn flag_defaults<O: clap::Args>() -> O {
-    let flags =
-        O::augment_args(clap::Command::new("defaults")).mut_args(|flag| flag.required(false));
-    O::from_arg_matches(&flags.get_matches_from([""]))
-        .expect("every flag is optional or has a default")
+pub(crate) fn flag_defaults<O: clap::Args + 'static>() -> O {
+    // Parsing takes a good part of a call from Python for one source, so it is done once.
+    static PARSED: Mutex<BTreeMap<TypeId, clap::ArgMatches>> = Mutex::new(BTreeMap::new());
+    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+    let matches = parsed.entry(TypeId::of::<O>()).or_insert_with(|| {
+        let flags = O::augment_args(clap::Command::new("defaults"));
+        flags
+            .mut_args(|flag| flag.required(false))
+            .get_matches_from([""])
+    });
+    O::from_arg_matches(matches).expect("every flag is optional or has a default")
 }

@@ -128,36 +128,36 @@ impl Layout {
 
     /// The columns that nothing reads, though they are named like a band that the table lacks.
     pub fn unread_bands(&self) -> Vec<&str> {
-        let lacking = |band: &&str| !self.claims.contains_key(*band);
+        let (read, lacking): (Vec<_>, Vec<_>) =
+            sed::Band::names().partition(|band| self.claims.contains_key(*band));
         let letter = |band: &'static str| band.split_once('_').map_or(band, |(_, letter)| letter);
-        let read: Vec<_> = sed::Band::names()
-            .filter(|band| !lacking(band))
-            .map(letter)
-            .collect();
-        let looks_like_a_band = |name: &str| {
+        let looks_like_a_band = |name: &&str| {
             let key = name_key(name);
             let short = key
                 .strip_suffix("mag")
                 .unwrap_or(&key)
                 .trim_end_matches('_');
             // One letter alone is as often a redshift, a coordinate or an index.
-            let is_distinct = short.len() > 1 || short != key;
-            sed::Band::names().filter(lacking).any(|band| {
-                let is_misspelt = key
-                    .strip_prefix(band)
-                    .is_some_and(|rest| rest.rfind('_') == Some(0));
-                is_misspelt || (is_distinct && short == letter(band) && !read.contains(&short))
-            }) && Meaning::of(&key, &self.own_bands).is_none()
+            let is_short_name = (short.len() > 1 || short != key)
+                && short.len() <= 3
+                && lacking.iter().any(|band| letter(band) == short)
+                && !read.iter().any(|band| letter(band) == short);
+            let is_misspelt = key
+                .rsplit_once('_')
+                .is_some_and(|(stem, _)| lacking.contains(&stem));
+            (is_short_name || is_misspelt) && Meaning::of(&key, &self.own_bands).is_none()
         };
-        let unclaimed = self
+        let mut names: Vec<_> = self
             .fields
             .names()
-            .zip(self.claimed())
-            .filter(|(_, claimed)| !claimed);
-        unclaimed
-            .map(|(name, _)| name)
-            .filter(|name| looks_like_a_band(name))
-            .collect()
+            .enumerate()
+            .filter(|(_, name)| looks_like_a_band(name))
+            .collect();
+        if !names.is_empty() {
+            let claimed = self.claimed();
+            names.retain(|(index, _)| !claimed[*index]);
+        }
+        names.into_iter().map(|(_, name)| name).collect()
     }
 
     /// What is wrong with each impossible cell of a batch's first row.
