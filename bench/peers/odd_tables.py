@@ -12,7 +12,7 @@ from timing import report
 def main(simulated: str, real: str | None = None) -> None:
     """Writes patterns.fits, wide.fits and, with as many copies of its rows, real.fits."""
     random = np.random.default_rng(1)
-    table = Table.read(simulated, mask_invalid=False)
+    table = Table.read(simulated, mask_invalid=False, unit_parse_strict="silent")
     rows = len(table)
     patterns = table.copy()
     for name in patterns.colnames:

@@ -28,13 +28,13 @@ def features(table: Table) -> NDArray[np.float64]:
 
 def main(known_path: str, new_path: str, out_path: str) -> None:
     """Fits once, and times reading, predicting and writing."""
-    known = Table.read(known_path)
+    known = Table.read(known_path, unit_parse_strict="silent")
     # Unscaled, the count rates fall below the solver's cut on singular values.
     model = make_pipeline(StandardScaler(), LinearRegression())
     model.fit(features(known), np.asarray(known["true_log_nh"]))
 
     def work() -> None:
-        table = Table.read(new_path, mask_invalid=False)
+        table = Table.read(new_path, mask_invalid=False, unit_parse_strict="silent")
         rows = features(table)
         complete = np.isfinite(rows).all(axis=1)
         log_nh = np.full(len(table), np.nan)

@@ -9,7 +9,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-REPEAT_BELOW_SECONDS = 10.0
+# As in the harness that times agnometer.
+REPEAT_BELOW_SECONDS = 20.0
+QUICK_SECONDS = 2.0
 
 
 def best(work: Callable[[], T], output: str | None = None) -> tuple[float, T]:
@@ -17,14 +19,14 @@ def best(work: Callable[[], T], output: str | None = None) -> tuple[float, T]:
 
     The file `output` is removed before each run, as agnometer's is.
     """
-    times = []
-    for _ in range(int(os.environ.get("AGNOMETER_REPEATS", "3"))):
+    times, repeats = [], int(os.environ.get("AGNOMETER_REPEATS", "3"))
+    for run in range(1, 3 * repeats + 1):
         if output:
             Path(output).unlink(missing_ok=True)
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
-        if times[0] > REPEAT_BELOW_SECONDS:
+        if times[0] > REPEAT_BELOW_SECONDS or (times[0] > QUICK_SECONDS and run == repeats):
             break
     return min(times), result
 

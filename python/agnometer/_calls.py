@@ -2,7 +2,7 @@
 
 import logging
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -24,6 +24,14 @@ def output_kind(table: Any) -> Kind:
     return KINDS["astropy"] if is_path(table) else kind_of(table)
 
 
+class Outcome(NamedTuple):
+    """What a command made."""
+
+    table: pa.Table | None
+    summary: str
+    skipped: list[str]
+
+
 def call(
     command: str,
     inputs: dict[str, Any],
@@ -31,10 +39,11 @@ def call(
     *,
     keep: bool = True,
     trusted: bool = False,
-) -> tuple[pa.Table | None, str]:
+    skip: int = 0,
+) -> Outcome:
     """Runs `command` on `inputs`, which are tables or paths by option name.
 
-    Returns its table, if it makes one and `keep` is set, and its summary.
+    Its table comes back if `keep` is set, with only the names of the first `skip` columns.
     """
     options, tables, models = dict(options), [], []
     for option, table in inputs.items():
@@ -49,16 +58,17 @@ def call(
         options["model"] = "the given model"
         models.append((options["model"], model._decoded))
     made, (summary,) = _native.run_command(
-        command, options, tables, models, keep=keep, trusted=trusted
+        command, options, tables, models, keep=keep, trusted=trusted, skip=skip
     )
     LOG.info("%s", summary)
-    return made[0][1] if made else None, summary
+    _, skipped, table = made[0] if made else ("", [], None)
+    return Outcome(table, summary, skipped)
 
 
 def add_columns(command: str, table: Any, options: dict[str, Any], *, trusted: bool = False) -> Any:
     """`table` with the columns that `command` adds. Its own columns are shared."""
     if is_path(table):
-        made, _ = call(command, {"input": table}, options, keep=options.get("output") is None)
+        made = call(command, {"input": table}, options, keep=options.get("output") is None).table
         return None if made is None else KINDS["astropy"].build(made)
     kind = kind_of(table)
     names, wanted = kind.names(table), None
@@ -72,15 +82,14 @@ def add_columns(command: str, table: Any, options: dict[str, Any], *, trusted: b
     exported = kind.export(table, wanted)
     if options.get("output") is None:
         exported = _without_structures(exported)
-    made, _ = call(command, {"input": exported}, options, trusted=trusted)
+    made, _, kept = call(command, {"input": exported}, options, trusted=trusted, skip=len(names))
     assert made is not None
-    own = len(names)
     renamed = {
         name: new
-        for name, new in zip(names, made.schema.names, strict=False)
+        for name, new in zip(names, kept, strict=False)
         if new != name and new.removeprefix(str(name)).startswith("_in")
     }
-    return kind.extend(table, renamed, made.select(range(own, made.num_columns)))
+    return kind.extend(table, renamed, made)
 
 
 def _without_structures(table: pa.Table) -> pa.Table:

@@ -32,7 +32,7 @@ def _make(
 
     result = output_kind(next(iter(inputs.values()))) if kind is None else kind_named(kind)
     to_file = options.get("output") is not None and all(map(is_path, inputs.values()))
-    made, _ = call(command, inputs, options, keep=not to_file)
+    made = call(command, inputs, options, keep=not to_file).table
     return None if made is None else result.build(made)
 
 
@@ -149,7 +149,7 @@ def inspect(table: Any, **options: Any) -> str:
     """Says what each column is taken to be, and what is missing for `lbol` and `nh`."""
     from ._calls import call
 
-    return call("inspect", {"input": table}, options)[1]
+    return call("inspect", {"input": table}, options).summary
 
 
 def simulate(
@@ -182,4 +182,4 @@ def run(
     given = [(name, kind_of(table).export(table)) for name, table in (tables or {}).items()]
     made, summaries = _native.run_pipeline(pipeline, texts, given, kind is not None)
     LOG.info("%s", "\n".join(summaries))
-    return {name: result.build(table) for name, table in made}
+    return {name: result.build(table) for name, _, table in made}

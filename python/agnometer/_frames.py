@@ -175,7 +175,7 @@ class Polars(Kind):
         return pl.from_arrow(table, rechunk=False)
 
     def extend(self, table: Any, renamed: dict[Any, str], added: pa.Table) -> Any:
-        return table.rename(renamed).hstack(self.build(added))
+        return (table.rename(renamed) if renamed else table).hstack(self.build(added))
 
 
 class Arrow(Kind):

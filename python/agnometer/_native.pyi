@@ -6,6 +6,7 @@ import pyarrow as pa
 VERSION: str
 
 _Tables = list[tuple[str, pa.Table]]
+_Results = tuple[list[tuple[str, list[str], pa.Table]], list[str]]
 
 class Model:
     def __new__(cls, content: bytes, origin: str) -> Model: ...
@@ -19,10 +20,11 @@ def run_command(
     *,
     keep: bool = True,
     trusted: bool = False,
-) -> tuple[_Tables, list[str]]: ...
+    skip: int = 0,
+) -> _Results: ...
 def run_pipeline(
     path: str | PathLike[str], set: list[tuple[str, str]], tables: _Tables, keep: bool
-) -> tuple[_Tables, list[str]]: ...
+) -> _Results: ...
 def columns_used(command: str, options: dict[str, Any], names: list[str]) -> list[bool]: ...
 def estimate_listed(
     points: pa.RecordBatch,

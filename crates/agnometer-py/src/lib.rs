@@ -46,12 +46,15 @@ impl Model {
     }
 }
 
-/// The tables of a finished run by name, and each step's summary.
-type Results = (Vec<(String, PyArrowType<Table>)>, Vec<String>);
+/// The tables of a finished run, and each step's summary. A table comes after its name and the names
+/// of the columns that were skipped.
+type Results = (Vec<(String, Vec<String>, PyArrowType<Table>)>, Vec<String>);
 
-/// Runs one command. `tables` and `models` are there for its options to name.
+/// Runs one command. `tables` and `models` are there for its options to name. The first `skip`
+/// columns of its table are not handed over, as the caller has them already.
 #[pyfunction]
-#[pyo3(signature = (command, options, tables, models, *, keep = true, trusted = false))]
+#[pyo3(signature = (command, options, tables, models, *, keep = true, trusted = false, skip = 0))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 fn run_command(
     py: Python<'_>,
     command: &str,
@@ -60,6 +63,7 @@ fn run_command(
     models: Vec<(String, Model)>,
     keep: bool,
     trusted: bool,
+    skip: usize,
 ) -> PyResult<Results> {
     let request = Request::from_table(command, options::table(options)?).map_err(exception)?;
     let models = models
@@ -76,6 +80,7 @@ fn run_command(
             trusted,
             ..Given::default()
         },
+        skip,
     )
 }
 
@@ -96,6 +101,7 @@ fn run_pipeline(
             streaming: !keep,
             ..Given::default()
         },
+        0,
     )
 }
 
@@ -104,6 +110,7 @@ fn run(
     pipeline: Pipeline,
     tables: Vec<(String, PyArrowType<Table>)>,
     mut given: Given,
+    skip: usize,
 ) -> PyResult<Results> {
     let outcome = worker::interruptible(py, move |observer| {
         for (name, table) in tables {
@@ -114,9 +121,18 @@ fn run(
     })?;
     let outcome = outcome.map_err(exception)?;
     let tables = outcome.tables.into_iter().map(|(name, table)| {
-        let table = Table::try_new(table.batches, table.schema)
-            .map_err(|cause| DataError::new_err(cause.to_string()))?;
-        Ok((name, PyArrowType(table)))
+        let fields = table.schema.fields();
+        let skipped = fields.iter().take(skip).map(|field| field.name().clone());
+        let kept: Vec<_> = (skip..fields.len()).collect();
+        let handed_over = || {
+            let batches = table.batches.iter().map(|batch| batch.project(&kept));
+            Table::try_new(
+                batches.collect::<Result<_, _>>()?,
+                table.schema.project(&kept)?.into(),
+            )
+        };
+        let table = handed_over().map_err(|cause| DataError::new_err(cause.to_string()))?;
+        Ok((name, skipped.collect(), PyArrowType(table)))
     });
     let texts = outcome
         .summaries

@@ -18,7 +18,7 @@ use crate::{
 const SOURCES_AT_ONCE: usize = 4 * impute::ROWS_AT_ONCE;
 
 /// Sources that one thread takes at a time, in the same memory.
-const SOURCES_PER_TASK: usize = 1024;
+const SOURCES_PER_TASK: usize = 2048;
 
 /// Estimates the luminosities of one catalogue's sources. It is cheap to make, and threads can
 /// share it.
@@ -136,7 +136,9 @@ impl Estimator {
                         *seen = observe(source, &mut fit.observation);
                         seen.is_ok().then_some(fit)
                     });
-                Fit::screen_all(&mut observed.collect::<Vec<_>>());
+                let mut together = Vec::with_capacity(sources.len());
+                together.extend(observed);
+                Fit::screen_all(&mut together);
                 for ((fit, seen), result) in fits.iter_mut().zip(results) {
                     let checked = seen.map_or_else(Estimate::missing, |()| {
                         posterior::estimate(fit, fill(method), &self.integral, &mut scratch)

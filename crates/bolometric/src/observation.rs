@@ -212,6 +212,7 @@ impl Observer {
         } = observation;
         detections.clear();
         limits.clear();
+        detections.reserve(self.channels.len());
         // The logarithms of many bands take little longer than one.
         for channels in self.channels.chunks(BANDS_AT_ONCE) {
             // Detections fill this from the front, and limits from the back.

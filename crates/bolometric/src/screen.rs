@@ -301,6 +301,7 @@ fn measure(
     measurements: &mut Vec<Measurement>,
 ) -> Standing {
     measurements.clear();
+    measurements.reserve(observation.detections.capacity() + 1);
     measurements.extend(prior.band_measurements(observation));
     let standing = prior.standing(observation.log_stretch, measurements);
     for measurement in measurements.iter_mut() {

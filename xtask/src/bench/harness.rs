@@ -15,7 +15,10 @@ use super::Options;
 use crate::shell;
 
 /// Anything slower than this is timed once.
-const REPEAT_BELOW_SECONDS: f64 = 10.0;
+const REPEAT_BELOW_SECONDS: f64 = 20.0;
+
+/// Anything quicker than this is timed three times as often, since one hiccup is a large part of it.
+const QUICK_SECONDS: f64 = 2.0;
 
 /// Wall-clock time, and the peak resident memory where a process of its own was measured.
 #[derive(Debug, Clone, Copy)]
@@ -276,11 +279,12 @@ impl<'o> Bench<'o> {
 
     fn best<T>(&self, mut run: impl FnMut() -> Result<(Timing, T)>) -> Result<(Timing, T)> {
         let mut best = run()?;
-        for _ in 1..if best.0.seconds < REPEAT_BELOW_SECONDS {
-            self.options.repeats
-        } else {
-            1
-        } {
+        let runs = match best.0.seconds {
+            ..QUICK_SECONDS => 3 * self.options.repeats,
+            QUICK_SECONDS..REPEAT_BELOW_SECONDS => self.options.repeats,
+            _ => 1,
+        };
+        for _ in 1..runs {
             let again = run()?;
             if again.0.seconds < best.0.seconds {
                 best = again;

@@ -56,7 +56,8 @@ impl<const N: usize> Conditional<'_, N> {
     ) where
         Self: 'c,
     {
-        let mut edited = Vec::with_capacity(ROWS_AT_ONCE);
+        let rows = rows.into_iter();
+        let mut edited = Vec::with_capacity(rows.size_hint().1.unwrap_or(0));
         for (row, edit) in rows {
             edit(&mut row.measurements);
             edited.push(row);

@@ -70,6 +70,7 @@ impl<const N: usize> Normal<N> {
     /// The inverse of a measurement's own variance.
     #[inline(always)]
     pub(super) fn weight_of(&self, measurement: &Measurement) -> f64 {
-        1.0 / (measurement.variance).max(self.least_noise[measurement.feature])
+        let (own, least) = (measurement.variance, self.least_noise[measurement.feature]);
+        1.0 / if own > least { own } else { least }
     }
 }

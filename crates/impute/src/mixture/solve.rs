@@ -46,39 +46,44 @@ pub(super) fn condition<const N: usize>(normal: &Normal<N>, rows: &mut [Row<'_, 
         chi_square: ZERO,
         groups: Vec::with_capacity(8),
     };
-    for (lane, (_, measurements)) in rows.iter().enumerate().take(ROWS_AT_ONCE) {
-        for measurement in *measurements {
-            equations.add(lane, measurement, normal);
+    dispatch!(Level::new(), simd => {
+        for (lane, (_, measurements)) in rows.iter().enumerate().take(ROWS_AT_ONCE) {
+            equations.add(lane, measurements, normal);
         }
-    }
-    dispatch!(Level::new(), simd => equations.solve(simd, normal, rows));
+        equations.solve(simd, normal, rows);
+    });
 }
 
 impl<const N: usize> Equations<N> {
     #[inline(always)]
-    fn add(&mut self, lane: usize, m: &Measurement, normal: &Normal<N>) {
-        if m.group >= self.groups.len() {
+    fn add(&mut self, lane: usize, measurements: &[Measurement], normal: &Normal<N>) {
+        let groups = measurements.iter().map(|m| m.group + 1).max().unwrap_or(0);
+        if groups > self.groups.len() {
             let unmeasured = Group {
                 coupling: [ZERO; N],
                 precision: [1.0; ROWS_AT_ONCE],
                 evidence: ZERO,
             };
-            self.groups.resize(m.group + 1, unmeasured);
+            self.groups.resize(groups, unmeasured);
         }
-        let (weight, residual) = (normal.weight_of(m), m.value - m.read(&normal.mean));
-        let group = &mut self.groups[m.group];
-        let [(here, near), (next, far)] = m.shares(N);
-        let (weighted, shared) = (weight * residual, weight * m.shared_error);
-        self.diagonal[here][lane] += weight * near * near;
-        self.diagonal[next][lane] += weight * far * far;
-        self.beside[here][lane] += weight * near * far;
-        self.evidence[here][lane] += weighted * near;
-        self.evidence[next][lane] += weighted * far;
-        self.chi_square[lane] += weighted * residual;
-        group.coupling[here][lane] += shared * near;
-        group.coupling[next][lane] += shared * far;
-        group.precision[lane] += shared * m.shared_error;
-        group.evidence[lane] += shared * residual;
+        let (groups, mut chi_square) = (&mut self.groups[..], 0.0);
+        for m in measurements {
+            let (weight, residual) = (normal.weight_of(m), m.value - m.read(&normal.mean));
+            let group = &mut groups[m.group];
+            let [(here, near), (next, far)] = m.shares(N);
+            let (near_weight, far_weight) = (weight * near, weight * far);
+            self.diagonal[here][lane] += near_weight * near;
+            self.diagonal[next][lane] += far_weight * far;
+            self.beside[here][lane] += near_weight * far;
+            self.evidence[here][lane] += near_weight * residual;
+            self.evidence[next][lane] += far_weight * residual;
+            group.coupling[here][lane] += near_weight * m.shared_error;
+            group.coupling[next][lane] += far_weight * m.shared_error;
+            group.precision[lane] += weight * (m.shared_error * m.shared_error);
+            group.evidence[lane] += weight * (m.shared_error * residual);
+            chi_square += weight * (residual * residual);
+        }
+        self.chi_square[lane] = chi_square;
     }
 
     #[inline(always)]
@@ -123,6 +128,7 @@ impl<const N: usize> Equations<N> {
         for (lane, (part, _)) in rows.iter_mut().enumerate().take(ROWS_AT_ONCE) {
             part.chi_square = chi_square[lane].max(0.0);
             part.shared.clear();
+            part.shared.reserve(self.groups.len());
             for i in 0..N {
                 part.mean[i] = normal.mean[i] + shift[i][lane];
             }
