@@ -18,7 +18,7 @@ use crate::{
 const SOURCES_AT_ONCE: usize = 4 * impute::ROWS_AT_ONCE;
 
 /// Sources that one thread takes at a time, in the same memory.
-const SOURCES_PER_TASK: usize = 2048;
+const SOURCES_PER_TASK: usize = 512;
 
 /// Estimates the luminosities of one catalogue's sources. It is cheap to make, and threads can
 /// share it.
