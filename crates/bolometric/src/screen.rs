@@ -226,8 +226,11 @@ impl<'a> Fit<'a> {
         if bands < MIN_BANDS_TO_JUDGE || self.conditional.chi_square() < WILD_SIGMA.powi(2) {
             return None;
         }
-        let (index, sigmas, residual) = (0..bands)
-            .map(|index| (index, self.conditional.left_out(index)))
+        let (index, sigmas, residual) = self
+            .conditional
+            .left_out()
+            .take(bands)
+            .enumerate()
             .map(|(index, out)| {
                 (
                     index,

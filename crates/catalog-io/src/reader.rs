@@ -53,7 +53,8 @@ impl TableReader {
 
     /// Opens a table with only its [`wanted`](ReadOptions::wanted) columns, in the file's order.
     ///
-    /// For text this is faster than [`select`](Self::select), as the others need no type.
+    /// For text this is faster than [`select`](Self::select), as the others need no type. Whether
+    /// commas are decimal marks is then judged from the wanted columns alone.
     pub fn open_wanted(source: &Source, options: &ReadOptions) -> Result<Self> {
         let wanted = options.wanted_in_lower_case();
         Self::open_where(source, options, |name| {

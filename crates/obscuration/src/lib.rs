@@ -37,4 +37,4 @@ pub use source::{Catalog, Measurement, Source};
 pub use status::Status;
 
 /// The most kinds of measurement that the posterior combines.
-pub const MAX_OBSERVABLES: usize = 96;
+pub(crate) const MAX_OBSERVABLES: usize = 96;

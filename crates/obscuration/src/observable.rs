@@ -208,7 +208,7 @@ impl Observable {
     }
 
     /// Whether this is measured in X-rays.
-    pub fn is_x_ray(&self) -> bool {
+    pub(crate) fn is_x_ray(&self) -> bool {
         !matches!(self.kind, Kind::Wise(_) | Kind::Other)
     }
 

@@ -3,24 +3,24 @@
 /// The speed of light in cm/s.
 pub const C_CM_S: f64 = 2.997_924_58e10;
 /// The speed of light in km/s.
-pub const C_KM_S: f64 = 2.997_924_58e5;
+pub(crate) const C_KM_S: f64 = 2.997_924_58e5;
 /// The speed of light in Angstrom/s.
 pub const C_ANGSTROM_S: f64 = 2.997_924_58e18;
 /// Planck's constant in erg s.
-pub const PLANCK_ERG_S: f64 = 6.626_070_15e-27;
+pub(crate) const PLANCK_ERG_S: f64 = 6.626_070_15e-27;
 /// One keV in erg.
 pub const KEV_ERG: f64 = 1.602_176_634e-9;
 /// The frequency of a 1 keV photon in Hz.
-pub const KEV_HZ: f64 = KEV_ERG / PLANCK_ERG_S;
+pub(crate) const KEV_HZ: f64 = KEV_ERG / PLANCK_ERG_S;
 /// A photon's energy in keV times its wavelength in Angstrom.
 pub const HC_KEV_ANGSTROM: f64 = C_ANGSTROM_S / KEV_HZ;
 /// One megaparsec in cm.
-pub const MPC_CM: f64 = 3.085_677_581_491_367e24;
+pub(crate) const MPC_CM: f64 = 3.085_677_581_491_367e24;
 /// One jansky in erg/s/cm^2/Hz.
 pub const JANSKY_CGS: f64 = 1e-23;
 /// The flux density of AB magnitude 0 in Jy, from m = -2.5 log10(f_nu / cgs) - 48.60.
 pub const AB_ZERO_POINT_JY: f64 = 3_630.780_547_701_014;
 /// The Sun's mass in g.
-pub const SOLAR_MASS_G: f64 = 1.988_409_87e33;
+pub(crate) const SOLAR_MASS_G: f64 = 1.988_409_87e33;
 /// The Sun's luminosity in erg/s.
-pub const SOLAR_LUMINOSITY_ERG_S: f64 = 3.828e33;
+pub(crate) const SOLAR_LUMINOSITY_ERG_S: f64 = 3.828e33;

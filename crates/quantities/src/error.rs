@@ -1,3 +1,5 @@
+//! The crate's error type.
+
 /// A quantity, unit or position that cannot be used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {

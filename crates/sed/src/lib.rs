@@ -35,7 +35,7 @@ pub use redshift_grid::MAX_REDSHIFT;
 pub use spectrum::{GRID_STEP_DEX, Point, Sed, Segment};
 
 /// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).
-pub const MEAN_ALPHA_NU: f64 = -0.44;
+pub(crate) const MEAN_ALPHA_NU: f64 = -0.44;
 
 /// The cells of each row of an embedded CSV table, without its header. Text and blanks are NaN.
 fn embedded_rows(csv: &'static str) -> impl Iterator<Item = Vec<f64>> {

@@ -41,7 +41,7 @@ impl Lattice {
     }
 
     /// The larger of the steps in x and y between two cells: 1 for the eight neighbours.
-    pub fn steps_between(&self, a: usize, b: usize) -> usize {
+    pub(crate) fn steps_between(&self, a: usize, b: usize) -> usize {
         let (a, b) = (self.position(a), self.position(b));
         a.0.abs_diff(b.0).max(a.1.abs_diff(b.1))
     }

@@ -1,3 +1,5 @@
+//! The crate's error type.
+
 /// The result of giving columns a meaning.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

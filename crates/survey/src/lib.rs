@@ -10,6 +10,7 @@ mod galactic;
 mod layout;
 mod mapped;
 mod mapping;
+mod marks;
 mod photometry;
 mod positions;
 mod preset;

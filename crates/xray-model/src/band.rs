@@ -40,22 +40,13 @@ impl Band {
 
     /// The true flux in erg/s/cm² between two observed energies.
     pub fn energy_flux(lo_kev: f64, hi_kev: f64) -> Result<Self, Error> {
-        Self::ideal(lo_kev, hi_kev, |energy_kev| ERG_PER_KEV * energy_kev)
-    }
-
-    /// The true flux in photons/s/cm² between two observed energies.
-    pub fn photon_flux(lo_kev: f64, hi_kev: f64) -> Result<Self, Error> {
-        Self::ideal(lo_kev, hi_kev, |_| 1.0)
-    }
-
-    fn ideal(lo_kev: f64, hi_kev: f64, weight: fn(f64) -> f64) -> Result<Self, Error> {
         let limits = [EnergyGrid::STANDARD_MIN_KEV, EnergyGrid::STANDARD_MAX_KEV];
         check_range(lo_kev, hi_kev, limits, "the spectral model")?;
         let grid = EnergyGrid::standard();
         let mut weights = vec![0.0; grid.bins_kev().len()];
         for (bin, overlap) in grid.overlaps(lo_kev, hi_kev) {
             let [lo, hi] = grid.bins_kev()[bin];
-            weights[bin] = weight(0.5 * (lo + hi)) * overlap / (hi - lo);
+            weights[bin] = ERG_PER_KEV * (0.5 * (lo + hi)) * overlap / (hi - lo);
         }
         Ok(Self::from_weights(&weights))
     }

@@ -1,3 +1,5 @@
+//! The crate's error type.
+
 /// Why a grid or a band cannot be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {

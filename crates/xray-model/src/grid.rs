@@ -15,7 +15,7 @@ impl EnergyGrid {
     /// Lowest energy of the standard grid.
     pub const STANDARD_MIN_KEV: f64 = 0.05;
     /// Highest energy of the standard grid.
-    pub const STANDARD_MAX_KEV: f64 = 500.0;
+    pub(crate) const STANDARD_MAX_KEV: f64 = 500.0;
 
     /// A grid from the lower and upper edge of each bin.
     pub fn new(bins_kev: Vec<[f64; 2]>) -> Result<Self, Error> {

@@ -1,3 +1,5 @@
+//! Tables of numbers that are part of the program.
+
 /// Little-endian `f32` values embedded in the program and read in place.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed(pub(crate) &'static [u8]);

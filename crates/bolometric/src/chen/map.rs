@@ -33,7 +33,7 @@ pub(crate) struct PatternError {
 
 impl SedMap {
     /// The most donors that may fill a gap.
-    pub const MAX_NEIGHBOURS: usize = 1000;
+    pub(crate) const MAX_NEIGHBOURS: usize = 1000;
 
     /// Trains a map, which has no measured errors yet.
     pub(crate) fn fit(

@@ -174,7 +174,7 @@ impl MapReader {
 
     /// log L_bol over the widest range from the cells nearest in the observed features alone, as in the paper's test
     /// without imputation.
-    pub fn read_without_imputation(&self, sources: &[Features]) -> Vec<f64> {
+    pub(crate) fn read_without_imputation(&self, sources: &[Features]) -> Vec<f64> {
         let log_lbol =
             |cell: Option<usize>| cell.map_or(f64::NAN, |cell| self.cells[cell].log_lbol);
         best_cells(&self.som, sources)

@@ -98,12 +98,12 @@ impl Prior {
         let (mut seen, mut expected) = ([INERTIA; NODES], [INERTIA; NODES]);
         for row in rows {
             let conditional = self.mixture.condition(row);
-            for (index, band) in row[..row.len() - 1].iter().enumerate() {
-                let precision = 1.0 / conditional.left_out(index).variance;
+            for (band, out) in row[..row.len() - 1].iter().zip(conditional.left_out()) {
+                let precision = 1.0 / out.variance;
                 // Beyond 4 sigma a band counts no further.
                 band.add_to(
                     &mut seen,
-                    conditional.pull(index).powi(2).min(16.0 * precision),
+                    (out.residual * precision).powi(2).min(16.0 * precision),
                 );
                 band.add_to(&mut expected, precision);
             }

@@ -134,15 +134,24 @@ impl<const N: usize> Conditional<'_, N> {
         self.average(|part| part.pull(&self.measurements[measurement]))
     }
 
-    /// Compares one measurement with the others, each component keeping its probability.
-    pub fn left_out(&self, measurement: usize) -> LeftOut {
-        let precision = self.average(|part| {
-            part.precision_from_others(&self.measurements[measurement], &self.measurements)
-        });
-        LeftOut {
-            residual: self.pull(measurement) / precision,
-            variance: 1.0 / precision,
+    /// Compares each measurement with the others, each component keeping its probability.
+    pub fn left_out(&self) -> impl Iterator<Item = LeftOut> {
+        let mut precisions = vec![0.0; self.measurements.len()];
+        for part in &self.parts {
+            for (sum, precision) in precisions
+                .iter_mut()
+                .zip(part.precisions_from_others(&self.measurements))
+            {
+                *sum += part.responsibility * precision;
+            }
         }
+        precisions
+            .into_iter()
+            .enumerate()
+            .map(|(index, precision)| LeftOut {
+                residual: self.pull(index) / precision,
+                variance: 1.0 / precision,
+            })
     }
 
     fn log_weights(&self) -> Vec<f64> {

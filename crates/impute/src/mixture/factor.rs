@@ -49,8 +49,8 @@ impl<T: Number, const N: usize> Factor<T, N> {
             b[i] = less_products(b[i], &self.0[i][..i], &b[..i]);
         }
         let mut total = b[0] * b[0] * self.0[0][0];
-        for i in 1..N {
-            total = total + b[i] * b[i] * self.0[i][i];
+        for (i, &value) in b.iter().enumerate().skip(1) {
+            total = total + value * value * self.0[i][i];
         }
         total
     }

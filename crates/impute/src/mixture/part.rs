@@ -61,19 +61,23 @@ impl<'a, const N: usize> Part<'a, N> {
         self.normal.weight_of(m) * (m.value - m.read(&self.mean) - shared)
     }
 
-    /// The precision with which the rest of `all` predict `m`.
-    pub(super) fn precision_from_others(&self, m: &Measurement, all: &[Measurement]) -> f64 {
-        let share = m.shared_error / self.shared[m.group].precision;
-        let mut reading = [0.0; N];
-        m.add_to(&mut reading, 1.0);
-        for other in all.iter().filter(|other| other.group == m.group) {
-            other.add_to(
-                &mut reading,
-                -share * other.shared_error * self.normal.weight_of(other),
+    /// For each measurement, the precision with which the others predict it.
+    pub(super) fn precisions_from_others(&self, all: &[Measurement]) -> impl Iterator<Item = f64> {
+        let mut couplings = vec![[0.0; N]; self.shared.len()];
+        for m in all {
+            m.add_to(
+                &mut couplings[m.group],
+                m.shared_error * self.normal.weight_of(m),
             );
         }
-        let weight = self.normal.weight_of(m);
-        weight * (1.0 - weight * (self.variance_of(reading) + share * m.shared_error))
+        all.iter().map(move |m| {
+            let share = m.shared_error / self.shared[m.group].precision;
+            let mut reading = couplings[m.group];
+            reading.iter_mut().for_each(|coupling| *coupling *= -share);
+            m.add_to(&mut reading, 1.0);
+            let weight = self.normal.weight_of(m);
+            weight * (1.0 - weight * (self.variance_of(reading) + share * m.shared_error))
+        })
     }
 }
 

@@ -129,8 +129,8 @@ impl<const N: usize> Equations<N> {
             part.chi_square = chi_square[lane].max(0.0);
             part.shared.clear();
             part.shared.reserve(self.groups.len());
-            for i in 0..N {
-                part.mean[i] = normal.mean[i] + shift[i][lane];
+            for (i, shift) in shift.iter().enumerate() {
+                part.mean[i] = normal.mean[i] + shift[lane];
             }
         }
         for (i, row) in factor.0.iter().enumerate() {

@@ -78,7 +78,7 @@ fn left_out_equals_conditioning_on_the_others() {
         ..Measurement::exact(0, (i * i % 5) as f64)
     };
     let mut readings: Vec<_> = (0..9).map(reading).collect();
-    let left_out = mixture.condition(&readings).left_out(3);
+    let left_out = mixture.condition(&readings).left_out().nth(3).unwrap();
     let removed = readings.remove(3);
     let others = mixture.condition(&readings);
     let variance = others.variance_of(&[0.625, 0.375]) + 0.3;
@@ -194,7 +194,7 @@ fn shared_errors_and_blends_agree_with_the_textbook_form() {
         conditional.log_likelihood(),
         conditional.chi_square(),
         conditional.pull(1),
-        conditional.left_out(1).variance,
+        conditional.left_out().nth(1).unwrap().variance,
     ];
     assert_abs_diff_eq!(
         ours[..],

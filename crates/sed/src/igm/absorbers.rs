@@ -64,11 +64,12 @@ impl Absorbers {
     }
 
     /// Table 1 of Haardt & Madau 2012.
-    pub fn haardt_madau_2012() -> &'static Self {
+    pub(crate) fn haardt_madau_2012() -> &'static Self {
         static TABLE: LazyLock<Absorbers> = LazyLock::new(|| Absorbers {
             classes: embedded_rows(include_str!("../../data/haardt_madau2012_cddf.csv"))
                 .map(|row| AbsorberClass {
                     log_column: [row[1], row[2]],
+                    // A blank upper end is NaN, which `min` turns into infinity.
                     redshift: [row[6], row[7].min(f64::INFINITY)],
                     log_amplitude: row[4],
                     beta: row[3],

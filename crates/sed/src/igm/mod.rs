@@ -11,10 +11,10 @@ pub use absorbers::{AbsorberClass, Absorbers};
 pub(crate) use filtered::BandTransmission;
 
 /// Wavelength of Ly-alpha, redward of which nothing is absorbed.
-pub const LYMAN_ALPHA_AA: f64 = 1215.67;
+pub(crate) const LYMAN_ALPHA_AA: f64 = 1215.67;
 
 /// Wavelength of the Lyman limit.
-pub const LYMAN_LIMIT_AA: f64 = 911.8;
+pub(crate) const LYMAN_LIMIT_AA: f64 = 911.8;
 
 /// Lyman lines followed: upper levels 2 to 40.
 const LINE_COUNT: usize = 39;

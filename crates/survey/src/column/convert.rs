@@ -7,8 +7,8 @@ use multiversion::multiversion;
 use super::{Column, Uncertainty, Values};
 use crate::{
     Kind,
+    marks::{is_nines, may_be_mark},
     scale::Scale,
-    vocabulary::{is_nines, may_be_mark},
 };
 
 /// An error from this size on marks a magnitude as a limit, where a bare magnitude is one.
