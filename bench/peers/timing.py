@@ -19,16 +19,25 @@ def best(work: Callable[[], T], output: str | None = None) -> tuple[float, T]:
 
     The file `output` is removed before each run, as agnometer's is.
     """
-    times, repeats = [], int(os.environ.get("AGNOMETER_REPEATS", "3"))
+    return best_in_turn([work], output)[0]
+
+
+def best_in_turn(works: list[Callable[[], T]], output: str | None = None) -> list[tuple[float, T]]:
+    """The same for several, which take turns so that a slow spell of the machine hits them alike."""
+    repeats = int(os.environ.get("AGNOMETER_REPEATS", "3"))
+    times: list[list[float]] = [[] for _ in works]
+    results: dict[int, T] = {}
     for run in range(1, 3 * repeats + 1):
-        if output:
-            Path(output).unlink(missing_ok=True)
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-        if times[0] > REPEAT_BELOW_SECONDS or (times[0] > QUICK_SECONDS and run == repeats):
+        for index, work in enumerate(works):
+            if output:
+                Path(output).unlink(missing_ok=True)
+            start = time.perf_counter()
+            results[index] = work()
+            times[index].append(time.perf_counter() - start)
+        first = times[0][0]
+        if first > REPEAT_BELOW_SECONDS or (first > QUICK_SECONDS and run == repeats):
             break
-    return min(times), result
+    return [(min(seconds), results[index]) for index, seconds in enumerate(times)]
 
 
 def report(seconds: float, **answers: object) -> None:

@@ -1,6 +1,7 @@
 """The kinds of table that users hold, to and from Arrow."""
 
 import functools
+import itertools
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
@@ -162,12 +163,13 @@ class Polars(Kind):
     def rows(self, table: Any) -> int:
         return len(table)
 
-    def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
-        # A lone series would be copied into one chunk first.
-        return table.to_series(index).to_frame().to_arrow().column(0), None
-
     def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
-        return table.to_arrow() if wanted is None else super().export(table, wanted)
+        if wanted is None:
+            return table.to_arrow()
+        read = table[list(itertools.compress(table.columns, wanted))].to_arrow()
+        columns, unread = iter(read.columns), pa.nulls(len(table))
+        arrays = [next(columns) if use else unread for use in wanted]
+        return pa.Table.from_arrays(arrays, table.columns)
 
     def build(self, table: pa.Table) -> Any:
         import polars as pl

@@ -118,22 +118,17 @@ pub(super) struct Bench<'o> {
 }
 
 impl<'o> Bench<'o> {
-    pub(super) fn new(options: &'o Options) -> Result<Self> {
+    /// Starts a topic's table, in an empty scratch folder.
+    pub(super) fn begin(topic: &str, options: &'o Options) -> Result<Self> {
+        println!(
+            "\n### {topic}\n\n| task | agnometer | peer | its time | ratio | target |\n|---|---|---|---|---|---|"
+        );
         Ok(Self {
             options,
             binary: shell::release_binary()?,
             scratch: tempfile::tempdir_in(shell::target()?)?,
             missed: 0,
         })
-    }
-
-    /// Starts a topic's table, in an empty scratch folder.
-    pub(super) fn begin(&mut self, topic: &str) -> Result<()> {
-        self.scratch = tempfile::tempdir_in(shell::target()?)?;
-        println!(
-            "\n### {topic}\n\n| task | agnometer | peer | its time | ratio | target |\n|---|---|---|---|---|---|"
-        );
-        Ok(())
     }
 
     pub(super) fn record(&mut self, row: Row) {

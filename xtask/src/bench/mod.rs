@@ -10,9 +10,9 @@ mod nh;
 mod python;
 mod scaling;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Command};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use harness::Bench;
 
@@ -38,7 +38,7 @@ pub(crate) struct Options {
     /// Multiply every input size by this; targets are judged only at 1
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
-    /// Take the best of this many runs, for anything that takes under ten seconds
+    /// Take the best of this many runs, or of three times as many under 2 s; above 20 s there is one
     #[arg(long, default_value_t = 3)]
     repeats: usize,
     /// The folder of real data, for the benchmarks that need it
@@ -48,10 +48,32 @@ pub(crate) struct Options {
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     let topics = crate::chosen(TOPICS, &options.topics)?;
-    let mut bench = Bench::new(options)?;
-    for (name, run) in topics {
-        bench.begin(name)?;
+    if let [(name, run)] = topics[..] {
+        let mut bench = Bench::begin(name, options)?;
         run(&mut bench)?;
+        return bench.conclude();
     }
-    bench.conclude()
+    // Each topic has a process of its own, so that none is charged for memory that another kept.
+    let mut failed = Vec::new();
+    for (name, _) in topics {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args([
+            "bench",
+            name,
+            &format!("--scale={}", options.scale),
+            &format!("--repeats={}", options.repeats),
+        ]);
+        if let Some(data) = &options.data {
+            command.arg("--data").arg(data);
+        }
+        if !command.status()?.success() {
+            failed.push(name.to_owned());
+        }
+    }
+    ensure!(
+        failed.is_empty(),
+        "these topics failed or missed a target: {}",
+        failed.join(", ")
+    );
+    Ok(())
 }
