@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
+use multiversion::multiversion;
 use quantities::Cosmology;
-use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10, log10_each};
+use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10_each};
 
 use crate::{Settings, Source, Status};
 
@@ -282,19 +283,25 @@ impl Observer {
         }
     }
 
-    #[inline]
     pub(crate) fn frame(&self, source: &Source) -> Frame {
-        Frame {
-            sightline: Sightline::new(source.redshift, source.ebv.max(0.0))
-                .with_slope(source.alpha_nu)
-                .with_mgii_ew(source.mgii_ew),
-            log_stretch: log10(1.0 + source.redshift),
-            log_sphere_cm2: self.cosmology.log_luminosity_area_cm2(source.redshift),
-        }
+        frame_of(source, &self.cosmology)
     }
 
     pub(crate) fn channels(&self) -> &[Channel] {
         &self.channels
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn frame_of(source: &Source, cosmology: &Cosmology) -> Frame {
+    let log_sphere_cm2 = cosmology.log_luminosity_area_cm2(source.redshift);
+    let sightline = Sightline::new(source.redshift, source.ebv.max(0.0))
+        .with_slope(source.alpha_nu)
+        .with_mgii_ew(source.mgii_ew);
+    Frame {
+        log_stretch: sightline.log_stretch(),
+        sightline,
+        log_sphere_cm2,
     }
 }
 

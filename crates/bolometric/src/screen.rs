@@ -184,7 +184,7 @@ impl<'a> Fit<'a> {
     }
 
     /// The expected part of a detection that is due to its sight line's departure from the mean.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sightline_offset(&self, detection: usize) -> f64 {
         let sightline_dex = self.observation.detections[detection].sightline_dex;
         if sightline_dex > 0.0 {

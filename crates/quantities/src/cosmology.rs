@@ -94,6 +94,7 @@ impl Cosmology {
     ///
     /// With u = (1 + z)^-1/2, D_L = (1 + z) (2c / H0) times the integral from u to 1 of
     /// (Omega_M + (1 - Omega_M) u^6)^-1/2, which is smooth enough for one Gauss rule at any z.
+    #[inline(always)]
     pub fn luminosity_distance_mpc(&self, redshift: f64) -> f64 {
         if redshift < 0.0 {
             return f64::NAN;
@@ -109,18 +110,17 @@ impl Cosmology {
                 .recip()
         };
         // In an array, so that the roots and quotients are taken several at a time.
-        let mut terms = [[0.0; 2]; GAUSS_LEGENDRE.len()];
-        for (terms, (node, weight)) in terms.iter_mut().zip(GAUSS_LEGENDRE) {
-            *terms = [weight * integrand(node), weight * integrand(-node)];
+        let mut terms = [0.0; GAUSS_LEGENDRE.len()];
+        for (term, (node, weight)) in terms.iter_mut().zip(GAUSS_LEGENDRE) {
+            *term = weight * (integrand(node) + integrand(-node));
         }
-        let [near, far] = (terms.iter()).fold([0.0; 2], |sums, terms| {
-            [sums[0] + terms[0], sums[1] + terms[1]]
-        });
-        let sum = near + far;
+        let [a, b, c, d, e, f, g, h] = terms;
+        let sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
         (1.0 + redshift) * 2.0 * C_KM_S / self.h0 * half_width * sum
     }
 
     /// The luminosity distance in cm.
+    #[inline(always)]
     fn luminosity_distance_cm(&self, redshift: f64) -> f64 {
         self.luminosity_distance_mpc(redshift) * MPC_CM
     }
@@ -129,6 +129,7 @@ impl Cosmology {
     ///
     /// Added to the log of an observed flux, or of nu f_nu, it gives the log of the luminosity,
     /// or of nu L_nu at the rest frequency, with no further factor of 1 + z.
+    #[inline(always)]
     pub fn log_luminosity_area_cm2(&self, redshift: f64) -> f64 {
         (4.0 * PI * self.luminosity_distance_cm(redshift).powi(2)).ln() * LOG10_E
     }

@@ -38,6 +38,7 @@ impl Default for Corrections {
 #[derive(Debug, Clone, Copy)]
 pub struct Sightline {
     stretch: f64,
+    log_stretch: f64,
     place: Place,
     ebv: f64,
     alpha_nu: f64,
@@ -48,13 +49,21 @@ impl Sightline {
     /// A mean quasar at `redshift` behind a raw SFD reddening of `ebv`.
     #[inline]
     pub fn new(redshift: f64, ebv: f64) -> Self {
+        let log_stretch = log10(1.0 + redshift);
         Self {
             stretch: 1.0 + redshift,
-            place: Place::of(redshift),
+            log_stretch,
+            place: Place::of(log_stretch),
             ebv,
             alpha_nu: MEAN_ALPHA_NU,
             lines: Strengths::MEAN,
         }
+    }
+
+    /// log10(1 + z).
+    #[inline]
+    pub fn log_stretch(&self) -> f64 {
+        self.log_stretch
     }
 
     /// Sets the continuum slope, f_nu ~ nu^alpha. NaN, or a slope beyond 5, keeps the mean.

@@ -1,6 +1,6 @@
 //! The grid of source redshifts on which each band's corrections are tabulated.
 
-use crate::{exp10, log10};
+use crate::exp10;
 
 /// The highest redshift at which corrections are known.
 pub const MAX_REDSHIFT: f64 = 9.0;
@@ -25,8 +25,8 @@ pub(crate) struct Place {
 
 impl Place {
     #[inline]
-    pub(crate) fn of(redshift: f64) -> Self {
-        let steps = log10(1.0 + redshift.clamp(0.0, MAX_REDSHIFT)) / STEP_DEX;
+    pub(crate) fn of(log_stretch: f64) -> Self {
+        let steps = (log_stretch / STEP_DEX).clamp(0.0, (NODES - 1) as f64);
         let below = (steps as usize).min(NODES - 2);
         Self {
             below,
