@@ -23,7 +23,7 @@ def best(work: Callable[[], T], output: str | None = None) -> tuple[float, T]:
 
 
 def best_in_turn(works: list[Callable[[], T]], output: str | None = None) -> list[tuple[float, T]]:
-    """The same for several, which take turns so that a slow spell of the machine hits them alike."""
+    """The same for several, which take turns so that a slow spell hits them alike."""
     repeats = int(os.environ.get("AGNOMETER_REPEATS", "3"))
     times: list[list[float]] = [[] for _ in works]
     results: dict[int, T] = {}
