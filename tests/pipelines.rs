@@ -122,11 +122,9 @@ fn a_failed_pipeline_keeps_its_finished_outputs_and_its_resolved_file() {
     scratch.refuse("run p.toml", &["redshift"]);
     assert_eq!(scratch.table("out/copy.fits").rows(), 2);
     assert!(!scratch.path("out/lbol.fits").exists());
-    assert!(
-        scratch
-            .read("out/p.resolved.toml")
-            .contains("range = \"4um:10keV\"")
-    );
+    let resolved = scratch.read("out/p.resolved.toml");
+    assert!(resolved.contains("method = \"posterior\""));
+    assert!(resolved.contains("range = \"4um:10keV\""));
 }
 
 #[test]

@@ -16,6 +16,9 @@ use crate::{
 pub(crate) trait StepOptions:
     Serialize + DeserializeOwned + Default + Send + 'static
 {
+    /// Fills in the defaults that depend on other options, so that they are recorded too.
+    fn fill_in(&mut self) {}
+
     /// Finds every mistake that can be found without reading rows, and returns the step to run.
     fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake>;
 }
@@ -37,7 +40,9 @@ pub struct Request {
 }
 
 impl Request {
-    fn new<O: StepOptions>(command: &'static str, options: O) -> Result<Self, Mistake> {
+    fn new<O: StepOptions>(command: &'static str, mut options: O) -> Result<Self, Mistake> {
+        options.fill_in();
+
         let settings =
             toml::Table::try_from(&options).map_err(|cause| Mistake::new(command, cause))?;
         Ok(Self {

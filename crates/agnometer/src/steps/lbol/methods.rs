@@ -50,6 +50,14 @@ pub(crate) struct Methods {
 }
 
 impl MethodOptions {
+    /// Names the built-in model's method. A model of the user's own may not have been made yet.
+    pub(crate) fn fill_in(&mut self) {
+        if self.method.is_none() && self.model.is_none() {
+            self.method = Some(Method::default().name().to_owned());
+        }
+    }
+
+
     /// Also puts the methods' own settings into `settings`.
     pub(crate) fn check(
         &self,
@@ -75,9 +83,9 @@ impl MethodOptions {
             model: ModelChoice::check(self.model.as_deref(), checker)?,
             tunings: given.map(|(_, key, method)| (key, method)).collect(),
         };
-        // A model of the user's own may not have been made yet.
-        if methods.chosen.is_some() || self.model.is_none() {
-            methods.check_tunings(methods.chosen.unwrap_or_default())?;
+                if let Some(main) = methods.chosen {
+            methods.check_tunings(main)?;
+
         }
         if self.bc.is_another_papers() && settings.range != Range::default() {
             return Err(Mistake::new(

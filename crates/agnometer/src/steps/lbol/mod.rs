@@ -65,6 +65,11 @@ struct Lbol {
 }
 
 impl StepOptions for Options {
+    fn fill_in(&mut self) {
+        self.methods.fill_in();
+    }
+
+
     fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
         Ok(Box::new(self.plan(checker)?))
     }
