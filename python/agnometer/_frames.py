@@ -21,6 +21,8 @@ class Kind:
         return list(table)
 
     def rows(self, table: Any) -> int:
+        if not isinstance(table, Mapping):
+            return len(table)
         first = next(iter(table.values()), ())
         return len(first) if np.ndim(first) else 1
 
@@ -71,9 +73,6 @@ class Records(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.dtype.names)
 
-    def rows(self, table: Any) -> int:
-        return len(table)
-
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
         described = getattr(table, "columns", None)
         return to_arrow(table[name]), described[index].unit if described else None
@@ -85,9 +84,6 @@ class Records(Kind):
 class Astropy(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.colnames)
-
-    def rows(self, table: Any) -> int:
-        return len(table)
 
     def header(self, table: Any) -> dict[str, str]:
         return {
@@ -134,9 +130,6 @@ class Pandas(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.columns)
 
-    def rows(self, table: Any) -> int:
-        return len(table)
-
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
         series = table[name] if table.columns.is_unique else table.iloc[:, index]
         plain = isinstance(series.dtype, np.dtype)
@@ -160,9 +153,6 @@ class Polars(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.columns)
 
-    def rows(self, table: Any) -> int:
-        return len(table)
-
     def export(self, table: Any, wanted: Sequence[bool] | None = None) -> pa.Table:
         if wanted is None:
             return table.to_arrow()
@@ -183,9 +173,6 @@ class Polars(Kind):
 class Arrow(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.column_names)
-
-    def rows(self, table: Any) -> int:
-        return len(table)
 
     def column(self, table: Any, index: int, name: Any) -> tuple[pa.Array, Any]:
         return table.column(index), _notes(table.field(index)).get("unit")

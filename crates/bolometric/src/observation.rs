@@ -126,7 +126,7 @@ pub(crate) struct Channel {
 /// What all bands of one source share.
 pub(crate) struct Frame {
     sightline: Sightline,
-    log_stretch: f64,
+
     pub(crate) log_sphere_cm2: f64,
 }
 
@@ -135,7 +135,10 @@ impl Channel {
     #[inline(always)]
     pub(crate) fn seen_in(&self, frame: &Frame) -> (f64, Correction) {
         let correction = self.corrector.correction(&frame.sightline);
-        (self.log_wavelength_aa - frame.log_stretch, correction)
+        (
+            self.log_wavelength_aa - frame.sightline.log_stretch(),
+            correction,
+        )
     }
 
     /// The datum as it would be for one jansky of continuum, and the continuum that there is. None
@@ -251,7 +254,8 @@ impl Observer {
         } else {
             status
         };
-        (observation.redshift, observation.log_stretch) = (source.redshift, frame.log_stretch);
+        (observation.redshift, observation.log_stretch) =
+            (source.redshift, frame.sightline.log_stretch());
         observation.log_l2kev = source.log_l2kev;
         observation.host_fraction = if self.has_host {
             source.host_fraction
@@ -299,7 +303,6 @@ fn frame_of(source: &Source, cosmology: &Cosmology) -> Frame {
         .with_slope(source.alpha_nu)
         .with_mgii_ew(source.mgii_ew);
     Frame {
-        log_stretch: sightline.log_stretch(),
         sightline,
         log_sphere_cm2,
     }

@@ -20,6 +20,21 @@ pub struct WriteOptions {
     pub overwrite: bool,
 }
 
+impl WriteOptions {
+    /// The format in which `destination` is written.
+    pub fn format_for(&self, destination: &Destination) -> Result<Format> {
+        match (self.format, destination) {
+            (Some(format), _) => Ok(format),
+            (None, Destination::Stdout) => Ok(Format::Csv),
+            (None, Destination::Path(path)) => {
+                Format::from_path(path).ok_or_else(|| Error::UnknownFormat {
+                    file: destination.to_string(),
+                })
+            }
+        }
+    }
+}
+
 /// What a format provides to the writer.
 pub(crate) trait Encoder: Send {
     fn write(&mut self, batch: &RecordBatch) -> io::Result<()>;
@@ -42,15 +57,7 @@ impl TableWriter {
         schema: SchemaRef,
         options: &WriteOptions,
     ) -> Result<Self> {
-        let format = match (options.format, destination) {
-            (Some(format), _) => format,
-            (None, Destination::Stdout) => Format::Csv,
-            (None, Destination::Path(path)) => {
-                Format::from_path(path).ok_or_else(|| Error::UnknownFormat {
-                    file: destination.to_string(),
-                })?
-            }
-        };
+        let format = options.format_for(destination)?;
         let failed = |cause| Error::writing(destination, cause);
         let schema = plain_schema(&schema).map_err(failed)?;
         let encoder =

@@ -35,7 +35,15 @@ impl<'c> Sink<'c> {
         let writer = output
             .destination
             .as_ref()
-            .map(|to| TableWriter::create(to, with_needed_units(output, to, &schema), &options))
+            .map(|to| {
+                let written = match options.format_for(to)? {
+                    Format::Csv | Format::Tsv | Format::Text => {
+                        with_needed_units(output, to, &schema)
+                    }
+                    _ => schema.clone(),
+                };
+                TableWriter::create(to, written, &options)
+            })
             .transpose()?;
         let kept = context.plan.in_memory || context.plan.slots_read.contains(&output.slot);
         let keeper = kept
@@ -89,13 +97,6 @@ impl<'c> Sink<'c> {
 
 /// Plain text has no place for units, so those that change a column's meaning go in its heading.
 fn with_needed_units(output: &Output, to: &Destination, schema: &SchemaRef) -> SchemaRef {
-    let format = output.format.or_else(|| match to {
-        Destination::Path(path) => Format::from_path(path),
-        Destination::Stdout => Some(Format::Csv),
-    });
-    if !matches!(format, Some(Format::Csv | Format::Tsv | Format::Text)) {
-        return schema.clone();
-    }
     let needed = survey::units_that_matter(schema, &output.mapping);
     let fields = schema.fields().iter().map(|field| match field.metadata().get(catalog_io::keys::UNIT) {
         Some(unit) if needed.contains(field.name()) => catalog_io::with_unit_in_heading(field).unwrap_or_else(|| {

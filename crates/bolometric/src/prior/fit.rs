@@ -79,11 +79,14 @@ impl Prior {
     /// Each source's measurements, its redshift last. With `screened`, wild bands are left out.
     fn training_rows(&self, sample: &[&Observation], screened: bool) -> Vec<Vec<Measurement>> {
         let row = |observation: &&Observation| {
-            let mut fit = self.fit_to((*observation).clone());
-            if screened {
+            let mut row: Vec<_> = if screened {
+                let mut fit = self.fit_to((*observation).clone());
                 fit.reject_wild_bands();
-            }
-            let mut row: Vec<_> = self.band_measurements(&fit.observation).collect();
+                self.band_measurements(&fit.observation).collect()
+            } else {
+                self.band_measurements(observation).collect()
+            };
+
             row.push(redshift_measurement(observation.log_stretch));
             row
         };

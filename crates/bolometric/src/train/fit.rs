@@ -36,14 +36,15 @@ pub(super) fn fit(
     sources: &[&TrainingSource],
     header: Header,
 ) -> Result<Fitted, Error> {
-    let observations: Vec<_> = sources
-        .iter()
-        .step_by(sources.len().div_ceil(SOURCES_FOR_THE_PRIOR))
-        .map(|source| source.observation.clone())
-        .collect();
-    let prior = match has_own_prior {
-        true => Prior::fit(&observations, params.seed)?,
-        false => Model::builtin().prior().clone(),
+    let prior = if has_own_prior {
+        let observations: Vec<_> = sources
+            .iter()
+            .step_by(sources.len().div_ceil(SOURCES_FOR_THE_PRIOR))
+            .map(|source| source.observation.clone())
+            .collect();
+        Prior::fit(&observations, params.seed)?
+    } else {
+        Model::builtin().prior().clone()
     };
 
     let integral = Integral::new(Range::default());

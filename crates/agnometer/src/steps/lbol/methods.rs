@@ -57,7 +57,6 @@ impl MethodOptions {
         }
     }
 
-
     /// Also puts the methods' own settings into `settings`.
     pub(crate) fn check(
         &self,
@@ -83,9 +82,8 @@ impl MethodOptions {
             model: ModelChoice::check(self.model.as_deref(), checker)?,
             tunings: given.map(|(_, key, method)| (key, method)).collect(),
         };
-                if let Some(main) = methods.chosen {
+        if let Some(main) = methods.chosen {
             methods.check_tunings(main)?;
-
         }
         if self.bc.is_another_papers() && settings.range != Range::default() {
             return Err(Mistake::new(
@@ -109,11 +107,16 @@ impl Methods {
         self.chosen.unwrap_or(model.default_method())
     }
 
+    /// Whether `method` is run, as the `main` one or for comparison.
+    pub(crate) fn runs(&self, method: Method, main: Method) -> bool {
+        method == main || self.compared.contains(&method)
+    }
+
     fn check_tunings(&self, main: Method) -> Result<(), Mistake> {
         let idle = self
             .tunings
             .iter()
-            .find(|(_, tuned)| *tuned != main && self.compared.is_empty());
+            .find(|(_, tuned)| !self.runs(*tuned, main));
         idle.map_or(Ok(()), |(key, tuned)| {
             Err(Mistake::new(
                 key,
@@ -131,7 +134,7 @@ impl Methods {
         let (model, description) = self.model.luminosity()?;
         let main = self.main(&model);
         self.check_tunings(main)?;
-        let include = |method| main == method || self.compared.contains(&method);
+
         if settings.printed_regressions && model.published_relations().is_none() {
             return Err(Mistake::new(
                 "printed",
@@ -141,13 +144,13 @@ impl Methods {
         }
         summary.note("method", main);
         summary.note("model", &description);
-        if include(Method::Som) && model.map().is_simulated() {
+        if self.runs(Method::Som, main) && model.map().is_simulated() {
             summary.note(
                 "som",
                 "the map is trained on simulated SEDs, drawn from a mixture fitted to that sample",
             );
         }
-        if include(Method::Bc) && settings.correction.is_another_papers() {
+        if self.runs(Method::Bc, main) && settings.correction.is_another_papers() {
             summary.note(
                 "bc",
                 format!(

@@ -69,7 +69,6 @@ impl StepOptions for Options {
         self.methods.fill_in();
     }
 
-
     fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
         Ok(Box::new(self.plan(checker)?))
     }
@@ -101,7 +100,7 @@ impl Step for Lbol {
         let estimator = Estimator::new(model.clone(), &columns.band_list(), settings);
         let method = self.methods.main(&model);
         context.method.get_or_init(|| method.name());
-        let with_map = method == Method::Som || self.methods.compared.contains(&Method::Som);
+        let with_map = self.methods.runs(Method::Som, method);
         if with_map {
             // Prepared here once, or each thread would begin to.
             estimator.map_reader();
