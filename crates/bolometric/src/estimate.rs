@@ -1,5 +1,7 @@
 //! The answer for one source.
 
+use status::Flags;
+
 use crate::integral::{LOG_2500_AA, LOG_5100_AA};
 use crate::{SomCell, Source, Status};
 
@@ -21,8 +23,8 @@ const LOG_EDDINGTON_PER_SUN: f64 = 38.113_943_352_306_84;
 /// A source's luminosities, as log10 of erg/s. Whatever is unknown is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
-    /// Whether the numbers can be used.
-    pub status: Status,
+    /// Every reason why the numbers are missing or doubtful.
+    pub flags: Flags<Status>,
     /// The bolometric luminosity, without the host.
     pub log_lbol: f64,
     /// Lower end of its 68 % interval.
@@ -44,10 +46,10 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// No numbers, for this reason.
-    pub const fn missing(status: Status) -> Self {
+    /// No numbers, for one reason or several.
+    pub fn missing(reasons: impl Into<Flags<Status>>) -> Self {
         Self {
-            status,
+            flags: reasons.into(),
             log_lbol: f64::NAN,
             log_lbol_lo: f64::NAN,
             log_lbol_hi: f64::NAN,
@@ -58,6 +60,11 @@ impl Estimate {
             log_edd_ratio_error: f64::NAN,
             som_cell: None,
         }
+    }
+
+    /// The gravest doubt, or `Ok`.
+    pub fn status(&self) -> Status {
+        self.flags.status()
     }
 
     /// Half the width of the 68 % interval.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use sed::Band;
+use status::Flags;
 
 use crate::chen::{MapQuery, Methods};
 use crate::completion::Fill;
@@ -58,7 +59,7 @@ impl Estimator {
         }
     }
 
-    /// One source's luminosities. A source that has none gets a status that says why.
+    /// One source's luminosities. A source that has none gets flags that say why.
     pub fn estimate(&self, source: &Source, method: Method) -> Estimate {
         self.estimate_all(std::slice::from_ref(source), method)[0]
     }
@@ -90,7 +91,7 @@ impl Estimator {
         &self,
         sources: &[S],
         method: Method,
-        observe: impl Fn(&S, &mut Observation) -> Result<(), Status> + Sync,
+        observe: impl Fn(&S, &mut Observation) -> Result<(), Flags<Status>> + Sync,
     ) -> Vec<Estimate> {
         match method {
             Method::Posterior | Method::Integrate => {
@@ -104,7 +105,7 @@ impl Estimator {
                 method,
                 observe,
                 |observation, checked| match method {
-                    _ if !checked.status.has_value() => checked,
+                    _ if !checked.flags.has_value() => checked,
                     Method::Bc => self.chen.by_correction(observation, checked),
                     _ => self.chen.by_regression(observation, checked),
                 },
@@ -118,7 +119,7 @@ impl Estimator {
         &self,
         sources: &[S],
         method: Method,
-        observe: impl Fn(&S, &mut Observation) -> Result<(), Status> + Sync,
+        observe: impl Fn(&S, &mut Observation) -> Result<(), Flags<Status>> + Sync,
         then: impl Fn(&Observation, Estimate) -> T + Sync,
     ) -> Vec<T> {
         let task = |(sources, results): (&[S], &mut [T])| {
@@ -166,11 +167,11 @@ impl Estimator {
         let estimate = self.estimate(source, method);
         let observation = self.observer.observe(source).ok();
         let fit = observation.map(|observation| self.model.prior().screen(observation));
-        let bands = match estimate.status {
+        let bands = match estimate.status() {
             Status::NoRedshift | Status::BadRedshift => Vec::new(),
             _ => self.observer.band_points(source, fit.as_ref()),
         };
-        let integrated = fit.filter(|_| estimate.status.has_value());
+        let integrated = fit.filter(|_| estimate.flags.has_value());
         SourceSed {
             estimate,
             bands,

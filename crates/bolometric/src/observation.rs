@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use multiversion::multiversion;
 use quantities::Cosmology;
 use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10_each};
+use status::Flags;
 
 use crate::{Settings, Source, Status};
 
@@ -67,7 +68,7 @@ pub struct Observation {
     /// NaN unless given; 0 when the photometry is free of host light.
     pub(crate) host_fraction: f64,
     /// What is already in doubt.
-    pub(crate) status: Status,
+    pub(crate) flags: Flags<Status>,
 }
 
 impl Observation {
@@ -79,7 +80,7 @@ impl Observation {
         limits: Vec::new(),
         log_l2kev: f64::NAN,
         host_fraction: f64::NAN,
-        status: Status::Ok,
+        flags: Flags::OK,
     };
 
     /// The corrected detections, joined by straight lines.
@@ -87,9 +88,9 @@ impl Observation {
         Sed::new(self.detections.iter().map(|datum| datum.point).collect())
     }
 
-    /// What is already in doubt.
+    /// The gravest of the doubts that there already are.
     pub fn status(&self) -> Status {
-        self.status
+        self.flags.status()
     }
 
     /// The source's redshift.
@@ -199,7 +200,8 @@ impl Observer {
     /// If the source has fewer entries of photometry than there are bands.
     pub fn observe(&self, source: &Source) -> Result<Observation, Status> {
         let mut observation = Observation::BLANK;
-        self.observe_into(source, &mut observation)?;
+        self.observe_into(source, &mut observation)
+            .map_err(Flags::status)?;
         Ok(observation)
     }
 
@@ -208,8 +210,14 @@ impl Observer {
         &self,
         source: &Source,
         observation: &mut Observation,
-    ) -> Result<(), Status> {
-        let status = self.check(source)?;
+    ) -> Result<(), Flags<Status>> {
+        let mut flags = self.check(source);
+        if !flags.has_value() {
+            let detected = |channel: &&Channel| source.photometry[channel.band].is_detection();
+            let bands = self.channels.iter().filter(detected).count();
+            flags.raise_if(bands < 2, Status::TooFewBands);
+            return Err(flags);
+        }
         let frame = self.frame(source);
         let Observation {
             detections, limits, ..
@@ -245,15 +253,12 @@ impl Observer {
                 .for_each(|(datum, log_jy)| datum.point.log_luminosity += log_jy);
         }
         if detections.len() < 2 {
-            return Err(Status::TooFewBands);
+            return Err(flags.with(Status::TooFewBands));
         }
         let outshone =
             |datum: &Datum| source.log_l2kev > datum.point.log_luminosity + XRAY_EXCESS_DEX;
-        observation.status = if detections.iter().all(outshone) {
-            status.max(Status::UnlikeQuasar)
-        } else {
-            status
-        };
+        flags.raise_if(detections.iter().all(outshone), Status::UnlikeQuasar);
+        observation.flags = flags;
         (observation.redshift, observation.log_stretch) =
             (source.redshift, frame.sightline.log_stretch());
         observation.log_l2kev = source.log_l2kev;
@@ -265,26 +270,26 @@ impl Observer {
         Ok(())
     }
 
-    fn check(&self, source: &Source) -> Result<Status, Status> {
+    fn check(&self, source: &Source) -> Flags<Status> {
         let impossible = |value: f64, possible: RangeInclusive<f64>| {
             !value.is_nan() && !possible.contains(&value)
         };
-        if source.redshift.is_nan() {
-            Err(Status::NoRedshift)
-        } else if impossible(source.redshift, MIN_REDSHIFT..=sed::MAX_REDSHIFT) {
-            Err(Status::BadRedshift)
-        } else if impossible(source.log_l2kev, POSSIBLE_LOG_L)
+        let mut flags = Flags::OK;
+        flags.raise_if(source.redshift.is_nan(), Status::NoRedshift);
+        flags.raise_if(
+            impossible(source.redshift, MIN_REDSHIFT..=sed::MAX_REDSHIFT),
+            Status::BadRedshift,
+        );
+        let bad_value = impossible(source.log_l2kev, POSSIBLE_LOG_L)
             || (self.has_host && impossible(source.host_fraction, 0.0..=1.0))
-            || (self.needs_ebv && impossible(source.ebv, POSSIBLE_EBV))
-        {
-            Err(Status::BadValue)
-        } else if self.needs_ebv && source.ebv.is_nan() {
-            Ok(Status::NoExtinction)
+            || (self.needs_ebv && impossible(source.ebv, POSSIBLE_EBV));
+        flags.raise_if(bad_value, Status::BadValue);
+        if self.needs_ebv && source.ebv.is_nan() {
+            flags.raise(Status::NoExtinction);
         } else if self.needs_ebv && (source.ebv_doubtful || source.ebv > DOUBTFUL_EBV) {
-            Ok(Status::DoubtfulExtinction)
-        } else {
-            Ok(Status::Ok)
+            flags.raise(Status::DoubtfulExtinction);
         }
+        flags
     }
 
     pub(crate) fn frame(&self, source: &Source) -> Frame {

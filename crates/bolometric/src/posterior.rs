@@ -2,6 +2,7 @@
 
 use multiversion::multiversion;
 use sed::{Sed, Segment, host, log10};
+use status::Flags;
 use xray_model::steffen;
 
 use crate::completion::{Completion, Fill, Origin};
@@ -85,9 +86,9 @@ impl Fit<'_> {
         let log_l5100 = log_monochromatic[3];
         let host = integral.host(log_l5100, self.observation.host_fraction);
         if !(POSSIBLE_LOG_L.contains(&log_l5100) && total < MAX_LUMINOSITY) {
-            return Estimate::missing(Status::BadValue);
+            return Estimate::missing(self.observation.flags.with(Status::BadValue));
         } else if host >= total {
-            return Estimate::missing(Status::NoAgnLight);
+            return Estimate::missing(self.observation.flags.with(Status::NoAgnLight));
         }
         let through_l2500 = match self.observation.log_l2kev.is_nan() {
             true => steffen::SLOPE * (parts[0] + parts[1]),
@@ -114,7 +115,7 @@ impl Fit<'_> {
                 .len()
                 .try_into()
                 .unwrap_or(u16::MAX),
-            ..Estimate::missing(self.status(fill, log_l5100, error))
+            ..Estimate::missing(self.flags(fill, log_l5100, error))
         }
         .with_luminosity(log10(luminosity), error)
     }
@@ -198,24 +199,22 @@ impl Fit<'_> {
             + (ERROR_PER_STRETCH_DEX * self.standing.stretch_excess_dex).powi(2)
     }
 
-    fn status(&self, fill: Fill, log_l5100: f64, error: f64) -> Status {
+    fn flags(&self, fill: Fill, log_l5100: f64, error: f64) -> Flags<Status> {
         let [faintest, brightest] = self.prior.log_l5100;
         let luminosity_excess = (faintest - log_l5100).max(log_l5100 - brightest);
         let far = luminosity_excess > FAR_LUMINOSITY_DEX
             || self.standing.stretch_excess_dex > FAR_STRETCH_DEX;
-        let own = if log_l5100 < host::FAINTEST_LOG_L5100 && self.observation.host_fraction.is_nan()
-        {
-            Status::HostDominated
-        } else if fill == Fill::RedEnd && !self.is_covered() {
-            Status::LimitedCoverage
-        } else if far {
-            Status::OutsideTraining
-        } else if error > UNINFORMATIVE_DEX {
-            Status::LimitedCoverage
-        } else {
-            Status::Ok
-        };
-        own.max(self.observation.status)
+        let faint = log_l5100 < host::FAINTEST_LOG_L5100 && self.observation.host_fraction.is_nan();
+        let uncovered = fill == Fill::RedEnd && !self.is_covered();
+        let mut flags = self.observation.flags;
+        flags.raise_if(faint, Status::HostDominated);
+        // Straight lines through too few bands fail whatever the training sample holds.
+        flags.raise_if(far && !uncovered, Status::OutsideTraining);
+        flags.raise_if(
+            uncovered || error > UNINFORMATIVE_DEX,
+            Status::LimitedCoverage,
+        );
+        flags
     }
 
     fn is_covered(&self) -> bool {

@@ -38,7 +38,7 @@ const MAX_WILD_BANDS: usize = 13;
 #[derive(Debug)]
 pub(crate) struct Fit<'a> {
     pub(crate) prior: &'a Prior,
-    /// Without the rejected bands, and with the status that screening leads to.
+    /// Without the rejected bands, and with the doubts that screening leads to.
     pub(crate) observation: Observation,
     pub(crate) rejected: Vec<Datum>,
     pub(crate) standing: Standing,
@@ -103,7 +103,7 @@ impl<'a> Fit<'a> {
         if misfit || unexplained > 1 {
             // The fault is then the model's, not the bands': dropping a galaxy's faint blue bands
             // would make a quasar of it. Only the absurd ones stay out.
-            self.doubt(Status::UnlikeQuasar);
+            self.observation.flags.raise(Status::UnlikeQuasar);
             let (absurd, credible): (Vec<_>, Vec<_>) = self.rejected.iter().partition(|datum| {
                 let Point {
                     log_wavelength_aa,
@@ -121,6 +121,10 @@ impl<'a> Fit<'a> {
             self.rejected = absurd;
             self.condition();
         }
+        let left_out = unexplained > 0 && !self.rejected.is_empty();
+        self.observation
+            .flags
+            .raise_if(left_out, Status::BandRejected);
     }
 
     /// Takes the wild bands out of a fit to all detections, and returns how many of those have no everyday cause.
@@ -202,21 +206,12 @@ impl<'a> Fit<'a> {
         (excess / (DEGREES_OF_FREEDOM + self.degrees_of_freedom())).min(16.0)
     }
 
-    fn doubt(&mut self, status: Status) {
-        self.observation.status = self.observation.status.max(status);
-    }
-
-    /// Sets a band aside, and flags the source unless that has an everyday cause.
-    /// Returns whether it flagged.
+    /// Sets a band aside, and returns whether that lacks an everyday cause.
     fn reject(&mut self, datum: Datum, too_faint: bool) -> bool {
         let absorbed = too_faint && datum.point.log_wavelength_aa < LOG_ABSORBABLE_AA;
         let noise_spike = !too_faint && datum.error_dex > MARGINAL_DEX;
-        let unexplained = !(absorbed || noise_spike);
-        if unexplained {
-            self.doubt(Status::BandRejected);
-        }
         self.rejected.push(datum);
-        unexplained
+        !(absorbed || noise_spike)
     }
 
     /// The detection that the others contradict most, if it is wild, and whether it is too faint.
@@ -279,7 +274,10 @@ impl<'a> Fit<'a> {
             let variance = self.variance_of(&limit);
             let margin = (limit.value - predicted) / variance.sqrt();
             if margin < -WILD_SIGMA {
-                self.reject(datum, true);
+                let unexplained = self.reject(datum, true);
+                self.observation
+                    .flags
+                    .raise_if(unexplained, Status::BandRejected);
             } else if margin < 2.0 {
                 let density = (-0.5 * margin * margin).exp() / TAU.sqrt();
                 let hazard = density / (0.5 * libm::erfc(-margin * FRAC_1_SQRT_2));

@@ -55,7 +55,7 @@ fn the_integral_has_its_closed_form() {
         [LOG_L; 5][..],
         epsilon = 1e-5
     );
-    assert_eq!((estimate.status, estimate.bands_used), (Status::Ok, 8));
+    assert_eq!((estimate.status(), estimate.bands_used), (Status::Ok, 8));
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_correction_at_an_unseen_wavelength_is_flagged_and_wider() {
     let [seen, unseen] =
         [0..7, 3..7].map(|seen| estimate(45.5, seen, Method::Bc, choosing("1450")));
     assert_eq!(
-        (seen.status, unseen.status),
+        (seen.status(), unseen.status()),
         (Status::Ok, Status::LimitedCoverage)
     );
     assert!(unseen.error() > seen.error());
@@ -165,7 +165,7 @@ fn without_rescaling_a_source_beyond_the_map_is_flagged() {
         },
     );
     assert_eq!(
-        (som.status, som.som_cell.unwrap().scale_factor),
+        (som.status(), som.som_cell.unwrap().scale_factor),
         (Status::OutsideTraining, 1.0)
     );
     assert!(som.log_lbol < 47.8 && som.log_lbol_hi > 48.3, "{som:?}");
@@ -247,7 +247,7 @@ fn a_source_gets_the_same_answer_alone_and_in_a_batch() {
             format!("{:?}", estimator.estimate_all(&sources, Method::Som)),
             format!("{alone:?}")
         );
-        assert_eq!(alone[3].status, Status::NoRedshift);
+        assert_eq!(alone[3].status(), Status::NoRedshift);
     }
 }
 

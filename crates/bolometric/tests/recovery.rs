@@ -14,7 +14,7 @@ fn judge(estimator: &Estimator, quasars: &[SimulatedQuasar]) -> (f64, f64, f64) 
         residuals.push(estimate.log_lbol - quasar.true_log_lbol);
         inside +=
             f64::from((estimate.log_lbol_lo..estimate.log_lbol_hi).contains(&quasar.true_log_lbol));
-        flagged += f64::from(estimate.status != Status::Ok);
+        flagged += f64::from(estimate.status() != Status::Ok);
     }
     let count = quasars.len() as f64;
     (median(&residuals), inside / count, flagged / count)
@@ -83,8 +83,8 @@ fn far_fainter_and_brighter_sources_stay_in_order_with_wider_intervals() {
         for far in [&ladder[10], &ladder[50]] {
             assert!(far.error() > ladder[30].error());
         }
-        assert!(ladder[0].status >= Status::HostDominated);
-        assert_eq!(ladder[60].status, Status::OutsideTraining);
+        assert!(ladder[0].status() >= Status::HostDominated);
+        assert_eq!(ladder[60].status(), Status::OutsideTraining);
     }
 }
 

@@ -38,14 +38,37 @@ fn a_bad_row_gets_a_status_and_no_number() {
     let quasar = &quasars(1, [1.0, 1.0])[0];
     for (edit, status) in cases {
         let estimate = edited(quasar, edit);
-        assert_eq!(estimate.status, status);
+        assert_eq!(estimate.status(), status);
         assert!(estimate.log_lbol.is_nan() && estimate.log_edd_ratio.is_nan());
     }
     assert_eq!(
-        edited(quasar, |q| q.ebv = f64::NAN).status,
+        edited(quasar, |q| q.ebv = f64::NAN).status(),
         Status::NoExtinction
     );
-    assert!(edited(quasar, |q| q.ebv = 0.51).status >= Status::DoubtfulExtinction);
+    assert!(edited(quasar, |q| q.ebv = 0.51).status() >= Status::DoubtfulExtinction);
+}
+
+#[test]
+fn a_row_shows_every_doubt_by_every_method() {
+    let mut quasar = quasars(1, [1.0, 1.0]).remove(0);
+    let flags =
+        |quasar: &SimulatedQuasar, method| estimator().estimate(&quasar.source(), method).flags;
+    quasar.ebv = f64::NAN;
+    quasar.photometry[R] = Photometry::new(1e3 * quasar.photometry[R].flux_jy, f64::NAN);
+    let mut empty = quasar.clone();
+    empty.redshift = f64::NAN;
+    empty.photometry.fill(Photometry::MISSING);
+    for &method in Method::ALL {
+        let found = flags(&quasar, method);
+        assert!(
+            found.contains(Status::NoExtinction) && found.contains(Status::BandRejected),
+            "{method}: {found}"
+        );
+        assert_eq!(
+            flags(&empty, method).to_string(),
+            "no_redshift+too_few_bands+no_extinction"
+        );
+    }
 }
 
 #[test]
@@ -56,7 +79,7 @@ fn one_wild_band_is_flagged_and_changes_little() {
             let wild = edited(&quasar, |q| {
                 q.photometry[R] = Photometry::new(q.photometry[R].flux_jy * factor, f64::NAN);
             });
-            assert_eq!(wild.status, clean.status.max(Status::BandRejected));
+            assert_eq!(wild.status(), clean.status().max(Status::BandRejected));
             assert!((wild.log_lbol - clean.log_lbol).abs() < 0.02);
         }
     }
@@ -72,7 +95,7 @@ fn a_stellar_spectrum_is_unlike_a_quasar() {
             *band = Photometry::new(flux_jy, 1e-6 + 0.03 * flux_jy);
         }
     });
-    assert_eq!(estimate.status, Status::UnlikeQuasar);
+    assert_eq!(estimate.status(), Status::UnlikeQuasar);
 }
 
 #[test]
@@ -86,9 +109,10 @@ fn a_red_source_keeps_its_faint_blue_bands() {
         }
     });
     assert_eq!(
-        (red.status, red.bands_used),
+        (red.status(), red.bands_used),
         (Status::UnlikeQuasar, blue.bands_used)
     );
+    assert!(!red.flags.contains(Status::BandRejected));
     assert!(red.log_monochromatic[1] < blue.log_monochromatic[1] - 1.0);
 }
 
@@ -111,7 +135,7 @@ fn a_limit_acts_only_where_it_bites() {
     }
     let absurd = with_nuv(Photometry::limit(1e-9 * u_jy));
     assert_eq!(
-        (absurd.status, absurd.log_lbol),
+        (absurd.status(), absurd.log_lbol),
         (Status::BandRejected, unobserved.log_lbol)
     );
 }
@@ -179,7 +203,7 @@ fn any_numbers_give_a_whole_answer_or_none() {
                 estimate.log_lbol_lo < estimate.log_lbol && estimate.log_lbol_hi.is_finite();
             assert_eq!(
                 whole,
-                estimate.status.has_value(),
+                estimate.status().has_value(),
                 "{method} {source:?} {estimate:?}"
             );
             assert_eq!(estimate.log_lbol.is_nan(), !whole);

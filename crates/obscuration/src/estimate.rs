@@ -1,5 +1,7 @@
 //! What every method says about one source.
 
+use status::Flags;
+
 use crate::{Class, Status};
 
 /// Whether a column is bounded on one side only.
@@ -39,18 +41,18 @@ pub struct Estimate {
     pub limit: Limit,
     /// The factor by which the measurements raise the odds of log N_H >= 24.
     pub compton_thick_bayes_factor: f64,
-    /// Why the value is missing or doubtful.
-    pub status: Status,
+    /// Every reason why the value is missing or doubtful.
+    pub flags: Flags<Status>,
 }
 
 impl Estimate {
-    /// No value, for this reason.
-    pub fn missing(status: Status) -> Self {
-        Self::point(f64::NAN, status)
+    /// No value, for one reason or several.
+    pub fn missing(reasons: impl Into<Flags<Status>>) -> Self {
+        Self::point(f64::NAN, reasons)
     }
 
     /// A value without an interval or probabilities.
-    pub(crate) fn point(log_nh: f64, status: Status) -> Self {
+    pub(crate) fn point(log_nh: f64, flags: impl Into<Flags<Status>>) -> Self {
         Self {
             log_nh,
             log_nh_lo: f64::NAN,
@@ -58,17 +60,22 @@ impl Estimate {
             class_probabilities: [f64::NAN; 4],
             limit: Limit::None,
             compton_thick_bayes_factor: f64::NAN,
-            status,
+            flags: flags.into(),
         }
     }
 
     /// A value with a symmetric interval.
-    pub(crate) fn around(log_nh: f64, reach_dex: f64, status: Status) -> Self {
+    pub(crate) fn around(log_nh: f64, reach_dex: f64, flags: impl Into<Flags<Status>>) -> Self {
         Self {
             log_nh_lo: log_nh - reach_dex,
             log_nh_hi: log_nh + reach_dex,
-            ..Self::point(log_nh, status)
+            ..Self::point(log_nh, flags)
         }
+    }
+
+    /// The gravest doubt, or `Ok`.
+    pub fn status(&self) -> Status {
+        self.flags.status()
     }
 
     /// The class in which `log_nh` lies.

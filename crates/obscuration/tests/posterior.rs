@@ -135,7 +135,7 @@ fn the_unit_of_bat_rates_does_not_matter() {
 #[test]
 fn a_hardness_that_turns_over_gives_two_solutions() {
     let found = estimate("xrt_hr2", 0.03, &[Measurement::new(0.45, 0.02)]);
-    assert_eq!(found.status, Status::TwoSolutions, "{found:?}");
+    assert_eq!(found.status(), Status::TwoSolutions, "{found:?}");
     assert!(found.log_nh_lo < 22.5 && found.log_nh_hi > 23.8);
 }
 
@@ -235,6 +235,14 @@ fn a_luminous_quasar_is_not_taken_for_obscured_and_a_host_not_for_an_agn() {
 }
 
 #[test]
+fn a_row_shows_every_doubt() {
+    let turning = estimate("xrt_hr2", 0.0, &[Measurement::new(0.45, 0.02)]);
+    assert_eq!(turning.flags.to_string(), "two_solutions+zero_redshift");
+    let impossible = estimate("xrt_hr2", f64::NAN, &[value(3.0)]);
+    assert_eq!(impossible.flags.to_string(), "no_redshift+bad_value");
+}
+
+#[test]
 fn what_cannot_be_answered_has_no_number() {
     let fluxes = "flux_2_10 flux_14_195";
     for (names, redshift, measurements, status) in [
@@ -283,12 +291,15 @@ fn what_cannot_be_answered_has_no_number() {
         ),
     ] {
         let found = estimate(names, redshift, &measurements);
-        assert_eq!(found.status, status);
+        assert_eq!(found.status(), status);
         assert!(found.log_nh.is_nan() && found.class_probabilities.iter().all(|p| p.is_nan()));
     }
     let weak = estimate("bat_photon_index", 0.03, &[Measurement::new(2.2, 0.05)]);
     assert!(
-        matches!(weak.status, Status::PriorDominated | Status::Unconstrained),
+        matches!(
+            weak.status(),
+            Status::PriorDominated | Status::Unconstrained
+        ),
         "{weak:?}"
     );
 }
@@ -335,7 +346,7 @@ fn no_number_gives_a_panic_or_a_value_without_its_status() {
         for found in estimates(method, &catalog) {
             assert_eq!(
                 found.log_nh.is_finite(),
-                found.status.has_value(),
+                found.status().has_value(),
                 "{method:?}: {found:?}"
             );
         }

@@ -105,14 +105,14 @@ fn gaps_are_filled_by_the_papers_rules() {
     let faintest = (0..80)
         .min_by(|&a, &b| sample.row(a)[17].total_cmp(&sample.row(b)[17]))
         .unwrap();
-    assert_eq!(without(7..15, None).status, Status::FilledIn);
+    assert_eq!(without(7..15, None).status(), Status::FilledIn);
     assert!((without(7..15, None).log_nh - with(9, &sample.row(faintest)[9..])).abs() < 1e-9);
     assert!(
         (without(3..4, None).log_nh - with(0, &[1.064, 4.2725, 6.7995, 3.1725, 5.825, 2.6835]))
             .abs()
             < 1e-9
     );
-    assert_eq!(without(5..7, None).status, Status::NoSoftXrays);
+    assert_eq!(without(5..7, None).status(), Status::NoSoftXrays);
     let column = |index: usize| {
         (0..80)
             .map(|row| sample.row(row)[index])
@@ -149,16 +149,15 @@ fn chandra_or_xmm_stand_in_for_xrt() {
             measurements,
         );
         assert_eq!(estimates(Method::Silver, &catalog)[0].log_nh, by_xrt.log_nh);
-        assert!(
-            Features::new(catalog.observables())
-                .unwrap()
-                .derive(catalog.source(0))
-                .other_instrument
+        let distant = one_source(&names().replace("xrt_hr1 xrt_hr2", pair), 2.0, measurements);
+        assert_eq!(
+            estimates(Method::Silver, &distant)[0].flags.to_string(),
+            "outside_training+other_instrument"
         );
     }
     assert_eq!(
-        estimates(Method::Silver, &one_source(&names(), 2.0, measurements))[0].status,
-        Status::OutsideTrainingRange
+        estimates(Method::Silver, &one_source(&names(), 2.0, measurements))[0].status(),
+        Status::OutsideTraining
     );
 }
 

@@ -21,7 +21,7 @@ fn main() -> Result<(), Error> {
     ];
     let fit = FitParams::default().fit(&datasets, source.redshift, source.nh_gal)?;
 
-    println!("{} model, {}", fit.model.name(), fit.status.name());
+    println!("{} model, {}", fit.model.name(), fit.status().name());
     for parameter in &fit.parameters {
         let [lo, hi] = parameter.interval;
         println!(

@@ -1,7 +1,9 @@
 //! The result of a fit, and whether to trust it.
 
+use status::Flags;
+
 use crate::{
-    Curve, Fluxes, SpectralModel,
+    Curve, Fluxes, SpectralModel, Status,
     curve::goodness,
     model::{NH, Role},
     problem::Problem,
@@ -24,69 +26,6 @@ pub struct Estimate {
     pub at_bound: [bool; 2],
 }
 
-/// Whether a fit is sound, or else the gravest reason to doubt it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    /// Nothing speaks against it.
-    Ok,
-    /// The data are as well explained by no source, to three sigma.
-    NotDetected,
-    /// The descent did not reach a minimum.
-    NotConverged,
-    /// The right model would leave such residuals less than once in a hundred times.
-    BadFit,
-    /// There are too few counts to tell whether the model fits.
-    TooFewCounts,
-    /// The interval of N_H spans all the values allowed.
-    NhUnconstrained,
-    /// The spectrum is flatter than any AGN's, or its iron line stronger than 1 keV. That is the
-    /// mark of reflected light, behind which the true column may be far higher.
-    ReflectionDominated,
-    /// There is more soft light than scattering explains: a soft excess, hot gas, or an absorber
-    /// that covers only part of the source. No model here tells these apart.
-    SoftExcess,
-    /// The photon index is above 3.5 at 90 % confidence, or has run into a bound.
-    ExtremePhotonIndex,
-    /// N_H is above 10²⁴ cm⁻², where only a torus model is accurate.
-    NeedsTorusModel,
-}
-
-impl Status {
-    /// The word in a table's status column.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::NotDetected => "not_detected",
-            Self::NotConverged => "not_converged",
-            Self::BadFit => "bad_fit",
-            Self::TooFewCounts => "too_few_counts",
-            Self::NhUnconstrained => "nh_unconstrained",
-            Self::ReflectionDominated => "reflection_dominated",
-            Self::SoftExcess => "soft_excess",
-            Self::ExtremePhotonIndex => "extreme_photon_index",
-            Self::NeedsTorusModel => "needs_torus_model",
-        }
-    }
-
-    /// What the status means, in a few words.
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::Ok => "the fit is sound",
-            Self::NotDetected => "the source is not detected at three sigma",
-            Self::NotConverged => "the fit did not reach a minimum",
-            Self::BadFit => "the model does not describe the spectrum",
-            Self::TooFewCounts => "too few counts to tell whether the model fits",
-            Self::NhUnconstrained => "the spectrum allows any column",
-            Self::ReflectionDominated => {
-                "a flat spectrum or strong line suggests a Compton-thick source"
-            }
-            Self::SoftExcess => "more soft light than scattering explains",
-            Self::ExtremePhotonIndex => "the photon index is unlike an AGN's",
-            Self::NeedsTorusModel => "above 1e24 cm^-2 only a torus model is accurate",
-        }
-    }
-}
-
 /// The best fit of a model to one source's spectra.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fit {
@@ -106,8 +45,8 @@ pub struct Fit {
     pub fluxes: Fluxes,
     /// Each spectrum's data, model and residuals.
     pub curves: Vec<Curve>,
-    /// Whether the fit is sound.
-    pub status: Status,
+    /// Every reason to doubt the fit.
+    pub flags: Flags<Status>,
 }
 
 impl Fit {
@@ -159,9 +98,9 @@ impl Fit {
             net_counts: datasets[0].bins.iter().map(|bin| bin.net()).sum(),
             fluxes: Fluxes::new(model, &values, datasets, redshift, nh_gal),
             curves,
-            status: Status::Ok,
+            flags: Flags::OK,
         };
-        fit.status = fit.judge(
+        fit.flags = fit.judge(
             problem.empty_statistic(),
             search.converged,
             model.mimics_soft_excess(&values),
@@ -169,9 +108,12 @@ impl Fit {
         fit
     }
 
-    fn judge(&self, empty_statistic: f64, converged: bool, soft_excess: bool) -> Status {
+    fn judge(&self, empty_statistic: f64, converged: bool, soft_excess: bool) -> Flags<Status> {
         /// Three sigma for the three parameters of an absorbed power law.
         const DETECTED: f64 = 14.16;
+        if empty_statistic - self.statistic < DETECTED {
+            return Status::NotDetected.into();
+        }
         let has_torus = matches!(self.model, SpectralModel::Torus | SpectralModel::Table);
         let index = self.parameter("photon_index");
         let flat = index.is_some_and(|index| index.interval[1] < FLATTEST_INDEX);
@@ -188,14 +130,10 @@ impl Fit {
             .is_some_and(|line| sure_width(line) > 1.0);
         let thick = self.nh().value > 1e24;
         let doubts = [
-            (
-                empty_statistic - self.statistic < DETECTED,
-                Status::NotDetected,
-            ),
             (!converged, Status::NotConverged),
-            (self.goodness < 0.01, Status::BadFit),
+            (self.goodness < 0.01, Status::PoorFit),
             (self.goodness.is_nan(), Status::TooFewCounts),
-            (self.nh().at_bound == [true; 2], Status::NhUnconstrained),
+            (self.nh().at_bound == [true; 2], Status::Unconstrained),
             ((flat || strong_line) && !thick, Status::ReflectionDominated),
             (soft_excess, Status::SoftExcess),
             (extreme, Status::ExtremePhotonIndex),
@@ -203,8 +141,13 @@ impl Fit {
         ];
         doubts
             .into_iter()
-            .find(|(holds, _)| *holds)
-            .map_or(Status::Ok, |(_, status)| status)
+            .filter_map(|(holds, status)| holds.then_some(status))
+            .collect()
+    }
+
+    /// The gravest doubt, or `Ok`.
+    pub fn status(&self) -> Status {
+        self.flags.status()
     }
 
     /// The parameter of this name, if the model has it.
@@ -221,7 +164,7 @@ impl Fit {
 
     /// The rule by which Silver et al. (2023) accept a column for training: its 90 % errors are
     /// smaller than its value. A limit never passes, nor does a fit that is in doubt for any
-    /// reason but the want of a torus model.
+    /// reason but the Galactic column or the want of a torus model.
     pub fn is_reliable(&self) -> bool {
         let Estimate {
             value,
@@ -229,7 +172,7 @@ impl Fit {
             at_bound,
             ..
         } = *self.nh();
-        let sound = matches!(self.status, Status::Ok | Status::NeedsTorusModel);
+        let sound = self.status() <= Status::NeedsTorusModel;
         sound && at_bound == [false; 2] && (hi - value).max(value - lo) < value
     }
 }

@@ -193,8 +193,10 @@ impl FitParams {
             return Ok(Fit::new(full, rich, redshift, nh_gal));
         }
         let mut fit = Fit::new(simple, plain, redshift, nh_gal);
-        if wanted && fit.status != Status::NotDetected {
-            fit.status = Status::SoftExcess;
+        if wanted && fit.status() != Status::NotDetected {
+            // The excess is the cause of what else is gravely wrong with a bare power law.
+            let milder = fit.flags.iter().filter(|&doubt| doubt < Status::SoftExcess);
+            fit.flags = milder.chain([Status::SoftExcess]).collect();
         }
         Ok(fit)
     }

@@ -23,7 +23,10 @@ fn buried(nh: f64) -> Spectrum {
 fn an_absorbed_power_law_keeps_the_simple_model() {
     let source = seyfert(3e22);
     let fit = fit(&[noiseless(&source, 5e4)]);
-    assert_eq!((fit.model, fit.status), (SpectralModel::Simple, Status::Ok));
+    assert_eq!(
+        (fit.model, fit.status()),
+        (SpectralModel::Simple, Status::Ok)
+    );
     assert_close(fit.nh().value, 3e22, 1e-3);
     assert_close(value(&fit, "photon_index"), 1.8, 1e-3);
     assert_close(fit.fluxes.soft, source.energy_flux(0.5, 2.0), 2e-3);
@@ -40,7 +43,7 @@ fn the_global_minimum_is_found_at_every_column() {
     for nh in [4e22, 1.5e23, 4e23, 9e23] {
         let fit = fit(&[noiseless(&buried(nh), 5e5)]);
         assert_eq!(
-            (fit.model, fit.status),
+            (fit.model, fit.status()),
             (SpectralModel::Complex, Status::Ok)
         );
         assert_close(fit.nh().value, nh, 2e-3);
@@ -63,7 +66,7 @@ fn a_joint_fit_finds_the_constant() {
     hard.errors = Some(hard.counts.iter().map(|counts| 0.05 * counts).collect());
     let hard = Selection::default().dataset(&hard, bat, None).unwrap();
     let fit = fit(&[noiseless(&source, 1e6), hard]);
-    assert_eq!(fit.status, Status::NeedsTorusModel);
+    assert_eq!(fit.status(), Status::NeedsTorusModel);
     assert_close(value(&fit, "constant_2"), 1.5, 0.01);
     assert_close(
         fit.fluxes.very_hard,
@@ -108,7 +111,10 @@ fn holding_a_parameter_at_an_end_raises_the_statistic_by_2_706() {
 #[test]
 fn no_absorption_gives_an_upper_limit() {
     let fit = fit(&[noiseless(&seyfert(0.0), 1e4)]);
-    assert_eq!((fit.status, fit.nh().at_bound), (Status::Ok, [true, false]));
+    assert_eq!(
+        (fit.status(), fit.nh().at_bound),
+        (Status::Ok, [true, false])
+    );
     assert!(fit.nh().interval[1] < 5e20 && !fit.is_reliable());
 }
 
@@ -162,13 +168,44 @@ fn doubtful_fits_say_why() {
                 ..seyfert(1e21)
             },
             2e4,
-            Status::BadFit,
+            Status::PoorFit,
         ),
     ] {
         let fit = fit(&[noiseless(&source, exposure_s)]);
-        assert_eq!(fit.status, status, "{source:?}");
+        assert_eq!(fit.status(), status, "{source:?}");
         assert!(!fit.is_reliable());
     }
+}
+
+#[test]
+fn a_fit_shows_every_doubt() {
+    let source = Spectrum {
+        photon_index: 4.5,
+        line: Some(Line {
+            energy_kev: 3.0,
+            ..Line::iron(2e-6)
+        }),
+        ..seyfert(1e21)
+    };
+    let flags = fit(&[noiseless(&source, 1e6)]).flags;
+    assert!(
+        flags.contains(Status::PoorFit) && flags.contains(Status::ExtremePhotonIndex),
+        "{flags}"
+    );
+}
+
+#[test]
+fn doubts_about_the_input_rank_around_the_fits_own() {
+    let mut sound = fit(&[noiseless(&seyfert(1e22), 1e5)]);
+    sound.flags.raise(Status::NoGalacticColumn);
+    assert!(sound.is_reliable());
+    sound.flags.raise(Status::NoRedshift);
+    assert!(!sound.is_reliable() && !sound.flags.has_value());
+    let unseen = fit(&[noiseless(&seyfert(1e21), 0.5)]).flags;
+    assert_eq!(
+        unseen.with(Status::NoRedshift).to_string(),
+        "not_detected+no_redshift"
+    );
 }
 
 #[test]
@@ -176,7 +213,7 @@ fn an_empty_spectrum_is_not_detected() {
     let empty = ogip::Spectrum::new(vec![0.0; 1024], 1e3);
     for background in [None, Some(&empty)] {
         assert_eq!(
-            fit(&[selection().dataset(&empty, ccd(), background).unwrap()]).status,
+            fit(&[selection().dataset(&empty, ccd(), background).unwrap()]).status(),
             Status::NotDetected
         );
     }

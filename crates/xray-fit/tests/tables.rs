@@ -138,7 +138,10 @@ fn a_torus_ties_its_tables_to_the_power_law() {
         ..seyfert(1.2e24)
     };
     let fit = torus().fit(&[noiseless(&source, 2e6)], 0.05, 3e20).unwrap();
-    assert_eq!((fit.model, fit.status), (SpectralModel::Torus, Status::Ok));
+    assert_eq!(
+        (fit.model, fit.status()),
+        (SpectralModel::Torus, Status::Ok)
+    );
     assert_close(fit.nh().value, 1.2e24, 0.01);
     assert_close(
         fit.fluxes.intrinsic,

@@ -53,10 +53,13 @@ pub(crate) struct MapQuery {
 }
 
 impl MapQuery {
-    /// `checked` is the posterior's estimate, which gives the status and all that is not L_bol.
+    /// `checked` is the posterior's estimate, which gives the flags and all that is not L_bol.
     pub(crate) fn new(observation: &Observation, checked: Estimate) -> Self {
-        if !checked.status.has_value() {
-            return Self::missing(checked.status);
+        if !checked.flags.has_value() {
+            return Self {
+                estimate: checked,
+                features: [f64::NAN; FEATURES],
+            };
         }
         let (mut estimate, sed) = (
             with_interpolated(observation, checked),
@@ -68,17 +71,9 @@ impl MapQuery {
             let distance = |&i: &usize| (FEATURE_LOG_AA[i] - point.log_wavelength_aa).abs();
             let nearest = (0..FEATURES - 1).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             features[nearest.unwrap_or_default()] = point.log_luminosity;
-            estimate.status = estimate.status.max(Status::LimitedCoverage);
+            estimate.flags.raise(Status::LimitedCoverage);
         }
         Self { estimate, features }
-    }
-
-    /// A source that has no luminosity.
-    fn missing(status: Status) -> Self {
-        Self {
-            estimate: Estimate::missing(status),
-            features: [f64::NAN; FEATURES],
-        }
     }
 }
 
@@ -120,9 +115,11 @@ impl Methods {
                 .into_par_iter()
                 .zip(readings)
                 .map(|(MapQuery { estimate, .. }, reading)| {
+                    let mut flags = estimate.flags;
                     let Some(reading) = reading.filter(|reading| reading.log_lbol.is_finite())
                     else {
-                        return Estimate::missing(estimate.status.max(Status::NoAgnLight));
+                        flags.raise_if(flags.has_value(), Status::NoAgnLight);
+                        return Estimate::missing(flags);
                     };
                     let (x, y) = lattice.position(reading.cell);
                     let som_cell = Some(SomCell {
@@ -131,15 +128,14 @@ impl Methods {
                         scale_factor: sed::exp10(reading.log_scale),
                     });
                     let mut error_dex = reading.error_dex;
-                    let mut status = estimate.status;
                     // The map's edge cells hold everything beyond them.
                     if reading.at_edge {
-                        status = status.max(Status::OutsideTraining);
+                        flags.raise(Status::OutsideTraining);
                         error_dex = error_dex.hypot(reading.log_lbol - estimate.log_lbol);
                     }
                     Estimate {
                         som_cell,
-                        status,
+                        flags,
                         ..estimate
                     }
                     .with_luminosity(reading.log_lbol, error_dex)
@@ -266,9 +262,9 @@ fn apply(relations: &[Relation], sed: &Sed, mut estimate: Estimate) -> Estimate 
         return estimate.with_luminosity(log_lbol, error_dex);
     }
     let Some((log_lbol, error_dex)) = tightest(estimate.log_monochromatic) else {
-        return Estimate::missing(Status::TooFewBands);
+        return Estimate::missing(estimate.flags.with(Status::TooFewBands));
     };
-    estimate.status = estimate.status.max(Status::LimitedCoverage);
+    estimate.flags.raise(Status::LimitedCoverage);
     estimate.with_luminosity(log_lbol, error_dex.hypot(estimate.error()))
 }
 

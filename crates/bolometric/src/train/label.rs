@@ -95,7 +95,7 @@ impl Example {
             is_covered: covered,
             features: observed_features(&observation, &observed),
             observed,
-            is_typical: observation.status != Status::UnlikeQuasar,
+            is_typical: !observation.flags.contains(Status::UnlikeQuasar),
             row,
         }
     }

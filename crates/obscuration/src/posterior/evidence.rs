@@ -3,6 +3,7 @@
 use std::f64::consts::LN_10;
 
 use quantities::Cosmology;
+use status::Flags;
 
 use super::{
     design::Design,
@@ -62,8 +63,8 @@ pub(super) struct Evidence {
     /// How badly Chandra's detector is piled up, from 0 to 1.
     pub(super) pile_up: f32,
     pub(super) data: Vec<Datum>,
-    /// A reservation that does not depend on the result.
-    pub(super) doubt: Status,
+    /// The reservations that do not depend on the result.
+    pub(super) flags: Flags<Status>,
 }
 
 impl Evidence {
@@ -73,17 +74,20 @@ impl Evidence {
         cosmology: &Cosmology,
         source: Source<'_>,
         without: Option<usize>,
-    ) -> Result<Self, Status> {
+    ) -> Result<Self, Flags<Status>> {
+        let mut flags = Flags::OK;
         if source.redshift.is_nan() {
-            return Err(Status::NoRedshift);
+            flags.raise(Status::NoRedshift);
+        } else if !(LOWEST_REDSHIFT..=MAX_REDSHIFT).contains(&source.redshift) {
+            flags.raise(Status::BadRedshift);
         }
-        if !(LOWEST_REDSHIFT..=MAX_REDSHIFT).contains(&source.redshift) {
-            return Err(Status::BadRedshift);
-        }
+        flags.raise_if(source.redshift == 0.0, Status::ZeroRedshift);
         // No sight line has a column between 0 and 1e18 cm^-2: such a number is in another unit.
         let wrong_nh_gal = source.nh_gal > 1e24 || (source.nh_gal > 0.0 && source.nh_gal < 1e18);
-        if wrong_nh_gal || source.has_impossible_value(&design.observables) {
-            return Err(Status::BadValue);
+        let impossible = wrong_nh_gal || source.has_impossible_value(&design.observables);
+        flags.raise_if(impossible, Status::BadValue);
+        if !flags.has_value() {
+            return Err(flags);
         }
         let redshift = source.redshift.max(1e-4);
         let row = Row::new(design, source.measurements);
@@ -113,17 +117,11 @@ impl Evidence {
         }
         anchor(&mut data);
         if data.iter().all(|datum| datum.role == Role::Anchor) {
-            return Err(Status::TooFewMeasurements);
+            return Err(flags.with(Status::TooFewMeasurements));
         }
         let known = source.nh_gal >= 0.0;
         let is_soft = |datum: &Datum| design.observables[datum.observable].is_soft();
-        let doubt = if source.redshift == 0.0 {
-            Status::ZeroRedshift
-        } else if !known && data.iter().any(is_soft) {
-            Status::NoGalacticColumn
-        } else {
-            Status::Ok
-        };
+        flags.raise_if(!known && data.iter().any(is_soft), Status::NoGalacticColumn);
         Ok(Self {
             place: Place::new(redshift, if known { source.nh_gal } else { USUAL_NH_GAL }),
             galactic_scatter: (LN_10 * if known { 0.08 } else { 0.35 }) as f32,
@@ -134,7 +132,7 @@ impl Evidence {
                 0.0
             },
             data,
-            doubt,
+            flags,
         })
     }
 }

@@ -16,6 +16,7 @@ mod tables;
 use quantities::Cosmology;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use status::Flags;
 
 pub use fit::{Params, prior_folds};
 pub(crate) use linear::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
@@ -136,7 +137,7 @@ impl Predictor {
     /// The whole posterior of one source, or the reason why it has none.
     pub fn posterior(&self, source: Source<'_>) -> Result<Posterior, Status> {
         let scratch = &mut Scratch::default();
-        let (evidence, whole) = self.weigh(source, None, scratch)?;
+        let (evidence, whole) = self.weigh(source, None, scratch).map_err(Flags::status)?;
         let mut data = evidence.data;
         data.sort_by_key(|datum| datum.observable);
         let contribution = |datum: &evidence::Datum| {
@@ -167,9 +168,9 @@ impl Predictor {
                 evidence.data.len(),
                 &self.prior,
                 self.prior_thick_odds,
-                evidence.doubt,
+                evidence.flags,
             ),
-            Err(status) => Estimate::missing(status),
+            Err(flags) => Estimate::missing(flags),
         }
     }
 
@@ -178,7 +179,7 @@ impl Predictor {
         source: Source<'_>,
         without: Option<usize>,
         scratch: &mut Scratch,
-    ) -> Result<(Evidence, Likelihood), Status> {
+    ) -> Result<(Evidence, Likelihood), Flags<Status>> {
         let evidence = Evidence::of(&self.design, &self.cosmology, source, without)?;
         let likelihood = likelihood::evaluate(&self.design, &self.cells, &evidence, scratch);
         Ok((evidence, likelihood))

@@ -1,5 +1,7 @@
 //! From a likelihood and a prior to the numbers in a table.
 
+use status::Flags;
+
 use super::likelihood::Likelihood;
 use crate::{
     Class, Estimate, Limit, Status,
@@ -40,20 +42,17 @@ pub(super) fn estimate(
     data: usize,
     prior: &[f64; CELLS],
     prior_thick_odds: f64,
-    doubt: Status,
+    mut flags: Flags<Status>,
 ) -> Estimate {
     // Real sources, with their heavy tails, pass this about once in a thousand.
     let poor_fit = 16.0 + 4.0 * data as f32;
     if fit.misfit.is_nan() || fit.misfit > 8.0 * poor_fit {
-        return Estimate::missing(Status::Inconsistent);
+        return Estimate::missing(flags.with(Status::Inconsistent));
     }
     let likelihood = relative(fit);
     if likelihood.iter().all(|&share| share > RULED_OUT) {
-        return Estimate::missing(if fit.misfit > poor_fit {
-            Status::Inconsistent
-        } else {
-            Status::Unconstrained
-        });
+        flags.raise_if(fit.misfit > poor_fit, Status::Inconsistent);
+        return Estimate::missing(flags.with(Status::Unconstrained));
     }
     let probability = probability(&likelihood, prior);
     let estimate = describe(&probability);
@@ -77,20 +76,17 @@ pub(super) fn estimate(
     } else {
         Limit::None
     };
-    let status = if fit.misfit > poor_fit {
-        Status::PoorFit
-    } else if moved < LEAST_MOVED {
-        Status::PriorDominated
-    } else if has_two_solutions(&likelihood, &probability) {
-        Status::TwoSolutions
-    } else {
-        doubt
-    };
+    flags.raise_if(fit.misfit > poor_fit, Status::PoorFit);
+    flags.raise_if(moved < LEAST_MOVED, Status::PriorDominated);
+    flags.raise_if(
+        has_two_solutions(&likelihood, &probability),
+        Status::TwoSolutions,
+    );
     let compton_thick_bayes_factor = thick_odds(estimate.class_probabilities) / prior_thick_odds;
     Estimate {
         limit,
         compton_thick_bayes_factor,
-        status,
+        flags,
         ..estimate
     }
 }

@@ -2,6 +2,7 @@
 
 use regress::LinearModel;
 use serde::{Deserialize, Serialize};
+use status::Flags;
 
 use super::{
     Feature, Features, Missing, Sample,
@@ -75,21 +76,19 @@ impl Model {
         });
         filler.fill(&mut row, flux_2_10);
         let log_nh = self.linear.predict(&row);
+        let mut flags = Flags::OK;
+        flags.raise_if(gaps == row.len(), Status::TooFewMeasurements);
+        flags.raise_if(far_outside, Status::OutsideTraining);
         let Some(class) = Class::of(log_nh) else {
-            return Estimate::missing(Status::NoSoftXrays);
+            return Estimate::missing(flags.with(Status::NoSoftXrays));
         };
-        let status = if gaps == row.len() {
-            return Estimate::missing(Status::TooFewMeasurements);
-        } else if !PLAUSIBLE.contains(&log_nh) {
-            return Estimate::missing(Status::Inconsistent);
-        } else if far_outside {
-            Status::OutsideTrainingRange
-        } else if gaps > 0 {
-            Status::FilledIn
-        } else {
-            Status::Ok
-        };
-        Estimate::around(log_nh, self.class_errors[class as usize], status)
+        let implausible = gaps < row.len() && !PLAUSIBLE.contains(&log_nh);
+        flags.raise_if(implausible, Status::Inconsistent);
+        if !flags.has_value() {
+            return Estimate::missing(flags);
+        }
+        flags.raise_if(gaps > 0, Status::FilledIn);
+        Estimate::around(log_nh, self.class_errors[class as usize], flags)
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -169,13 +168,10 @@ impl Predictor {
             .map(|origin| origin.value(&derived, source.measurements))
             .collect();
         let mut estimate = self.model.estimate(&self.filler, row, derived.flux_2_10);
-        if estimate.log_nh.is_finite()
-            && source.redshift > self.model.highest_redshift + REDSHIFT_MARGIN
-        {
-            estimate.status = Status::OutsideTrainingRange;
-        } else if estimate.status == Status::Ok && self.uses_hardness && derived.other_instrument {
-            estimate.status = Status::OtherInstrument;
-        }
+        let too_far = source.redshift > self.model.highest_redshift + REDSHIFT_MARGIN;
+        let stood_in = self.uses_hardness && derived.other_instrument;
+        estimate.flags.raise_if(too_far, Status::OutsideTraining);
+        estimate.flags.raise_if(stood_in, Status::OtherInstrument);
         estimate
     }
 }

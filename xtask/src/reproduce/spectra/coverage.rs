@@ -64,7 +64,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     }
     study.record(
         share("Right models flagged as bad fits", &|_| true, &|row| {
-            statuses[row] == "bad_fit"
+            statuses[row] == "poor_fit"
         })
         .expect(..=0.03),
     );

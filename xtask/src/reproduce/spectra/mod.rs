@@ -214,7 +214,7 @@ fn other_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
     let unflagged = fits
         .iter()
-        .filter(|message| !message[0].contains("bad_fit"))
+        .filter(|message| !message[0].contains("poor_fit"))
         .count();
     study.record(
         real(

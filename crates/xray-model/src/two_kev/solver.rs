@@ -1,8 +1,4 @@
-//! A quasar's absorption-corrected flux at rest 2 keV, from a catalogue's band fluxes.
-//!
-//! As in Chen et al. (2025, section 2.4), the source is a power law of fixed index behind the
-//! Milky Way's column and its own. The ratio of a soft and a hard band gives its own column; with
-//! one band, that column is taken to be zero.
+//! The absorbed power law that gives the values of one band or two.
 
 use crate::{Absorber, Band, ERG_PER_KEV, EnergyGrid};
 
