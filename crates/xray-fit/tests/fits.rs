@@ -183,7 +183,7 @@ fn a_fit_shows_every_doubt() {
         photon_index: 4.5,
         line: Some(Line {
             energy_kev: 3.0,
-            ..Line::iron(2e-6)
+            ..Line::iron(1e-5)
         }),
         ..seyfert(1e21)
     };
