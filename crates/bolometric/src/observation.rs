@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
-use multiversion::multiversion;
 use quantities::Cosmology;
 use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10_each};
 
@@ -296,7 +295,7 @@ impl Observer {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn frame_of(source: &Source, cosmology: &Cosmology) -> Frame {
     let log_sphere_cm2 = cosmology.log_luminosity_area_cm2(source.redshift);
     let sightline = Sightline::new(source.redshift, source.ebv.max(0.0))

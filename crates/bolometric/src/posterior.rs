@@ -1,6 +1,5 @@
 //! The luminosity of a completed SED, and its interval.
 
-use multiversion::multiversion;
 use sed::{Sed, Segment, host, log10};
 use xray_model::steffen;
 
@@ -56,7 +55,7 @@ pub(crate) struct Scratch {
 }
 
 /// The estimate of `posterior` or of `integrate`, which differ in what they fill.
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+popcnt", "x86_64+avx2+popcnt"))]
+#[simd::vectorised]
 pub(crate) fn estimate(
     fit: &Fit<'_>,
     fill: Fill,

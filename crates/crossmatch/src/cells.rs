@@ -5,8 +5,6 @@
 //! hashed, not enumerated, so they can be that small and a clustered catalogue filters as well as a
 //! uniform one.
 
-use multiversion::multiversion;
-
 use crate::sky::{ARCSEC_PER_DEG, Source};
 
 /// Cell size in search radii. Smaller cells pass fewer positions, but each circle touches more.
@@ -94,7 +92,7 @@ impl Grid {
 }
 
 /// The hash of the cell that each position lies in.
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn hash_positions(grid: Grid, ra_deg: &[f64], dec_deg: &[f64]) -> Vec<u64> {
     let mut hashes = vec![0; ra_deg.len()];
     for ((hash, &ra_deg), &dec_deg) in hashes.iter_mut().zip(ra_deg).zip(dec_deg) {
@@ -106,7 +104,7 @@ fn hash_positions(grid: Grid, ra_deg: &[f64], dec_deg: &[f64]) -> Vec<u64> {
 }
 
 /// Appends the hash of every cell that the circle around one of `sources` touches.
-#[multiversion(targets("x86_64+avx2"))]
+#[simd::vectorised(avx2)]
 fn hash_circles(grid: Grid, radius_deg: f64, sources: &[Source], hashes: &mut Vec<u64>) {
     for &Source {
         ra_deg, dec_deg, ..

@@ -2,7 +2,6 @@
 
 use std::f64::consts::LN_10;
 
-use multiversion::multiversion;
 use quantities::constants::AB_ZERO_POINT_JY;
 
 use crate::{Band, Error, MagnitudeSystem, exp10};
@@ -191,7 +190,7 @@ impl Calibration {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn convert_column(calibration: Calibration, values: &mut [f64], errors: &mut [f64]) {
     for (value, error) in values.iter_mut().zip(errors) {
         let photometry = calibration.photometry(*value, *error);

@@ -19,7 +19,6 @@ mod flux;
 pub mod host;
 pub mod igm;
 pub mod lines;
-mod powers;
 mod range;
 mod redshift_grid;
 mod spectrum;
@@ -29,9 +28,9 @@ pub use correct::{Correction, Corrections, Corrector, Sightline};
 pub use error::Error;
 pub use flux::{Calibration, FluxUnit, Photometry};
 pub use igm::Igm;
-pub use powers::{exp10, log10, log10_each};
 pub use range::Range;
 pub use redshift_grid::MAX_REDSHIFT;
+pub use simd::{exp10, log10, log10_each};
 pub use spectrum::{GRID_STEP_DEX, Point, Sed, Segment};
 
 /// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).

@@ -3,7 +3,6 @@
 use std::f64::consts::LN_10;
 use std::hint::select_unpredictable as select;
 
-use multiversion::multiversion;
 use quantities::constants::{C_ANGSTROM_S, HC_KEV_ANGSTROM};
 
 use crate::{Range, exp10};
@@ -134,7 +133,7 @@ impl Sed {
 /// Segments that are integrated at once.
 const LANES: usize = 8;
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn integrate_segments(points: &[Point], range: &Range, segments: &mut Vec<Segment>) {
     segments.clear();
     let count = points.len().saturating_sub(1);

@@ -6,8 +6,6 @@
 
 use std::ops::Range;
 
-use multiversion::multiversion;
-
 const LANES: usize = 64;
 /// Blocks either side of the row's place that give the first bound.
 const NEAR: usize = 2;
@@ -97,7 +95,7 @@ impl Search {
 /// The bits of a squared distance, which sort as the distances do, and the cell.
 type Match = (u32, u32);
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn best_of(search: &Search, blocks: Range<usize>, row: &[f32], except: u32) -> Match {
     let mut best_distance = [f32::MAX.to_bits(); LANES];
     let mut best_cell = [NO_CELL; LANES];

@@ -1,6 +1,5 @@
 //! A response condensed to the fitted bins: the one matrix product that a fit repeats.
 
-use multiversion::multiversion;
 use ogip::Response;
 use xray_model::EnergyGrid;
 
@@ -76,7 +75,7 @@ impl Folding {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[simd::vectorised(avx2)]
 fn fold(rows: &[(usize, Vec<Lanes>)], photons: &[f64]) -> Vec<f64> {
     let mut blocks = vec![[0.0; LANES]; photons.len().div_ceil(LANES)];
     for (narrow, &wide) in blocks.as_flattened_mut().iter_mut().zip(photons) {

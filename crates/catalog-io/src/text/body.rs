@@ -239,7 +239,7 @@ impl Body {
 }
 
 /// Adds the `typed` columns of a block to the evidence, in strips of rows that stay in the cache.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[simd::vectorised(avx2)]
 fn see_block(
     grid: &Grid,
     text: &[u8],

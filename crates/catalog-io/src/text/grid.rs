@@ -131,7 +131,7 @@ impl Grid {
 }
 
 /// Writes 0 and the position after each separator and line feed, and returns how many those are.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[simd::vectorised(avx2)]
 fn cell_starts(text: &[u8], separator: u8, starts: &mut Vec<u32>) -> usize {
     let mut count = 1;
     for base in (0..text.len()).step_by(64) {

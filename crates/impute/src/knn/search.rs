@@ -5,8 +5,6 @@
 //! out the rest. Of the few donors within that bound, those so near the k-th that rounding could matter are then ranked
 //! in double precision.
 
-use multiversion::multiversion;
-
 use super::donors::Donors;
 use super::index::{Group, Index, LANES, Lanes, NO_DONOR};
 
@@ -139,7 +137,7 @@ fn bracket(squares: &[Lanes<u32>], k: usize, limit: f32, precision: u32) -> [f32
 }
 
 /// Lists every grouped donor that may be among the `k` nearest as certain or as doubtful.
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1", "x86_64+avx2+bmi1"))]
+#[simd::vectorised]
 fn sweep(work: &mut Workspace, index: &Index, donors: &Donors, row: &[f64], k: usize) {
     let slots = (2 * k).div_ceil(LANES).next_power_of_two();
     work.minima.clear();

@@ -8,8 +8,6 @@
 
 use std::{f64::consts::SQRT_2, sync::LazyLock};
 
-use multiversion::multiversion;
-
 use super::{
     design::Design,
     evidence::{Datum, Evidence, Role},
@@ -69,7 +67,7 @@ pub(super) struct Likelihood {
     pub(super) values: usize,
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 pub(super) fn evaluate(
     design: &Design,
     cells: &Cells,

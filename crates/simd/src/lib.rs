@@ -1,0 +1,11 @@
+#![doc = include_str!("../README.md")]
+
+// The attribute names this crate, also where it is used within it.
+extern crate self as simd;
+
+mod powers;
+
+#[doc(hidden)]
+pub use multiversion::multiversion;
+pub use powers::{exp10, log10, log10_each, rough_exp, rough_ln};
+pub use simd_macros::vectorised;
