@@ -11,7 +11,7 @@ use std::{f64::consts::SQRT_2, sync::LazyLock};
 use super::{
     design::Design,
     evidence::{Datum, Evidence, Role},
-    linear::{LOCAL, Linear, SHARED, band, mid_infrared},
+    linear::{Linear, band, local, mid_infrared, shared},
     population::{Cells, large_change_dex, ln},
     tables::Node,
 };
@@ -157,10 +157,10 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
             let softer = &scratch.bands[softer];
             term.mean -= softer.mean;
             term.own += softer.own;
-            for unknown in 0..SHARED {
+            for unknown in 0..shared::COUNT {
                 term.shared[unknown] -= softer.shared[unknown];
             }
-            for unknown in 0..LOCAL {
+            for unknown in 0..local::COUNT {
                 term.local[unknown] -= softer.local[unknown];
             }
         }
@@ -168,12 +168,13 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
             // The hardening is as uncertain as it is large.
             let hardening = evidence.pile_up
                 * (population.pile_up / population.photon_index_variability) as f32;
-            term.mean -= term.local[0] * hardening;
-            term.local[0] = term.local[0] * hardening.hypot(1.0);
+            let by_index = term.local[local::INDEX_CHANGE];
+            term.mean -= by_index * hardening;
+            term.local[local::INDEX_CHANGE] = by_index * hardening.hypot(1.0);
         }
         if design.observables[datum.observable].detector().is_none() {
             // A flux without an instrument comes from a spectral fit, whose column is the one sought.
-            term.local[1] = Lanes::ZERO;
+            term.local[local::COLUMN_CHANGE] = Lanes::ZERO;
         }
         let offset = match design.observables[datum.observable].kind {
             Kind::BatPhotonIndex => (population.bat_index_offset * design.index_scale.slope) as f32,
@@ -192,12 +193,12 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
             } else {
                 Lanes::ZERO
             };
-            for unknown in 0..SHARED {
+            for unknown in 0..shared::COUNT {
                 sum += term.shared[unknown] * other.shared[unknown];
             }
             // BAT averages over years, so it has no epoch of its own.
             if !column.is_bat && column.epoch == design.columns[evidence.data[j].observable].epoch {
-                for unknown in 0..LOCAL {
+                for unknown in 0..local::COUNT {
                     sum += term.local[unknown] * other.local[unknown];
                 }
                 if is_level(slots) && is_level(scratch.slots[j]) {

@@ -9,10 +9,34 @@ use crate::{
     spectrum::{CUTOFF_SCATTER_PER_KEV, PIVOT_KEV},
 };
 
-/// Unknowns that all epochs share.
-pub(super) const SHARED: usize = 7;
-/// Unknowns of the spectrum's shape that each epoch has for itself.
-pub(super) const LOCAL: usize = 2;
+/// Where each unknown that all epochs share lies in [`Linear::shared`].
+pub(super) mod shared {
+    /// The source's mean photon index.
+    pub(crate) const PHOTON_INDEX: usize = 0;
+    /// The share of light that is scattered round the absorber.
+    pub(crate) const SCATTERED: usize = 1;
+    /// The strength of the reflection.
+    pub(crate) const REFLECTION: usize = 2;
+    /// The strength of the soft excess.
+    pub(crate) const SOFT_EXCESS: usize = 3;
+    /// Where the column lies within its cell.
+    pub(crate) const COLUMN_IN_CELL: usize = 4;
+    /// The error of the Galactic column.
+    pub(crate) const GALACTIC_COLUMN: usize = 5;
+    /// The inverse of the cut-off energy.
+    pub(crate) const CUTOFF: usize = 6;
+    pub(crate) const COUNT: usize = 7;
+}
+
+/// Where each unknown that an epoch has for itself lies in [`Linear::local`].
+pub(super) mod local {
+    /// The epoch's departure from the mean photon index.
+    pub(crate) const INDEX_CHANGE: usize = 0;
+    /// The epoch's departure from the column that is sought.
+    pub(crate) const COLUMN_CHANGE: usize = 1;
+    pub(crate) const COUNT: usize = 2;
+}
+
 /// How much fainter a Compton-thick AGN is in the mid-infrared: the power of the wavelength by
 /// which it falls short of 12 µm. BAT AGN show this between W2 and W3.
 pub(crate) const MID_INFRARED_DIMMING: f32 = 0.5;
@@ -23,8 +47,9 @@ pub(crate) const MID_INFRARED_SLOPE_SCATTER: f32 = 0.35;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Linear {
     pub(super) mean: Lanes,
-    pub(super) shared: [Lanes; SHARED],
-    pub(super) local: [Lanes; LOCAL],
+    /// The derivative by each unknown, here and in `local`.
+    pub(super) shared: [Lanes; shared::COUNT],
+    pub(super) local: [Lanes; local::COUNT],
     /// Variance that belongs to this quantity alone.
     pub(super) own: Lanes,
 }
@@ -52,21 +77,21 @@ pub(super) fn band(node: &Node, galactic: f32, cells: &Cells, branch: &Branch) -
         .max(Lanes::ZERO)
         .min(Lanes::splat(1.0));
     let soft_scatter = softness * ln(population.soft_band_scatter);
+    let mut shared = [Lanes::ZERO; shared::COUNT];
+    shared[shared::PHOTON_INDEX] = by_index * population.photon_index_scatter as f32;
+    shared[shared::SCATTERED] = scattered * share * cells.branch_scatter;
+    shared[shared::REFLECTION] = reflected * share * ln(population.reflection_scatter);
+    shared[shared::SOFT_EXCESS] = excess * share * ln(population.soft_excess_scatter);
+    shared[shared::COLUMN_IN_CELL] = by_column * cells.column_scatter;
+    shared[shared::GALACTIC_COLUMN] = Lanes::splat(galactic);
+    shared[shared::CUTOFF] = (by_index * -1.0).exp() * (PIVOT_KEV * CUTOFF_SCATTER_PER_KEV) as f32;
+    let mut local = [Lanes::ZERO; local::COUNT];
+    local[local::INDEX_CHANGE] = by_index * population.photon_index_variability as f32;
+    local[local::COLUMN_CHANGE] = by_column * ln(population.column_variability);
     Linear {
         mean: light.ln() + by_index * cells.index_shift + by_column * cells.column_shift,
-        shared: [
-            by_index * population.photon_index_scatter as f32,
-            scattered * share * cells.branch_scatter,
-            reflected * share * ln(population.reflection_scatter),
-            excess * share * ln(population.soft_excess_scatter),
-            by_column * cells.column_scatter,
-            Lanes::splat(galactic),
-            (by_index * -1.0).exp() * (PIVOT_KEV * CUTOFF_SCATTER_PER_KEV) as f32,
-        ],
-        local: [
-            by_index * population.photon_index_variability as f32,
-            by_column * ln(population.column_variability),
-        ],
+        shared,
+        local,
         own: soft_scatter * soft_scatter + ln(population.band_scatter).powi(2),
     }
 }
@@ -79,8 +104,8 @@ pub(super) fn mid_infrared(cells: &Cells, ln_blueness: f32) -> Linear {
     Linear {
         mean: cells.thickness * (-MID_INFRARED_DIMMING * ln_blueness)
             + ln(cells.population.mid_infrared_offset),
-        shared: [Lanes::ZERO; SHARED],
-        local: [Lanes::ZERO; LOCAL],
+        shared: [Lanes::ZERO; shared::COUNT],
+        local: [Lanes::ZERO; local::COUNT],
         own: Lanes::splat(scatter * scatter),
     }
 }
