@@ -2,6 +2,7 @@
 
 use std::{fmt::Debug, sync::Arc};
 
+use quantities::constants::TYPICAL_NH_GAL_CM2;
 use xray_model::{Band, EnergyGrid, Instrument, Spectrum};
 
 use crate::Error;
@@ -86,7 +87,7 @@ impl AssumedSpectrum {
         };
         Some(Self {
             photon_index,
-            nh: 3e20,
+            nh: TYPICAL_NH_GAL_CM2,
         })
     }
 }

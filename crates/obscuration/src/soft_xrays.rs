@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use quantities::constants::TYPICAL_NH_GAL_CM2;
 use xray_model::{Absorber, Band, Frame, Instrument, Photons, Spectrum};
 
 use crate::{
@@ -17,7 +18,7 @@ static FAMILY: LazyLock<[Photons; SPECTRA]> = LazyLock::new(|| {
     let frame = Frame::new(0.0, Absorber::default());
     let spectrum = |step| Spectrum {
         nh: 10f64.powf(20.0 + 0.2 * step as f64),
-        nh_gal: 3e20,
+        nh_gal: TYPICAL_NH_GAL_CM2,
         ..Spectrum::power_law(1.8)
     };
     std::array::from_fn(|step| frame.photons(&spectrum(step)))

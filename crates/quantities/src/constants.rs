@@ -20,6 +20,9 @@ pub(crate) const MPC_CM: f64 = 3.085_677_581_491_367e24;
 pub const JANSKY_CGS: f64 = 1e-23;
 /// The flux density of AB magnitude 0 in Jy, from m = -2.5 log10(f_nu / cgs) - 48.60.
 pub const AB_ZERO_POINT_JY: f64 = 3_630.780_547_701_014;
+/// A typical Galactic column of hydrogen away from the plane, in cm^-2. It is a convention, which
+/// X-ray catalogues also use to turn count rates into fluxes.
+pub const TYPICAL_NH_GAL_CM2: f64 = 3e20;
 /// The Sun's mass in g.
 pub(crate) const SOLAR_MASS_G: f64 = 1.988_409_87e33;
 /// The Sun's luminosity in erg/s.

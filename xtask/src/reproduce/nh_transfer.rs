@@ -8,7 +8,10 @@ use obscuration::{
     posterior::{self, Population},
     simulate::{Params, Simulator},
 };
-use quantities::{Cosmology, constants::AB_ZERO_POINT_JY};
+use quantities::{
+    Cosmology,
+    constants::{AB_ZERO_POINT_JY, TYPICAL_NH_GAL_CM2},
+};
 
 use super::{Finding, Origin, Study};
 use crate::{bat_agn::observables, product::Table};
@@ -71,7 +74,7 @@ fn quasars(study: &mut Study, data: &Path) -> Result<()> {
         ];
         catalog.push(Source {
             redshift: redshift[row],
-            nh_gal: 3e20,
+            nh_gal: TYPICAL_NH_GAL_CM2,
             measurements: &measurements,
         });
     }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use quantities::Cosmology;
+use quantities::{Cosmology, constants::TYPICAL_NH_GAL_CM2};
 
 use super::{
     design::Design,
@@ -11,8 +11,6 @@ use super::{
 };
 use crate::{Source, Status, pile_up};
 
-/// The Galactic column taken where none is known, in cm^-2.
-const USUAL_NH_GAL: f64 = 3e20;
 /// The nearest galaxies approach us, but none faster than this.
 const LOWEST_REDSHIFT: f64 = -0.002;
 
@@ -124,9 +122,14 @@ impl Evidence {
         } else {
             Status::Ok
         };
+        let (nh_gal, scatter_dex) = if known {
+            (source.nh_gal, 0.08)
+        } else {
+            (TYPICAL_NH_GAL_CM2, 0.35)
+        };
         Ok(Self {
-            place: Place::new(redshift, if known { source.nh_gal } else { USUAL_NH_GAL }),
-            galactic_scatter: (LN_10 * if known { 0.08 } else { 0.35 }) as f32,
+            place: Place::new(redshift, nh_gal),
+            galactic_scatter: (LN_10 * scatter_dex) as f32,
             ln_blueness,
             pile_up: if design.columns.iter().any(|column| column.is_chandra) {
                 pile_up::severity(&design.observables, source.measurements)
