@@ -1,15 +1,10 @@
 //! The mid-infrared as a measure of an AGN's X-ray power before absorption.
 
+pub use quantities::constants::WISE_VEGA_MJY as VEGA_MJY;
 use quantities::constants::{C_CM_S, JANSKY_CGS};
 
 /// Wavelengths of W1 to W4 in microns.
 pub(crate) const WAVELENGTH_UM: [f64; 4] = [3.4, 4.6, 12.0, 22.0];
-/// Flux densities of Vega in W1 to W4, in mJy.
-///
-/// These are the WISE Explanatory Supplement's zero points for a flat spectrum, with which the
-/// built-in model was fitted. Its AB offsets, which `sed` uses because catalogues make their AB
-/// magnitudes with them, imply 2.4 % less. That holds in all four bands, so it is no colour term.
-pub const VEGA_MJY: [f64; 4] = [309_540.0, 171_787.0, 31_674.0, 8_363.0];
 /// With W1 − W2 (Vega) below this, the host may outshine the AGN.
 pub(crate) const HOST_COLOUR: f64 = 0.5;
 

@@ -18,6 +18,10 @@ pub const HC_KEV_ANGSTROM: f64 = C_ANGSTROM_S / KEV_HZ;
 pub(crate) const MPC_CM: f64 = 3.085_677_581_491_367e24;
 /// One jansky in erg/s/cm^2/Hz.
 pub const JANSKY_CGS: f64 = 1e-23;
+/// The flux densities of Vega magnitude 0 in WISE's W1 to W4, in mJy, for a flat spectrum (WISE
+/// Explanatory Supplement). The Supplement's offsets to AB, 2.699 mag and so on, imply 2.4 % less,
+/// because they take 1 Jy to be AB magnitude 8.926, not 8.90.
+pub const WISE_VEGA_MJY: [f64; 4] = [309_540.0, 171_787.0, 31_674.0, 8_363.0];
 /// The flux density of AB magnitude 0 in Jy, from m = -2.5 log10(f_nu / cgs) - 48.60.
 pub const AB_ZERO_POINT_JY: f64 = 3_630.780_547_701_014;
 /// A typical Galactic column of hydrogen away from the plane, in cm^-2. It is a convention, which

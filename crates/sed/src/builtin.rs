@@ -1,9 +1,11 @@
 //! The built-in bands.
 //!
-//! Vega offsets are each survey's own (Hewett et al. 2006, CASU, Cohen et al. 2003, the WISE
-//! Explanatory Supplement, the IRAC handbook), or computed from CALSPEC's Vega where the survey is
-//! on AB. Extinction coefficients multiply the raw SFD E(B-V): Yuan et al. 2013 for GALEX, Schlafly
+//! Vega offsets are each survey's own (Hewett et al. 2006, CASU, Cohen et al. 2003, the IRAC
+//! handbook), or computed from WISE's zero points, or from CALSPEC's Vega where the survey is on
+//! AB. Extinction coefficients multiply the raw SFD E(B-V): Yuan et al. 2013 for GALEX, Schlafly
 //! & Finkbeiner 2011 from u to K, and the Legacy Surveys' for DECam and WISE.
+
+use quantities::constants::{AB_ZERO_POINT_JY, WISE_VEGA_MJY};
 
 use crate::band::MagnitudeSystem::{self, Ab, Vega};
 
@@ -23,6 +25,11 @@ const fn sdss(softening: f64, ab_offset: f64) -> MagnitudeSystem {
         softening,
         ab_offset,
     }
+}
+
+/// The Vega offset of W1, W2, W3 or W4.
+const fn wise(number: usize) -> f64 {
+    2.5 * simd::log10(1e3 * AB_ZERO_POINT_JY / WISE_VEGA_MJY[number - 1])
 }
 
 macro_rules! bands {
@@ -77,10 +84,10 @@ pub(crate) static BANDS: [Entry; COUNT] = bands! {
     "2mass_j", Vega, 0.894, 0.723;
     "2mass_h", Vega, 1.374, 0.460;
     "2mass_ks", Vega, 1.840, 0.310;
-    "wise_w1", Vega, 2.699, 0.184;
-    "wise_w2", Vega, 3.339, 0.113;
-    "wise_w3", Vega, 5.174, 0.0241;
-    "wise_w4", Vega, 6.620, 0.0091;
+    "wise_w1", Vega, wise(1), 0.184;
+    "wise_w2", Vega, wise(2), 0.113;
+    "wise_w3", Vega, wise(3), 0.0241;
+    "wise_w4", Vega, wise(4), 0.0091;
     // Spitzer catalogues come in both systems, so a plain magnitude is refused.
     "irac_1", MagnitudeSystem::Unstated, 2.779, UNKNOWN;
     "irac_2", MagnitudeSystem::Unstated, 3.264, UNKNOWN;

@@ -105,7 +105,7 @@ impl Band {
     /// ```
     /// use sed::{Band, FluxUnit};
     /// let w1 = Band::named("wise_w1").unwrap().calibration(FluxUnit::Magnitude)?;
-    /// assert!((w1.photometry(15.0, 0.03).flux_jy - 0.302273e-3).abs() < 1e-9);
+    /// assert!((w1.photometry(15.0, 0.03).flux_jy - 0.30954e-3).abs() < 1e-9);
     /// # Ok::<(), sed::Error>(())
     /// ```
     pub fn calibration(&self, unit: FluxUnit) -> Result<Calibration, Error> {

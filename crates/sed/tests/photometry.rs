@@ -48,13 +48,29 @@ fn fitzpatrick_matches_the_extinction_package() {
 }
 
 #[test]
+fn wise_magnitudes_follow_the_published_janskys() {
+    for (band, jy) in [
+        ("wise_w1", 309.54),
+        ("wise_w2", 171.787),
+        ("wise_w3", 31.674),
+        ("wise_w4", 8.363),
+    ] {
+        assert_relative_eq!(
+            read(band, FluxUnit::Vega, 0.0, 0.1).flux_jy,
+            jy,
+            max_relative = 1e-14
+        );
+    }
+}
+
+#[test]
 fn vega_is_never_taken_for_ab() {
     let mjy = |unit| 1e3 * read("wise_w1", unit, 15.0, 0.1).flux_jy;
-    assert_abs_diff_eq!(mjy(FluxUnit::Magnitude), 0.302273, epsilon = 1e-6);
-    assert_abs_diff_eq!(mjy(FluxUnit::Vega), 0.302273, epsilon = 1e-6);
+    assert_abs_diff_eq!(mjy(FluxUnit::Magnitude), 0.30954, epsilon = 1e-6);
+    assert_abs_diff_eq!(mjy(FluxUnit::Vega), 0.30954, epsilon = 1e-6);
     assert_abs_diff_eq!(mjy(FluxUnit::Ab), 3.630781, epsilon = 1e-6);
     let vega_nanomaggies = read("wise_w1", FluxUnit::VegaNanomaggy, 1000.0, 1.0);
-    assert_abs_diff_eq!(1e3 * vega_nanomaggies.flux_jy, 0.302273, epsilon = 1e-6);
+    assert_abs_diff_eq!(1e3 * vega_nanomaggies.flux_jy, 0.30954, epsilon = 1e-6);
 
     let own = Band::from_wavelength("mine", 6000.0).unwrap();
     let refusal = |unit| own.calibration(unit).unwrap_err();
