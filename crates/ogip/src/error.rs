@@ -6,6 +6,7 @@ use std::path::PathBuf;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The file cannot be read or written as FITS.
+    #[cfg(feature = "files")]
     #[error(transparent)]
     Fits(#[from] catalog_io::Error),
     /// The file is FITS, but not what the OGIP format demands.

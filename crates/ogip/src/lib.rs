@@ -4,13 +4,12 @@
 //! Counts in channel c = exposure × Σᵢ areaᵢ × matrix(i, c) × photonsᵢ, over energy bins i.
 
 mod error;
-mod fits;
+#[cfg(feature = "files")]
+mod files;
 mod matrix;
 mod response;
 mod spectrum;
-mod spectrum_source;
 mod table_model;
-mod write;
 
 pub use error::Error;
 pub use matrix::Matrix;

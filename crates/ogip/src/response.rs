@@ -1,13 +1,10 @@
 //! Effective areas, and the full response that they make with a matrix.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use xray_model::{Band, EnergyGrid};
 
-use crate::{Error, Matrix, Spectrum, fits::File};
+use crate::{Error, Matrix, Spectrum};
 
 /// The effective area of an ARF file.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,27 +17,6 @@ pub struct Area {
     pub energies: EnergyGrid,
     /// The area in each bin.
     pub area_cm2: Vec<f64>,
-}
-
-impl Area {
-    /// Reads an ARF file.
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::read(&File::open(path)?)
-    }
-
-    fn read(file: &File) -> Result<Self, Error> {
-        let table = file.only(&["SPECRESP"], "an effective area (ARF)")?;
-        let area_cm2 = table.scalars("SPECRESP")?;
-        if area_cm2.iter().all(|&area| area <= 0.0) {
-            return Err(file.invalid("the effective area is zero at every energy"));
-        }
-        Ok(Self {
-            path: file.path().to_owned(),
-            telescope: table.keywords.text("TELESCOP").unwrap_or_default(),
-            energies: table.energies()?,
-            area_cm2: area_cm2.into_iter().map(|area| area.max(0.0)).collect(),
-        })
-    }
 }
 
 /// All that turns photons into counts: a matrix, with an area unless it includes one.
@@ -84,22 +60,6 @@ impl Response {
             matrix,
             area_cm2: area.area_cm2,
         })
-    }
-
-    /// Reads an RSP file, an RMF file with its ARF, or an ARF alone. An ARF alone stands for a
-    /// detector that measures each photon's energy exactly.
-    pub fn open(path: &Path, area: Option<&Path>) -> Result<Self, Error> {
-        let file = File::open(path)?;
-        if area.is_some() || file.has(&Matrix::EXTENSIONS) {
-            return Self::new(
-                Arc::new(Matrix::read(&file)?),
-                area.map(Area::open).transpose()?,
-            );
-        }
-        let area = Area::read(&file)?;
-        let mut matrix = Matrix::diagonal(area.energies.clone());
-        matrix.path = area.path.clone();
-        Self::new(Arc::new(matrix), Some(area))
     }
 
     /// The redistribution matrix.

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, fits::Table};
+use super::fits::Table;
+use crate::Error;
 
 /// One spectrum of a table, any of whose values may be a keyword, a column or a cell.
 pub(crate) struct Source<'a> {
