@@ -3,6 +3,7 @@
 /// Why a model could not be fitted or loaded. A bad source is no error: it gets a
 /// [`Status`](crate::Status).
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A method's name is not known.
     #[error("unknown method `{0}`: choose from {names}", names = crate::Method::names())]

@@ -10,6 +10,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a table could not be read or written. Every message is complete on its own.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The system could not deliver the file.
     #[error("cannot read {file}: {cause}")]
@@ -28,7 +29,7 @@ pub enum Error {
         problem: String,
     },
     /// The file has several tables, and the options single out none.
-    #[error("{file} holds {} tables; choose one with --table N:\n{}", tables.len(), tables.join("\n"))]
+    #[error("{file} holds {} tables; choose one by its number:\n{}", tables.len(), tables.join("\n"))]
     WhichTable {
         /// The file's name.
         file: String,
@@ -44,7 +45,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// The output exists, and replacing it was not asked for.
-    #[error("{file} already exists; use --overwrite to replace it")]
+    #[error("{file} already exists")]
     Exists {
         /// The file's name.
         file: String,

@@ -2,6 +2,7 @@
 
 /// A match that was set up wrongly or outgrew a limit.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// Neither a radius nor a number of standard deviations was given.
     #[error("a match needs a radius, or positional errors and a number of sigmas")]

@@ -7,6 +7,7 @@ pub use map::{Frame, Lookup, PixelOrder, SkyMap};
 
 /// Values that do not make a sky map.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The number of values fits no HEALPix resolution.
     #[error(

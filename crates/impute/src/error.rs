@@ -2,6 +2,7 @@
 
 /// Why an imputer could not be fitted or applied.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// No neighbours were asked for.
     #[error("the number of neighbours must be at least 1")]

@@ -2,6 +2,7 @@
 
 /// Why bytes could not be read as a model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The bytes do not start as a model file does.
     #[error("this is not an agnometer model file; `agnometer train` makes one")]

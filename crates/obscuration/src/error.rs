@@ -2,6 +2,7 @@
 
 /// Why a catalogue cannot be used, or a model cannot be fitted or loaded.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A measurement's band lies outside its instrument's range.
     #[error("`{name}`: {cause}")]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 /// Why a file cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The file cannot be read or written as FITS.
     #[cfg(feature = "files")]

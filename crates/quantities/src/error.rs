@@ -2,6 +2,7 @@
 
 /// A quantity, unit or position that cannot be used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A cosmological parameter outside its range.
     #[error("{name} must lie between {min} and {max}, not {value}")]

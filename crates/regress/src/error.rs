@@ -2,6 +2,7 @@
 
 /// Why a fit or a split is not possible.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// Two inputs disagree in length.
     #[error("{what}: expected {expected} values, got {found}")]

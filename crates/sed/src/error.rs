@@ -2,6 +2,7 @@
 
 /// Why a band, a unit, a range or an absorber table cannot be used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A band's wavelength is not a positive number.
     #[error("band {band}: the wavelength must be a positive number, not {wavelength_aa} A")]

@@ -2,6 +2,7 @@
 
 /// Why a map could not be made or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The values do not make whole rows.
     #[error("{values} values do not make whole rows of {features} features")]

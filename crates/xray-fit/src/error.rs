@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 /// Why a fit cannot be made.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The spectrum, response and background do not belong together.
     #[error(transparent)]

@@ -2,6 +2,7 @@
 
 /// Why a grid or a band cannot be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The band is empty or reaches beyond the energies that can be measured.
     #[error("the band {lo_kev}-{hi_kev} keV is not within the {min_kev}-{max_kev} keV of {what}")]
