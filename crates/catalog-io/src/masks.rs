@@ -14,10 +14,10 @@ use crate::column::{Elements, Shape};
 use crate::plain::masked;
 use crate::table::{Chunk, Chunks, Rows, Table};
 
-pub(crate) const SUFFIX: &str = ".mask";
+const SUFFIX: &str = ".mask";
 
-/// The `kept` columns, with each mask turned into nulls of the column that it belongs to.
-pub(crate) fn view(table: Table, kept: &[usize]) -> Table {
+/// The table, with each mask turned into nulls of the column that it belongs to.
+pub(crate) fn view(table: Table) -> Table {
     let by_name: HashMap<_, _> = (table.fields.iter().enumerate())
         .map(|(at, field)| (field.name().as_str(), at))
         .collect();
@@ -34,10 +34,9 @@ pub(crate) fn view(table: Table, kept: &[usize]) -> Table {
         .flatten()
         .for_each(|&mask| is_mask[mask] = true);
 
-    let columns: Vec<_> = kept
-        .iter()
-        .filter(|&&at| !is_mask[at])
-        .map(|&at| (at, masks[at]))
+    let columns: Vec<_> = (0..masks.len())
+        .filter(|&at| !is_mask[at])
+        .map(|at| (at, masks[at]))
         .collect();
     let fields = columns
         .iter()

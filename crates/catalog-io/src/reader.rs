@@ -23,12 +23,6 @@ pub struct ReadOptions {
     pub wanted: Vec<String>,
 }
 
-impl ReadOptions {
-    fn wanted_in_lower_case(&self) -> HashSet<String> {
-        self.wanted.iter().map(|name| name.to_lowercase()).collect()
-    }
-}
-
 /// A table, as an iterator over record batches.
 ///
 /// Batches are never empty, their sizes do not depend on the number of threads, and an error ends
@@ -48,40 +42,13 @@ impl TableReader {
     ///
     /// Text is read through once here, so that each column's type holds for every row.
     pub fn open(source: &Source, options: &ReadOptions) -> Result<Self> {
-        Self::open_where(source, options, |_| true)
-    }
-
-    /// Opens a table with only its [`wanted`](ReadOptions::wanted) columns, in the file's order.
-    ///
-    /// For text this is faster than [`select`](Self::select), as the others need no type. Whether
-    /// commas are decimal marks is then judged from the wanted columns alone.
-    pub fn open_wanted(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let wanted = options.wanted_in_lower_case();
-        Self::open_where(source, options, |name| {
-            wanted.contains(
-                name.strip_suffix(masks::SUFFIX)
-                    .unwrap_or(name)
-                    .to_lowercase()
-                    .as_str(),
-            )
-        })
-    }
-
-    fn open_where(
-        source: &Source,
-        options: &ReadOptions,
-        is_kept: impl Fn(&str) -> bool,
-    ) -> Result<Self> {
         let _span = tracing::warn_span!("reading", file = %source).entered();
         let failed = |cause| Error::reading(source, cause);
         let mut tables = find_tables(source).map_err(failed)?;
         let chosen = tables.swap_remove(choose(&tables, options, source)?);
         limits::check(chosen.columns.len(), limits::COLUMNS, "columns").map_err(failed)?;
-        let kept: Vec<_> = (0..chosen.columns.len())
-            .filter(|&at| is_kept(&chosen.columns[at]))
-            .collect();
-        let table = (chosen.open)(&kept).map_err(failed)?;
-        Ok(Self::new(source.to_string(), masks::view(table, &kept)))
+        let table = (chosen.open)().map_err(failed)?;
+        Ok(Self::new(source.to_string(), masks::view(table)))
     }
 
     pub(crate) fn new(file: String, table: Table) -> Self {
@@ -212,7 +179,11 @@ fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
 }
 
 fn choose(tables: &[Candidate], options: &ReadOptions, source: &Source) -> Result<usize> {
-    let wanted = options.wanted_in_lower_case();
+    let wanted: HashSet<_> = options
+        .wanted
+        .iter()
+        .map(|name| name.to_lowercase())
+        .collect();
     let score = |table: &Candidate| {
         table
             .columns

@@ -29,14 +29,11 @@ pub(crate) trait Rows: Send + Sync {
     fn read(self: Arc<Self>, columns: Vec<usize>) -> Chunks;
 }
 
-/// Opens a table, of which only the columns with the given indices will be read.
-type Opener = Box<dyn FnOnce(&[usize]) -> io::Result<Table>>;
-
 /// One of the tables of a file, known well enough to choose among them.
 pub(crate) struct Candidate {
     pub(crate) name: String,
     pub(crate) columns: Vec<String>,
-    pub(crate) open: Opener,
+    pub(crate) open: Box<dyn FnOnce() -> io::Result<Table>>,
 }
 
 impl Candidate {
@@ -50,7 +47,7 @@ impl Candidate {
         Self {
             name,
             columns,
-            open: Box::new(|_| Ok(table)),
+            open: Box::new(|| Ok(table)),
         }
     }
 }

@@ -281,12 +281,8 @@ fn broken_text_is_refused_with_its_line() {
 }
 
 #[test]
-fn only_wanted_columns_can_be_opened() {
-    let options = ReadOptions {
-        wanted: vec!["C".into(), "a".into()],
-        ..ReadOptions::default()
-    };
-    let mut reader = TableReader::open_wanted(&bytes("a,b,c\n1,x,2.5\n"), &options).unwrap();
+fn a_selection_lasts_until_the_table_is_reopened() {
+    let mut reader = TableReader::open(&bytes("a,c\n1,2.5\n"), &ReadOptions::default()).unwrap();
     reader.select(&[1]).unwrap();
     assert_eq!(shown(&reader.next().unwrap().unwrap()), ["c Float64: 2.5"]);
     assert_eq!(

@@ -143,3 +143,8 @@ pub(crate) fn check_range(
         })
     }
 }
+
+/// (hard − soft)/(hard + soft).
+pub fn hardness_ratio(soft: f64, hard: f64) -> f64 {
+    (hard - soft) / (hard + soft)
+}

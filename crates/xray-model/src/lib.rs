@@ -11,7 +11,6 @@ mod band;
 pub mod components;
 mod error;
 mod grid;
-mod hardness;
 mod instrument;
 mod packed;
 mod spectrum;
@@ -19,11 +18,10 @@ pub mod steffen;
 pub mod two_kev;
 
 pub use absorption::{Absorber, compton_cross_section_cm2};
-pub use band::{Band, Photons};
+pub use band::{Band, Photons, hardness_ratio};
 pub use components::{Line, SoftExcess};
 pub use error::Error;
 pub use grid::EnergyGrid;
-pub use hardness::{Columns, HardnessCurve, hardness_ratio};
 pub use instrument::Instrument;
 pub use spectrum::{Frame, Spectrum};
 

@@ -1,8 +1,8 @@
 //! Comparisons with XSPEC's model library and with closed forms.
 
 use xray_model::{
-    Absorber, Band, Columns, EnergyGrid, HardnessCurve, Instrument, Line, Spectrum,
-    components::reflected_share, compton_cross_section_cm2, hardness_ratio, two_kev,
+    Absorber, Band, EnergyGrid, Instrument, Line, Spectrum, components::reflected_share,
+    compton_cross_section_cm2, hardness_ratio, two_kev,
 };
 
 #[track_caller]
@@ -132,22 +132,6 @@ fn xrt_rates_and_hardness_match_xspec() {
         assert!((hardness_ratio(rates[0], rates[1]) - row[5]).abs() < 0.002);
         assert!((hardness_ratio(rates[1], rates[2]) - row[6]).abs() < 0.002);
     }
-}
-
-#[test]
-fn hardness_gives_both_columns() {
-    let [_, medium, hard] = xrt_bands();
-    let curve = HardnessCurve::new(&medium, &hard, &seyfert(0.01, 0.0));
-    // XSPEC gives these ratios at 10^22 and 10^24.
-    let (Some(Columns::Two(low, _)), Some(Columns::Two(_, high))) =
-        (curve.columns(0.214_064_7), curve.columns(0.343_234_3))
-    else {
-        panic!("hardness turns over, so each ratio has two columns");
-    };
-    assert!((low - 22.0).abs() < 0.005 && (high - 24.0).abs() < 0.005);
-    assert_eq!(curve.columns(-0.5), Some(Columns::TooSoft));
-    assert_eq!(curve.columns(0.99), Some(Columns::TooHard));
-    assert_eq!(curve.columns(f64::NAN), None);
 }
 
 #[test]

@@ -24,17 +24,14 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         ("in.csv", 4, "polars", 0.7),
         ("in.csv", 1, "polars", 0.7),
     ] {
-        let wanted: Vec<_> = (0..COLUMNS).step_by(every).map(name).collect();
+        let columns: Vec<_> = (0..COLUMNS).step_by(every).collect();
+        let wanted: Vec<_> = columns.iter().copied().map(name).collect();
         let arguments = format!("{file} {}", wanted.join(" "));
-        let (source, options) = (
-            Source::Path(bench.path(file)),
-            ReadOptions {
-                table: None,
-                wanted,
-            },
-        );
+        let source = Source::Path(bench.path(file));
         let (ours, batches) = bench.time(|| {
-            Ok(TableReader::open_wanted(&source, &options)?.collect::<Result<Vec<_>, _>>()?)
+            let mut reader = TableReader::open(&source, &ReadOptions::default())?;
+            reader.select(&columns)?;
+            Ok(reader.collect::<Result<Vec<_>, _>>()?)
         })?;
         let (theirs, answer) = bench.python("read_table.py", &["astropy", "polars"], &arguments)?;
 
@@ -49,7 +46,7 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         );
         let task = format!(
             "read {} of {COLUMNS} columns, {rows} rows of {file}",
-            options.wanted.len()
+            columns.len()
         );
         bench.record(Row::new(task, ours).against(peer, theirs, least_ratio));
     }

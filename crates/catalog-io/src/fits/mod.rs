@@ -125,7 +125,7 @@ pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
             columns: (1..=count)
                 .map(|n| hdu.header.of_column("TTYPE", n).to_owned())
                 .collect(),
-            open: Box::new(move |_| hdu.table(&input)),
+            open: Box::new(move || hdu.table(&input)),
         })
     };
     scan(input)?

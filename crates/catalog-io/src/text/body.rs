@@ -72,19 +72,18 @@ impl Body {
         Candidate {
             name,
             columns,
-            open: Box::new(|needed| self.open(needed)),
+            open: Box::new(|| self.open()),
         }
     }
 
-    /// Columns that are not `needed` are left untyped, and must not be read.
-    fn open(mut self, needed: &[usize]) -> io::Result<Table> {
+    fn open(mut self) -> io::Result<Table> {
         self.nulls.resize(self.fields.len(), String::new());
         let next = Mutex::new(self.bytes.start);
         let mut surveys: Vec<_> = match (self.bytes.end - self.bytes.start) as usize / BLOCK_BYTES {
-            0 => vec![self.survey(needed, &next)],
+            0 => vec![self.survey(&next)],
             more => (0..rayon::current_num_threads().min(more + 1))
                 .into_par_iter()
-                .map(|_| self.survey(needed, &next))
+                .map(|_| self.survey(&next))
                 .collect(),
         };
         let failures = surveys
@@ -159,7 +158,7 @@ impl Body {
     }
 
     /// Takes blocks from `next` until there are none left or one is bad.
-    fn survey(&self, typed: &[usize], next: &Mutex<u64>) -> Survey {
+    fn survey(&self, next: &Mutex<u64>) -> Survey {
         let evidence = vec![Evidence::default(); self.fields.len()];
         let mut survey = Survey {
             evidence,
@@ -187,14 +186,7 @@ impl Body {
                 let text = &buffer[..length];
                 grid.fill(self, text, start)?;
                 non_digits.scan(text);
-                see_block(
-                    &grid,
-                    text,
-                    &non_digits,
-                    typed,
-                    &mut survey.evidence,
-                    &self.nulls,
-                );
+                see_block(&grid, text, &non_digits, &mut survey.evidence, &self.nulls);
                 survey.rows += grid.rows as u64;
                 survey.warning = grid.warning.take();
                 Ok(())
@@ -238,22 +230,21 @@ impl Body {
     }
 }
 
-/// Adds the `typed` columns of a block to the evidence, in strips of rows that stay in the cache.
+/// Adds a block to the evidence, in strips of rows that stay in the cache.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn see_block(
     grid: &Grid,
     text: &[u8],
     non_digits: &NonDigits,
-    typed: &[usize],
     evidence: &mut [Evidence],
     nulls: &[String],
 ) {
     const STRIP_ROWS: usize = 64;
     for first in (0..grid.rows).step_by(STRIP_ROWS) {
-        for &column in typed {
+        for (column, seen) in evidence.iter_mut().enumerate() {
             let cells =
                 (first..grid.rows.min(first + STRIP_ROWS)).map(|row| grid.span(row, column));
-            evidence[column].see(cells, text, non_digits, &nulls[column]);
+            seen.see(cells, text, non_digits, &nulls[column]);
         }
     }
 }
