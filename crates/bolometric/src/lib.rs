@@ -1,8 +1,4 @@
-//! Bolometric luminosities of type 1 quasars from broad-band photometry.
-//!
-//! An [`Estimator`] joins a [`Model`], the bands of a catalogue and the [`Settings`]. It turns each
-//! [`Source`] into an [`Estimate`] by any [`Method`]. Luminosities are log10 of erg/s, wavelengths
-//! are in angstroms, and a missing number is NaN.
+#![doc = include_str!("../README.md")]
 
 mod chen;
 mod completion;

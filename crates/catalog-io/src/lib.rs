@@ -1,15 +1,4 @@
-//! Astronomical table files as streams of Arrow record batches.
-//!
-//! [`TableReader`] recognises a file by its content and [`TableWriter`] picks a format by
-//! extension. Both work in bounded memory.
-//!
-//! Columns are `Boolean`, integers, `Float32`, `Float64`, `Utf8`, or a `FixedSizeList` or `List`
-//! of one of these. A missing float is null or NaN; [`numbers`] makes both NaN. Field metadata
-//! holds the keys in [`keys`], and schema metadata holds the file's header.
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+#![doc = include_str!("../README.md")]
 
 mod atomic;
 mod big_endian;

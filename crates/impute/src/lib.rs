@@ -1,4 +1,4 @@
-//! Fills gaps in rows of numbers. Rows are row-major slices and a gap is NaN.
+#![doc = include_str!("../README.md")]
 
 mod error;
 mod knn;

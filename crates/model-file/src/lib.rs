@@ -1,14 +1,4 @@
-//! The versioned, self-describing envelope around a fitted model.
-//!
-//! | part | content |
-//! |---|---|
-//! | line 1 | `agnometer model 1`: the envelope's version |
-//! | line 2 | the [`Header`] as JSON |
-//! | body | the parameters as MessagePack, with named fields |
-//! | last 32 bytes | SHA-256 of all that comes before |
-//!
-//! Readers skip fields that they do not know, so a field with a `#[serde(default)]` can be added freely. When an older
-//! reader would get a wrong answer by skipping it, raise [`Kind::version`].
+#![doc = include_str!("../README.md")]
 
 mod envelope;
 mod error;

@@ -1,7 +1,4 @@
-//! The files of X-ray spectroscopy: spectra (PHA; OGIP memo 92-007), responses (RMF, ARF and
-//! RSP; 92-002) and XSPEC table models (92-009).
-//!
-//! Counts in channel c = exposure × Σᵢ areaᵢ × matrix(i, c) × photonsᵢ, over energy bins i.
+#![doc = include_str!("../README.md")]
 
 mod error;
 #[cfg(feature = "files")]

@@ -1,7 +1,4 @@
-//! Linear least squares, principal axes, scores, two-sample tests and seeded splits.
-//!
-//! Rows are row-major `f64` slices. Statistics skip values that are not finite, and are NaN when nothing is left.
-//! Fits refuse such values.
+#![doc = include_str!("../README.md")]
 
 mod error;
 mod ks;

@@ -1,13 +1,4 @@
-//! From broad-band photometry of a quasar to its rest-frame spectral energy distribution (SED).
-//!
-//! 1. A [`Band`] and a [`FluxUnit`] turn catalogue values into [`Photometry`] in janskys.
-//! 2. A [`Corrector`] removes Galactic extinction, intergalactic absorption ([`Igm`]) and emission
-//!    lines, and gives each band's rest-frame luminosity.
-//! 3. A [`Sed`] joins those points by power laws and integrates them over a [`Range`]; [`host`]
-//!    gives the starlight to subtract.
-//!
-//! Wavelengths are in angstroms (`_aa`), luminosities are log10 of nu L_nu in erg/s, and a missing
-//! number is NaN.
+#![doc = include_str!("../README.md")]
 
 mod band;
 mod builtin;

@@ -1,6 +1,4 @@
-//! A self-organising map on a rectangular lattice: [`SomParams`] -> `fit` -> [`Som`] -> `predict`.
-//!
-//! Rows are row-major `f64` slices, and a gap is NaN. Distances are Euclidean, between z-scored rows.
+#![doc = include_str!("../README.md")]
 
 mod error;
 mod lattice;

@@ -1,8 +1,4 @@
-//! Fits of X-ray spectra for the column density of the gas that hides an AGN.
-//!
-//! A [`Selection`] turns each spectrum, with its response and background, into a [`Dataset`].
-//! [`FitParams::fit`] then fits one or more of them together, and the [`Fit`] holds the
-//! parameters with their 90 % intervals, the fluxes, the residuals and a [`Status`].
+#![doc = include_str!("../README.md")]
 
 mod curve;
 mod dataset;

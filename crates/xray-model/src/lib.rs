@@ -1,10 +1,4 @@
-//! X-ray spectra of active galactic nuclei, and what instruments measure of them.
-//!
-//! A [`Spectrum`] is evaluated once, on a standard energy grid, into [`Photons`]. Each [`Band`]
-//! turns those into one number: a flux, or the count rate of an [`Instrument`]. A
-//! [`HardnessCurve`] goes back from the ratio of two bands to the absorbing column.
-//!
-//! Energies are in keV, columns in hydrogen atoms per cm², and fluxes in erg/s/cm².
+#![doc = include_str!("../README.md")]
 
 mod absorption;
 mod band;
