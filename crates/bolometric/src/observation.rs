@@ -92,11 +92,6 @@ impl Observation {
         self.status
     }
 
-    /// The source's redshift.
-    pub fn redshift(&self) -> f64 {
-        self.redshift
-    }
-
     /// log10 of the bluest and the reddest rest wavelength detected.
     #[inline]
     pub fn log_coverage_aa(&self) -> (f64, f64) {

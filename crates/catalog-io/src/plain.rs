@@ -26,6 +26,8 @@ pub(crate) fn fields(field: &Field) -> io::Result<Vec<Field>> {
 
 /// The plain columns that a column stands for, with their names.
 pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, ArrayRef)>> {
+    let variable =
+        |elements: &ArrayRef, bounds| lists(name, array, elements, bounds, Shape::Variable);
     match array.data_type() {
         DataType::Struct(members) => {
             let mut parts = Vec::new();
@@ -47,34 +49,16 @@ pub(crate) fn columns(name: &str, array: &ArrayRef) -> io::Result<Vec<(String, A
         }
         DataType::List(_) => {
             let list = array.as_list::<i32>();
-            lists(
-                name,
-                array,
-                list.values(),
-                bounds(list.offsets()),
-                Shape::Variable,
-            )
+            variable(list.values(), bounds(list.offsets()))
         }
         DataType::LargeList(_) => {
             let list = array.as_list::<i64>();
-            lists(
-                name,
-                array,
-                list.values(),
-                bounds(list.offsets()),
-                Shape::Variable,
-            )
+            variable(list.values(), bounds(list.offsets()))
         }
         DataType::Map(..) => {
             let map = array.as_map();
             let entries: ArrayRef = Arc::new(map.entries().clone());
-            lists(
-                name,
-                array,
-                &entries,
-                bounds(map.offsets()),
-                Shape::Variable,
-            )
+            variable(&entries, bounds(map.offsets()))
         }
         other => match scalars(array) {
             Some(plain) => Ok(vec![(name.to_owned(), plain)]),

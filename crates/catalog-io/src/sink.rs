@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, Stdout, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -16,16 +16,6 @@ pub enum Destination {
     Path(PathBuf),
     /// Standard output.
     Stdout,
-}
-
-impl Destination {
-    /// The destination that a command-line argument names: `-` is standard output.
-    pub fn from_argument(path: impl AsRef<Path>) -> Self {
-        match path.as_ref() {
-            path if path.as_os_str() == "-" => Self::Stdout,
-            path => Self::Path(path.into()),
-        }
-    }
 }
 
 impl fmt::Display for Destination {

@@ -153,10 +153,4 @@ impl Band {
     pub fn extinction(&self) -> f64 {
         self.extinction
     }
-
-    /// Observed wavelengths, and weights that sum to 1, with which the band averages a ratio of
-    /// spectra for a source with f_nu ~ nu^`alpha_nu`.
-    pub fn samples(&self, alpha_nu: f64) -> Vec<(f64, f64)> {
-        self.filter.curve.samples(alpha_nu)
-    }
 }

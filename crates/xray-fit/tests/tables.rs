@@ -140,11 +140,11 @@ fn a_torus_ties_its_tables_to_the_power_law() {
     let fit = torus().fit(&[noiseless(&source, 2e6)], 0.05, 3e20).unwrap();
     assert_eq!((fit.model, fit.status), (SpectralModel::Torus, Status::Ok));
     assert_close(fit.nh().value, 1.2e24, 0.01);
-    assert_close(
-        fit.fluxes.intrinsic,
-        source.intrinsic().energy_flux(2.0, 10.0),
-        0.01,
-    );
+    let bare = Spectrum {
+        nh_gal: 0.0,
+        ..seyfert(0.0)
+    };
+    assert_close(fit.fluxes.intrinsic, bare.energy_flux(2.0, 10.0), 0.01);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ELECTRON_KEV, Error, error::choose, packed::Packed};
+use crate::{ELECTRON_KEV, Error, packed::Packed};
 
 /// A table of photoelectric cross-sections, named after the XSPEC model that it reproduces.
 ///
@@ -88,7 +88,9 @@ impl FromStr for Absorber {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        choose("absorber", name, &Self::ALL, Self::name)
+        let is_named = |absorber: &Self| absorber.name().eq_ignore_ascii_case(name);
+        let found = Self::ALL.into_iter().find(is_named);
+        found.ok_or_else(|| Error::UnknownAbsorber(name.to_owned()))
     }
 }
 

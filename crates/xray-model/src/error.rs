@@ -1,5 +1,7 @@
 //! The crate's error type.
 
+use crate::Absorber;
+
 /// Why a grid or a band cannot be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -31,32 +33,7 @@ pub enum Error {
     /// An effective area is negative, not finite, zero everywhere or of the wrong length.
     #[error("the effective area must have one finite value per energy bin, not all zero")]
     BadArea,
-    /// A name that is not one of the choices.
-    #[error("unknown {what} `{name}`; choose from {choices}")]
-    UnknownName {
-        /// The kind of thing named.
-        what: &'static str,
-        /// The name given.
-        name: String,
-        /// The valid names.
-        choices: String,
-    },
-}
-
-/// The choice that bears `name`, whatever its case.
-pub(crate) fn choose<T: Copy>(
-    what: &'static str,
-    name: &str,
-    choices: &[T],
-    name_of: fn(T) -> &'static str,
-) -> Result<T, Error> {
-    let names = || choices.iter().map(|&choice| name_of(choice));
-    match names().position(|known| known.eq_ignore_ascii_case(name)) {
-        Some(index) => Ok(choices[index]),
-        None => Err(Error::UnknownName {
-            what,
-            name: name.to_owned(),
-            choices: names().collect::<Vec<_>>().join(", "),
-        }),
-    }
+    /// A name that no absorber has.
+    #[error("unknown absorber `{0}`; choose from {names}", names = Absorber::ALL.map(Absorber::name).join(", "))]
+    UnknownAbsorber(String),
 }

@@ -1,10 +1,8 @@
 //! Built-in band responses, condensed from the instruments' response files.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{Band, EnergyGrid, Error, band::check_range, error::choose, packed::Packed};
+use crate::{Band, EnergyGrid, Error, band::check_range, packed::Packed};
 
 /// An X-ray instrument with a built-in response.
 ///
@@ -122,13 +120,5 @@ fn share_below(edge: f64, group: [f64; 2], bin: [f64; 2]) -> f64 {
         within(bin)
     } else {
         within(group)
-    }
-}
-
-impl FromStr for Instrument {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        choose("instrument", name, &Self::ALL, Self::name)
     }
 }

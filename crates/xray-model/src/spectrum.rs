@@ -69,16 +69,6 @@ impl Spectrum {
         }
     }
 
-    /// The continuum alone: no absorption, scattering, reflection, line or soft excess.
-    pub fn intrinsic(&self) -> Self {
-        Self {
-            redshift: self.redshift,
-            norm: self.norm,
-            cutoff_kev: self.cutoff_kev,
-            ..Self::power_law(self.photon_index)
-        }
-    }
-
     /// The spectrum on the standard grid. For many spectra at one redshift, keep a [`Frame`].
     pub fn photons(&self) -> Photons {
         Frame::new(self.redshift, self.absorber).photons(self)

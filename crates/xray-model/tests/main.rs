@@ -87,8 +87,13 @@ fn band_fluxes_match_xspec() {
             ..Spectrum::power_law(1.7)
         };
         let photons = spectrum.photons();
+        let bare = Spectrum {
+            nh: 0.0,
+            nh_gal: 0.0,
+            ..spectrum
+        };
         for (band, &expected) in bands.iter().zip(&row[2..]) {
-            let kept = expected / spectrum.intrinsic().energy_flux(band[0], band[1]);
+            let kept = expected / bare.energy_flux(band[0], band[1]);
             if kept > 1e-6 {
                 assert_close(spectrum.energy_flux(band[0], band[1]), expected, 0.01);
                 compared += 1;

@@ -53,19 +53,9 @@ impl Sample {
         })
     }
 
-    /// The features' names.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
     /// One source's features, with NaN for gaps.
     pub fn row(&self, row: usize) -> &[f64] {
         &self.table[row * self.names.len()..][..self.names.len()]
-    }
-
-    /// Every source's label.
-    pub fn labels(&self) -> &[Label] {
-        &self.labels
     }
 
     /// The sources that have a label and every feature.

@@ -35,8 +35,6 @@ pub enum Kind {
     Energy,
     /// Hz.
     Frequency,
-    /// Seconds.
-    Time,
 }
 
 impl Kind {
@@ -53,7 +51,6 @@ impl Kind {
             Self::Wavelength => ("wavelength", "Angstrom"),
             Self::Energy => ("energy", "keV"),
             Self::Frequency => ("frequency", "Hz"),
-            Self::Time => ("time", "s"),
         }
     }
 }
