@@ -150,7 +150,7 @@ fn annotate(fields: &mut [Field], schema: &Schema) -> Vec<(String, String)> {
         .metadata()
         .get(VOTABLE_KEY)
         .map(|xml| Input::Memory(xml.as_bytes().into()));
-    let table = document.and_then(|xml| (votable::tables(&xml).ok()?.pop()?.open)(&[]).ok());
+    let table = document.and_then(|xml| (votable::tables(&xml).ok()?.pop()?.open)().ok());
     described.extend(table.into_iter().flat_map(|table| table.fields));
     let described: std::collections::HashMap<_, _> = described
         .iter()
