@@ -66,7 +66,7 @@ fn every_unit_of_one_flux_gives_the_closed_form_luminosity() {
 
 #[test]
 fn wise_magnitudes_are_vega_unless_called_ab() {
-    // W1 = 15 Vega is 0.302273 mJy.
+    // W1 = 15 Vega is 0.30954 mJy.
     let with = |name, value| {
         lbol(
             &format!("redshift,ps1_g_ab,ps1_i_ab,{name}\n1,18,18,{value}\n"),
@@ -76,11 +76,11 @@ fn wise_magnitudes_are_vega_unless_called_ab() {
     };
     assert_abs_diff_eq!(
         with("wise_w1_mag", "15"),
-        with("wise_w1_mjy", "0.302273"),
+        with("wise_w1_mjy", "0.30954"),
         epsilon = 1e-6
     );
     assert_abs_diff_eq!(
-        with("wise_w1_ab", "17.699"),
+        with("wise_w1_ab", "17.673208"),
         with("wise_w1_vega", "15"),
         epsilon = 1e-6
     );

@@ -33,7 +33,7 @@ fn band_fluxes_give_the_unabsorbed_luminosity() {
             "one_band",
             "no_xrays",
             "no_redshift",
-            "no_nh_gal"
+            "no_galactic_column"
         ]
     );
     assert_eq!(

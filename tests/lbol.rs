@@ -73,10 +73,10 @@ fn every_way_of_stating_a_flux_gives_the_same_answer() {
     let vega = with_w1("wise_w1_vega", 15.0);
     for (column, value) in [
         ("wise_w1_mag", 15.0),
-        ("wise_w1_ab", 17.699),
-        ("wise_w1_mjy", 0.302273),
-        ("wise_w1_ujy", 302.273),
-        ("wise_w1_nmgy", 83.253),
+        ("wise_w1_ab", 17.673208),
+        ("wise_w1_mjy", 0.30954),
+        ("wise_w1_ujy", 309.54),
+        ("wise_w1_nmgy", 85.2544),
     ] {
         assert_abs_diff_eq!(with_w1(column, value), vega, epsilon = 1e-5);
     }

@@ -3,6 +3,7 @@
 mod browser;
 mod support;
 
+mod architecture;
 mod columns;
 mod fit;
 mod formats;

@@ -41,7 +41,7 @@ fn rules_cut_in_order_and_neither_marks_nor_limits_pass_for_values() {
     );
     assert_eq!(table.texts("id"), ["007", "011"]);
     assert_eq!(table.texts("wise_w3_vega")[0], "");
-    assert!((table.numbers("w1_mjy")[0] - 0.302273).abs() < 1e-6);
+    assert!((table.numbers("w1_mjy")[0] - 0.30954).abs() < 1e-6);
     let cuts = scratch.table("out/study.cutflow.csv");
     assert_eq!(
         cuts.texts("rule"),

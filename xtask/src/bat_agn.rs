@@ -2,13 +2,14 @@
 
 use std::{collections::HashMap, path::Path};
 
+use agnometer::{AgnColumns, Instruments};
 use anyhow::{Context, Result};
 use obscuration::{
     Catalog, Label, Limit, Measurement, Model, Observable, Source,
     silver::{PAPER_FEATURES, Sample},
     simulate::{Depth, Observer, Params, Simulator},
 };
-use survey::{AgnColumns, ForegroundChoice, Instruments, Layout, Mapping};
+use survey::{ForegroundChoice, Layout, Mapping};
 use xray_model::{Band, Instrument, Line, Photons, SoftExcess, Spectrum};
 
 use crate::product::Table;

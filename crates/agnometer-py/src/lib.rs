@@ -4,7 +4,7 @@ mod listed;
 mod options;
 mod worker;
 
-use std::{ffi::OsString, path::PathBuf};
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use agnometer::{Error, Given, MemoryTable, Pipeline, Plan, Request};
 use arrow_pyarrow::{PyArrowType, Table};
@@ -68,7 +68,7 @@ fn run_command(
     let request = Request::from_table(command, options::table(options)?).map_err(exception)?;
     let models = models
         .into_iter()
-        .map(|(name, model)| (name, model.0))
+        .map(|(name, model)| (name, Arc::new(model.0) as _))
         .collect();
     run(
         py,

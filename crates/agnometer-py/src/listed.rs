@@ -73,7 +73,7 @@ pub(crate) fn estimate_listed(
         Arc::new(Float64Array::from_iter_values(estimates.iter().map(get))) as ArrayRef
     };
     let statuses = Arc::new(StringArray::from_iter_values(
-        estimates.iter().map(|estimate| estimate.status.label()),
+        estimates.iter().map(|estimate| estimate.status().name()),
     ));
     let columns = [
         ("log_lbol", numbers(|estimate| estimate.log_lbol)),

@@ -1,32 +1,46 @@
 #![doc = include_str!("../README.md")]
 
-mod augment;
-mod check;
-mod columns;
-mod config;
-mod context;
-mod cosmology;
-mod error;
-mod files;
-mod foregrounds;
-mod models;
-mod one_source;
-mod plan;
-mod report;
+mod common;
+mod fit;
+mod l2kev;
+mod lbol;
+mod mock_surveys;
+mod nh;
 mod request;
-mod scan;
-mod steps;
-mod summary;
 mod tables;
-mod values;
 
-pub use config::Pipeline;
-pub use error::{Error, Mistake, Result};
-pub use files::write_file;
-pub use models::Model;
-pub use plan::{Given, Outcome, Plan};
-pub use request::{Request, commands};
-pub use summary::{Observer, StatusCount, Summary};
+use pipeline::{Command, Program};
+
+pub use common::{Instruments, Model};
+pub use lbol::{QuasarColumns, Quasars};
+pub use nh::{AgnColumns, Agns};
+pub use pipeline::{
+    Error, Given, MemoryTable, Mistake, Observer, Outcome, Plan, Result, StatusCount, Summary,
+    values::pair, write_file,
+};
+pub use request::{Pipeline, Request, commands};
 pub use table_ops::{Cut, CutFlow};
-pub use tables::MemoryTable;
-pub use values::pair;
+
+static PROGRAM: Program = Program {
+    commands: &[
+        Command::new::<lbol::Options>("lbol"),
+        Command::new::<nh::Options>("nh"),
+        Command::new::<fit::Options>("fit"),
+        Command::new::<l2kev::Options>("l2kev"),
+        Command::new::<lbol::train::Options>("train lbol"),
+        Command::new::<nh::train::Options>("train nh"),
+        Command::new::<tables::matching::Options>("match"),
+        Command::new::<tables::select::Options>("select"),
+        Command::new::<tables::unique::Options>("unique"),
+        Command::new::<tables::blends::Options>("reject-blends"),
+        Command::new::<lbol::show::SedOptions>("show sed"),
+        Command::new::<nh::show::PosteriorOptions>("show posterior"),
+        Command::new::<tables::inspect::Options>("inspect"),
+        Command::new::<tables::convert::Options>("convert"),
+        Command::new::<lbol::simulate::Options>("simulate quasars"),
+        Command::new::<nh::simulate::Options>("simulate agn"),
+        Command::new::<mock_surveys::Options>("simulate surveys"),
+    ],
+    vocabulary: &common::Surveys,
+    works: common::WORKS,
+};

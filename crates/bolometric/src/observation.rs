@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
-use multiversion::multiversion;
 use quantities::Cosmology;
 use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10_each};
 use status::Flags;
@@ -88,14 +87,9 @@ impl Observation {
         Sed::new(self.detections.iter().map(|datum| datum.point).collect())
     }
 
-    /// The gravest of the doubts that there already are.
-    pub fn status(&self) -> Status {
-        self.flags.status()
-    }
-
-    /// The source's redshift.
-    pub fn redshift(&self) -> f64 {
-        self.redshift
+    /// Every doubt about it.
+    pub fn flags(&self) -> Flags<Status> {
+        self.flags
     }
 
     /// log10 of the bluest and the reddest rest wavelength detected.
@@ -301,7 +295,7 @@ impl Observer {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn frame_of(source: &Source, cosmology: &Cosmology) -> Frame {
     let log_sphere_cm2 = cosmology.log_luminosity_area_cm2(source.redshift);
     let sightline = Sightline::new(source.redshift, source.ebv.max(0.0))

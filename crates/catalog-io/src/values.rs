@@ -1,10 +1,13 @@
 //! The cells of any column as numbers or as text.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrowPrimitiveType};
+use arrow_array::{ArrayRef, Float64Array};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
 use arrow_schema::DataType;
 
 use crate::column::with_integer;
@@ -133,4 +136,15 @@ pub fn text(column: &dyn Array, row: usize) -> Option<Cow<'_, str>> {
     let mut text = Vec::new();
     let is_present = Renderer::new(column, Brackets::Round).render(row, &mut text);
     is_present.then(|| String::from_utf8_lossy(&text).into_owned().into())
+}
+
+/// A column of numbers in which NaN is null.
+pub fn number_array(values: Vec<f64>) -> ArrayRef {
+    let known = NullBuffer::new(BooleanBuffer::collect_bool(values.len(), |row| {
+        !values[row].is_nan()
+    }));
+    Arc::new(Float64Array::new(
+        values.into(),
+        Some(known).filter(|known| known.null_count() > 0),
+    ))
 }

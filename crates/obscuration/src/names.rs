@@ -2,24 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{AssumedSpectrum, Detector, Kind, Response};
+use quantities::{XrayName, XrayQuantity};
 
-/// Catalogues' own names, spelt out.
-const SHORT_NAMES: [(&str, &str); 13] = [
-    ("xrt_rate", "rate_0p3_10"),
-    ("xrt_hr1", "hr_0p3_1_2"),
-    ("xrt_hr2", "hr_1_2_10"),
-    ("rosat_rate", "rate_0p11_2p36"),
-    ("rosat_hr1", "hr_0p11_0p42_0p52_2p02"),
-    ("rosat_hr2", "hr_0p52_0p91_2p02"),
-    ("chandra_hr_ms", "hr_0p5_1p2_2"),
-    ("chandra_hr_hm", "hr_1p2_2_7"),
-    ("chandra_hr_hs", "hr_0p5_1p2_2_7"),
-    ("xmm_hr1", "hr_0p2_0p5_1"),
-    ("xmm_hr2", "hr_0p5_1_2"),
-    ("xmm_hr3", "hr_1_2_4p5"),
-    ("xmm_hr4", "hr_2_4p5_12"),
-];
+use crate::{AssumedSpectrum, Detector, Kind, Response};
 
 /// What a name in lower case stands for.
 pub(crate) fn parse(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<Kind> {
@@ -32,15 +17,19 @@ pub(crate) fn parse(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<K
                 .position(|&band| band == rest)
                 .map(Kind::Wise);
         }
-        ("flux", _) => {
-            let kev = edges(rest)?.try_into().ok()?;
-            return Some(Kind::Flux {
-                detector: None,
-                kev,
-                assumed: None,
-            });
-        }
         _ => {}
+    }
+    let XrayName {
+        instrument,
+        quantity,
+        photon_fluxes,
+    } = XrayName::parse(name)?.ok()?;
+    if let (None, XrayQuantity::Flux(kev)) = (instrument, quantity) {
+        return Some(Kind::Flux {
+            detector: None,
+            kev,
+            assumed: None,
+        });
     }
     let detector = match own
         .iter()
@@ -49,54 +38,26 @@ pub(crate) fn parse(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<K
         Some((_, response)) => Detector::Own(Arc::clone(response)),
         None => Detector::Builtin(Detector::PREFIXES.iter().find(|known| known.0 == prefix)?.1),
     };
-    let spelt_out = SHORT_NAMES
-        .iter()
-        .find(|short| short.0 == name)
-        .map(|short| short.1);
-    let photon_fluxes = prefix == "chandra" && spelt_out.is_some();
-    let (quantity, energies) = spelt_out.unwrap_or(rest).split_once('_')?;
-    let (soft, hard) = match (quantity, edges(energies)?.as_slice()) {
-        ("flux", &[lo, hi]) => {
-            let assumed = AssumedSpectrum::usual(prefix);
-            return Some(Kind::Flux {
-                detector: Some(detector),
-                kev: [lo, hi],
-                assumed,
-            });
-        }
-        ("rate", &[lo, hi]) => {
-            return Some(Kind::Rate {
-                detector,
-                kev: [lo, hi],
-            });
-        }
-        ("hr", &[a, b, c]) => ([a, b], [b, c]),
-        ("hr", &[a, b, c, d]) => ([a, b], [c, d]),
-        _ => return None,
-    };
-    Some(Kind::Hardness {
-        detector,
-        soft,
-        hard,
-        photon_fluxes,
+    Some(match quantity {
+        XrayQuantity::Flux(kev) => Kind::Flux {
+            detector: Some(detector),
+            kev,
+            assumed: AssumedSpectrum::usual(prefix),
+        },
+        XrayQuantity::Rate(kev) => Kind::Rate { detector, kev },
+        XrayQuantity::Hardness { soft, hard } => Kind::Hardness {
+            detector,
+            soft,
+            hard,
+            photon_fluxes,
+        },
     })
-}
-
-/// Rising energies, from text such as `0p5_2`.
-fn edges(text: &str) -> Option<Vec<f64>> {
-    let number = |word: &str| {
-        let plain = word
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b"p.".contains(&byte));
-        word.replace('p', ".").parse().ok().filter(|_| plain)
-    };
-    let edges: Vec<f64> = text.split('_').map(number).collect::<Option<_>>()?;
-    edges.is_sorted_by(|a, b| a < b).then_some(edges)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+
+    use super::XrayName;
     use crate::Observable;
 
     #[test]
@@ -105,7 +66,7 @@ mod tests {
         assert_eq!(kev("FLUX_0p5_2"), Some([0.5, 2.0]));
         assert_eq!(kev("erosita_rate_0.2_2.3"), Some([0.2, 2.3]));
         assert_eq!(kev("rosat_rate"), Some([0.11, 2.36]));
-        for (name, _) in SHORT_NAMES {
+        for name in XrayName::short_names() {
             assert!(
                 Observable::from_name(name).unwrap().bands().is_ok(),
                 "{name}"

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 /// Why a file cannot be used.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The file cannot be read or written as FITS.
+    #[cfg(feature = "files")]
     #[error(transparent)]
     Fits(#[from] catalog_io::Error),
     /// The file is FITS, but not what the OGIP format demands.

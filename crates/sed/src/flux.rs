@@ -2,7 +2,6 @@
 
 use std::f64::consts::LN_10;
 
-use multiversion::multiversion;
 use quantities::constants::AB_ZERO_POINT_JY;
 
 use crate::{Band, Error, MagnitudeSystem, exp10};
@@ -106,7 +105,7 @@ impl Band {
     /// ```
     /// use sed::{Band, FluxUnit};
     /// let w1 = Band::named("wise_w1").unwrap().calibration(FluxUnit::Magnitude)?;
-    /// assert!((w1.photometry(15.0, 0.03).flux_jy - 0.302273e-3).abs() < 1e-9);
+    /// assert!((w1.photometry(15.0, 0.03).flux_jy - 0.30954e-3).abs() < 1e-9);
     /// # Ok::<(), sed::Error>(())
     /// ```
     pub fn calibration(&self, unit: FluxUnit) -> Result<Calibration, Error> {
@@ -191,7 +190,7 @@ impl Calibration {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn convert_column(calibration: Calibration, values: &mut [f64], errors: &mut [f64]) {
     for (value, error) in values.iter_mut().zip(errors) {
         let photometry = calibration.photometry(*value, *error);

@@ -1,13 +1,4 @@
-//! From broad-band photometry of a quasar to its rest-frame spectral energy distribution (SED).
-//!
-//! 1. A [`Band`] and a [`FluxUnit`] turn catalogue values into [`Photometry`] in janskys.
-//! 2. A [`Corrector`] removes Galactic extinction, intergalactic absorption ([`Igm`]) and emission
-//!    lines, and gives each band's rest-frame luminosity.
-//! 3. A [`Sed`] joins those points by power laws and integrates them over a [`Range`]; [`host`]
-//!    gives the starlight to subtract.
-//!
-//! Wavelengths are in angstroms (`_aa`), luminosities are log10 of nu L_nu in erg/s, and a missing
-//! number is NaN.
+#![doc = include_str!("../README.md")]
 
 mod band;
 mod builtin;
@@ -19,7 +10,6 @@ mod flux;
 pub mod host;
 pub mod igm;
 pub mod lines;
-mod powers;
 mod range;
 mod redshift_grid;
 mod spectrum;
@@ -29,9 +19,9 @@ pub use correct::{Correction, Corrections, Corrector, Sightline};
 pub use error::Error;
 pub use flux::{Calibration, FluxUnit, Photometry};
 pub use igm::Igm;
-pub use powers::{exp10, log10, log10_each};
 pub use range::Range;
 pub use redshift_grid::MAX_REDSHIFT;
+pub use simd::{exp10, log10, log10_each};
 pub use spectrum::{GRID_STEP_DEX, Point, Sed, Segment};
 
 /// Slope of the mean quasar continuum, f_nu ~ nu^alpha (Vanden Berk et al. 2001).

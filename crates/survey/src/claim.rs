@@ -1,5 +1,7 @@
 //! A claim that some of a table's columns hold one of our quantities, and its binding to them.
 
+use quantities::{UnclearName, XrayName};
+
 use crate::{
     Column, Error, Kind, Preset, Result,
     column::Uncertainty,
@@ -7,7 +9,7 @@ use crate::{
     preset::{Names, Spec},
     rule::Rule,
     scale::{Scale, Scaled, band_system},
-    vocabulary::{Meaning, Part, ambiguous_energy},
+    vocabulary::{Meaning, Part},
 };
 
 /// One source of a quantity: the user's mapping, our own names in the file, or a preset.
@@ -66,14 +68,14 @@ impl Claim {
 
     pub(crate) fn bind(&self, stem: &str, fields: &Fields) -> Result<Column> {
         self.fault.clone().map_or(Ok(()), Err)?;
-        if let Some(energy) =
-            ambiguous_energy(stem).filter(|_| !matches!(self.kind, Kind::Plain | Kind::Band(_)))
-        {
-            let clear = stem.replace(energy, &format!("0p{}", &energy[1..]));
-            let problem = format!(
-                "`{energy}` may or may not mean 0.{} keV; if it does, use --column {clear}={stem} --column {stem}=none",
-                &energy[1..]
-            );
+        if let (Kind::UnclearXray, Some(Err(cause))) = (self.kind, XrayName::parse(stem)) {
+            let problem = match &cause {
+                UnclearName::Energy(energy) => {
+                    let clear = stem.replace(energy, &format!("0p{}", &energy[1..]));
+                    format!("{cause}; if it does, use --column {clear}={stem} --column {stem}=none")
+                }
+                _ => format!("{cause}; rename it with --column NAME={stem} --column {stem}=none"),
+            };
             return Err(Error::column(stem, problem));
         }
         let spec = &self.spec;

@@ -8,8 +8,9 @@ use std::{
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::{DataType, FieldRef, Schema};
 use catalog_io::Numbers;
+use spelling::{name_key, suggest};
 
-use crate::{Error, Result, name_key, preset::Names, suggest};
+use crate::{Error, Result, preset::Names};
 
 /// A table's columns, indexed by the compared form of their names.
 #[derive(Debug)]

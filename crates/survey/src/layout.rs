@@ -3,12 +3,12 @@
 use arrow_array::RecordBatch;
 use arrow_schema::Schema;
 use indexmap::IndexMap;
+use spelling::name_key;
 
 use crate::{
     Column, Error, Kind, Mapping, Preset, Result,
     claim::Claim,
     fields::Fields,
-    name_key,
     preset::COMMON,
     vocabulary::{Meaning, Part},
 };
@@ -109,7 +109,7 @@ impl Layout {
     }
 
     /// The presets that are not in use, though the table has two or more of their bands.
-    pub(crate) fn likely_surveys(&self) -> Vec<&'static str> {
+    pub fn likely_surveys(&self) -> Vec<&'static str> {
         let bands = |preset: &Preset| {
             let bands = preset
                 .columns
@@ -160,6 +160,16 @@ impl Layout {
         names.into_iter().map(|(_, name)| name).collect()
     }
 
+    /// The columns that hold the table's names and ids.
+    pub fn label_columns(&self) -> Vec<String> {
+        let columns = ["name", "id"]
+            .into_iter()
+            .filter_map(|stem| self.column(stem).ok().flatten());
+        columns
+            .filter_map(|column| column.fields().next().map(str::to_owned))
+            .collect()
+    }
+
     /// What is wrong with each impossible cell of a batch's first row.
     pub fn bad_cells(&self, row: &RecordBatch) -> Vec<String> {
         let columns = self
@@ -178,7 +188,7 @@ impl Layout {
 
     /// The error for a table without the quantity `stem`, which the job needs.
     pub fn missing(&self, stem: &str) -> Error {
-        let hint = crate::suggest(stem, self.fields.names());
+        let hint = spelling::suggest(stem, self.fields.names());
         let z_is_band = stem == "redshift" && self.fields.position("z").is_some();
         let note = if z_is_band {
             " (`z` stands beside other bands, so it is not taken for one)"

@@ -1,10 +1,11 @@
 //! The claims that the user's own mapping makes.
 
+use spelling::name_key;
+
 use crate::{
     Error, Layout, Mapping, Result,
     claim::Claim,
     mapping::split_factor,
-    name_key,
     preset::{Names, Spec},
     vocabulary::{Meaning, Part},
 };

@@ -1,7 +1,9 @@
 //! What the user says about a table's columns.
 
+use spelling::{name_key, nearest};
+
 use crate::{
-    Error, Kind, Preset, Result, name_key, nearest,
+    Error, Kind, Preset, Result,
     preset::COMMON,
     vocabulary::{Meaning, NAMES},
 };

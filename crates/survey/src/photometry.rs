@@ -64,18 +64,22 @@ impl BandColumn {
         written(&self.calibration, flux)
     }
 
-    /// The flux density of a listed value of 0, for magnitudes.
-    pub(crate) fn zero_point_jy(&self) -> f64 {
-        self.calibration.photometry(0.0, f64::NAN).flux_jy
-    }
-
     /// Each row's flux or upper limit.
     pub fn fluxes(&self, batch: &RecordBatch) -> Vec<Photometry> {
-        Values::row_by_row(&[self.read(batch)], photometry)
+        Self::photometry(&[self.read(batch)])
+    }
+
+    /// What [`Self::read`] gave for several bands, row after row.
+    pub fn photometry(bands: &[Values]) -> Vec<Photometry> {
+        Values::row_by_row(bands, |[flux_jy, error_jy, limit_jy]| Photometry {
+            flux_jy,
+            error_jy,
+            limit_jy,
+        })
     }
 
     /// The same column by column, in janskys, with the rows whose value is impossible.
-    pub(crate) fn read(&self, batch: &RecordBatch) -> Values {
+    pub fn read(&self, batch: &RecordBatch) -> Values {
         let (calibration, mut values) = (&self.calibration, self.column.read(batch));
         calibration.to_janskys(&mut values.value, &mut values.error);
         if values
@@ -87,15 +91,6 @@ impl BandColumn {
             calibration.to_janskys(&mut values.limit, &mut no_errors);
         }
         values
-    }
-}
-
-#[inline]
-pub(crate) fn photometry([flux_jy, error_jy, limit_jy]: [f64; 3]) -> Photometry {
-    Photometry {
-        flux_jy,
-        error_jy,
-        limit_jy,
     }
 }
 

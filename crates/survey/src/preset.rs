@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de::Error as _};
+use spelling::{name_key, suggest};
 
-use crate::{Error, Kind, Result, name_key, rule::Rule, suggest, vocabulary::Meaning};
+use crate::{Error, Kind, Result, rule::Rule, vocabulary::Meaning};
 
 static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let files: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/presets.rs"));

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
+use catalog_io::number_array;
 use sed::Calibration;
+use spelling::{name_key, suggest};
 
 use crate::{
-    BandColumn, Column, Error, Kind, Layout, Positions, Result, System, Values, name_key,
+    BandColumn, Column, Error, Kind, Layout, Positions, Result, System, Values,
     photometry::{calibration, written},
-    results::number_array,
-    suggest,
     vocabulary::Meaning,
 };
 

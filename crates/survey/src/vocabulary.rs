@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use quantities::Kind as Dimension;
+use quantities::{Kind as Dimension, XrayName, XrayQuantity};
 
 /// How a band's brightness is written: the suffix of its column.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,6 +83,8 @@ pub enum Kind {
     CountRate,
     /// A hardness ratio.
     Hardness,
+    /// An X-ray quantity whose name does not say which. Asking for it is an error.
+    UnclearXray,
     /// A photon index or a spectral slope.
     Slope,
     /// log10 of a luminosity in erg/s.
@@ -133,7 +135,7 @@ pub(crate) struct Meaning {
 }
 
 impl Meaning {
-    /// What `key` (see [`crate::name_key`]) means, if it is one of our names.
+    /// What `key` (see [`spelling::name_key`]) means, if it is one of our names.
     pub(crate) fn of(key: &str, own_bands: &[String]) -> Option<Self> {
         // VizieR's prefixes come first, or they would pass for the name of an instrument.
         const PARTS: [(&str, &str, Part); 8] = [
@@ -172,39 +174,13 @@ fn stem_and_kind(name: &str, own_bands: &[String]) -> Option<(String, Kind)> {
         return (system.is_some() || suffix == "flux")
             .then(|| (stem.to_owned(), Kind::Band(system)));
     }
-    Some((name.replace('.', "p"), xray_kind(name)?))
-}
-
-/// `[instrument_]flux_<lo>_<hi>`, `instrument_rate[_<lo>_<hi>]` and `instrument_hr...`.
-fn xray_kind(name: &str) -> Option<Kind> {
-    let energy = |word: &str| {
-        word.replace('p', ".")
-            .parse::<f64>()
-            .is_ok_and(f64::is_finite)
+    let kind = match XrayName::parse(name)?.map(|name| name.quantity) {
+        Ok(XrayQuantity::Flux(_)) => Kind::EnergyFlux,
+        Ok(XrayQuantity::Rate(_)) => Kind::CountRate,
+        Ok(XrayQuantity::Hardness { .. }) => Kind::Hardness,
+        Err(_) => Kind::UnclearXray,
     };
-    match name.split('_').collect::<Vec<_>>()[..] {
-        // VizieR's `e_HR1`, `b_HR1` and `l_HR1` are the error, a bound and a flag of another column.
-        ["e" | "b" | "l", ..] => None,
-        ["flux", lo, hi] | [_, "flux", lo, hi] if energy(lo) && energy(hi) => {
-            Some(Kind::EnergyFlux)
-        }
-        [_, "rate", lo, hi] if energy(lo) && energy(hi) => Some(Kind::CountRate),
-        [_, "rate"] => Some(Kind::CountRate),
-        [_, "hr" | "hr1" | "hr2" | "hr3" | "hr4"] | [_, "hr", "ms" | "hm" | "hs"] => {
-            Some(Kind::Hardness)
-        }
-        [_, "hr", ref edges @ ..] if edges.len() > 2 && edges.iter().all(|edge| energy(edge)) => {
-            Some(Kind::Hardness)
-        }
-        _ => None,
-    }
-}
-
-/// An energy in an X-ray name that starts with a zero and has no point, such as `05`.
-pub(crate) fn ambiguous_energy(stem: &str) -> Option<&str> {
-    stem.split('_').find(|word| {
-        word.len() > 1 && word.starts_with('0') && word.bytes().all(|byte| byte.is_ascii_digit())
-    })
+    Some((name.replace('.', "p"), kind))
 }
 
 impl Kind {
@@ -236,7 +212,7 @@ impl Kind {
     /// What the column is, in words, and the values that any real source has.
     pub(crate) fn plausible(self) -> (&'static str, RangeInclusive<f64>) {
         match self {
-            Self::Label | Self::Plain => ("a number", f64::MIN..=f64::MAX),
+            Self::Label | Self::Plain | Self::UnclearXray => ("a number", f64::MIN..=f64::MAX),
             Self::Ra => ("a right ascension in degrees", -180.0..=360.0),
             Self::Dec => ("a declination in degrees", -90.0..=90.0),
             Self::PositionError => ("a position error in arcsec", 0.0..=36_000.0),

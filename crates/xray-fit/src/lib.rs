@@ -1,8 +1,4 @@
-//! Fits of X-ray spectra for the column density of the gas that hides an AGN.
-//!
-//! A [`Selection`] turns each spectrum, with its response and background, into a [`Dataset`].
-//! [`FitParams::fit`] then fits one or more of them together, and the [`Fit`] holds the
-//! parameters with their 90 % intervals, the fluxes, the residuals and each [`Status`] that applies.
+#![doc = include_str!("../README.md")]
 
 mod curve;
 mod dataset;
@@ -21,6 +17,7 @@ pub mod simulate;
 mod statistic;
 mod status;
 
+pub use self::status::Status;
 pub use curve::{Curve, Point};
 pub use dataset::{Channels, Dataset, Selection};
 pub use error::Error;
@@ -30,4 +27,3 @@ pub use grouping::Grouping;
 pub use model::{ColumnUnit, SpectralModel, Table, TableColumn};
 pub use params::FitParams;
 pub use statistic::Statistic;
-pub use status::Status;

@@ -1,17 +1,10 @@
-//! X-ray spectra of active galactic nuclei, and what instruments measure of them.
-//!
-//! A [`Spectrum`] is evaluated once, on a standard energy grid, into [`Photons`]. Each [`Band`]
-//! turns those into one number: a flux, or the count rate of an [`Instrument`]. A
-//! [`HardnessCurve`] goes back from the ratio of two bands to the absorbing column.
-//!
-//! Energies are in keV, columns in hydrogen atoms per cm², and fluxes in erg/s/cm².
+#![doc = include_str!("../README.md")]
 
 mod absorption;
 mod band;
 pub mod components;
 mod error;
 mod grid;
-mod hardness;
 mod instrument;
 mod packed;
 mod spectrum;
@@ -19,11 +12,10 @@ pub mod steffen;
 pub mod two_kev;
 
 pub use absorption::{Absorber, compton_cross_section_cm2};
-pub use band::{Band, Photons};
+pub use band::{Band, Photons, hardness_ratio};
 pub use components::{Line, SoftExcess};
 pub use error::Error;
 pub use grid::EnergyGrid;
-pub use hardness::{Columns, HardnessCurve, hardness_ratio};
 pub use instrument::Instrument;
 pub use spectrum::{Frame, Spectrum};
 

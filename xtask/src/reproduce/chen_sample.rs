@@ -1,12 +1,13 @@
 //! Chen et al. 2025: the sample, its median SED and diversity, and the catalogue (Figures 1-3, Table 6).
 
+use agnometer::QuasarColumns;
 use anyhow::Result;
 use bolometric::{MedianSedPoint, Observer, Settings, median_sed};
 use foreground::SkyMap;
 use quantities::constants::C_ANGSTROM_S;
 use report::{Axis, Bins, Colour, Figure, Layer, Panel, count};
 use sed::{Corrections, Point, Sed};
-use survey::{ForegroundChoice, Layout, Mapping, QuasarColumns};
+use survey::{ForegroundChoice, Layout, Mapping};
 use toml::toml;
 
 use super::lbol_sample::Sample;

@@ -1,14 +1,9 @@
-//! The tables that steps read and write: how users name them, and how their rows flow.
+//! The commands that assemble a sample, and say what a table holds.
 
-mod options;
-mod sink;
-mod store;
-mod stream;
-
-pub(crate) use options::{
-    Input, InputOptions, NamedTable, Origin, Output, OutputOptions, ReadingOptions, expand,
-};
-pub(crate) use sink::Sink;
-pub use store::MemoryTable;
-pub(crate) use store::Store;
-pub(crate) use stream::{Stream, with_schema};
+pub(crate) mod blends;
+mod columns;
+pub(crate) mod convert;
+pub(crate) mod inspect;
+pub(crate) mod matching;
+pub(crate) mod select;
+pub(crate) mod unique;

@@ -2,8 +2,6 @@
 
 use std::hint::select_unpredictable as select;
 
-use multiversion::multiversion;
-
 use super::{Column, Uncertainty, Values};
 use crate::{
     Kind,
@@ -111,7 +109,7 @@ impl Column {
 }
 
 /// Converts the ordinary and the empty cells, without a branch, and leaves 1 in `pending` for the rest.
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+#[simd::vectorised]
 fn convert_ordinary(how: Ordinary, values: &mut [f64], errors: &mut [f64], pending: &mut [u8]) {
     for ((value, error), pending) in values.iter_mut().zip(errors).zip(pending) {
         let (written, written_error) = (*value, *error);

@@ -2,6 +2,7 @@
 
 use arrow_array::RecordBatch;
 use arrow_schema::DataType;
+use quantities::Bound;
 
 use super::Column;
 use crate::{Kind, Values, fields::Cell, scale::Scaled};
@@ -24,15 +25,16 @@ impl Column {
         batch: &RecordBatch,
         values: &mut Values,
     ) -> Vec<usize> {
-        let signs: &[char] = match self.kind {
-            kind if kind.is_flux() => &['<', '\u{2264}'],
-            Kind::Band(_) => &['<', '\u{2264}', '>', '\u{2265}'],
-            _ => return Vec::new(),
-        };
+        let is_flux = self.kind.is_flux();
+        if !is_flux && !matches!(self.kind, Kind::Band(_)) {
+            return Vec::new();
+        }
         let array = cell.array(batch);
         let signed = values.bad.extract_if(.., |&mut row| {
-            let number = catalog_io::text(array, row)
-                .and_then(|text| catalog_io::parse_number(text.trim().strip_prefix(signs)?.trim()));
+            let number = catalog_io::text(array, row).and_then(|text| {
+                let (bound, number) = Bound::split(&text)?;
+                catalog_io::parse_number(number).filter(|_| bound == Bound::Upper || !is_flux)
+            });
             values.value[row] = number.unwrap_or(f64::NAN);
             number.is_some()
         });
@@ -77,7 +79,9 @@ impl Column {
             match flag.as_str() {
                 "false" | "f" | "no" | "n" | "=" | ":" | "~" => {}
                 // A lower limit, which only for a magnitude means a non-detection.
-                ">" | ">=" | "\u{2265}" if self.kind.is_flux() => {
+                _ if self.kind.is_flux()
+                    && matches!(Bound::split(&flag), Some((Bound::Lower, _))) =>
+                {
                     if !values.value[row].is_nan() {
                         values.make_bad(row);
                     }

@@ -25,7 +25,7 @@ impl Values {
     }
 
     /// The cells of several quantities row after row, each made from its value, error and limit.
-    pub(crate) fn row_by_row<T: Copy>(columns: &[Self], cell: impl Fn([f64; 3]) -> T) -> Vec<T> {
+    pub fn row_by_row<T: Copy>(columns: &[Self], cell: impl Fn([f64; 3]) -> T) -> Vec<T> {
         let rows = columns.first().map_or(0, |column| column.value.len());
         let columns: Vec<_> = (columns.iter())
             .map(|column| {

@@ -1,0 +1,73 @@
+//! What a table's columns are taken to be, by the presets and by what the user says.
+
+use arrow_schema::Schema;
+use pipeline::{Blame, Mapping, Result, Stream, Summary, Vocabulary};
+use survey::Layout;
+
+/// The column names of `survey`, for the checks of a plan.
+pub(crate) struct Surveys;
+
+impl Vocabulary for Surveys {
+    fn check_surveys(&self, surveys: &[String]) -> Result<(), String> {
+        let checked = survey::Mapping::default().add_surveys(surveys);
+        checked.map_err(|cause| cause.to_string())
+    }
+
+    fn check_names(&self, mapping: &Mapping) -> Result<(), String> {
+        let checked = resolved(mapping).and_then(|mapping| mapping.check());
+        checked.map_err(|cause| cause.to_string())
+    }
+
+    fn check_columns(&self, schema: &Schema, mapping: &Mapping) -> Result<(), String> {
+        let checked = layout_of(schema, mapping).map(drop);
+        checked.map_err(|cause| cause.to_string())
+    }
+
+    fn known_names(&self, mapping: &Mapping) -> Vec<String> {
+        resolved(mapping).unwrap_or_default().known_names()
+    }
+
+    fn units_that_matter(&self, schema: &Schema, mapping: &Mapping) -> Vec<String> {
+        survey::units_that_matter(schema, &resolved(mapping).unwrap_or_default())
+    }
+}
+
+fn resolved(mapping: &Mapping) -> survey::Result<survey::Mapping> {
+    let mut resolved = survey::Mapping {
+        columns: mapping.columns.clone(),
+        own_bands: mapping.own_names.clone(),
+        ..Default::default()
+    };
+    resolved.add_surveys(&mapping.surveys).map(|()| resolved)
+}
+
+pub(crate) fn layout_of(schema: &Schema, mapping: &Mapping) -> survey::Result<Layout> {
+    Layout::new(schema, &resolved(mapping)?)
+}
+
+/// What the columns of an open table are taken to be.
+pub(crate) fn layout(stream: &Stream) -> Result<Layout> {
+    layout_of(&stream.schema, &stream.mapping).in_data(stream)
+}
+
+/// Notes which presets give the columns their meaning.
+pub(crate) fn note_surveys(summary: &mut Summary, layout: &Layout) {
+    for preset in layout.surveys() {
+        summary.note("survey", format!("{}: {}", preset.name, preset.title));
+    }
+}
+
+/// Notes the columns that look like bands of a kind that is `wanted`, but are not read.
+pub(crate) fn note_unread_bands(
+    summary: &mut Summary,
+    layout: &Layout,
+    wanted: impl Fn(&str) -> bool,
+) {
+    let mut names = layout.unread_bands();
+    names.retain(|name| wanted(&spelling::name_key(name)));
+    if !names.is_empty() {
+        let advice =
+            "if these are bands, say which and in what system, as in --column wise_w3_vega=THEIRS";
+        summary.note("not used", format!("{} ({advice})", names.join(", ")));
+    }
+}

@@ -1,0 +1,87 @@
+//! What the `train` commands share: the model file, and the folds.
+
+use std::path::PathBuf;
+
+use pipeline::{Checker, Mistake, OutputFile, Stream, refuse};
+use serde::{Deserialize, Serialize};
+
+const MAX_FOLDS: usize = 20;
+
+pub(crate) const SCORED: &str = "Scores are measured on sources that were held out of every part of the fit; the model itself was then fitted to all.";
+
+#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct ModelOutputOptions {
+    /// The model file to write
+    #[arg(short, long, value_name = "FILE", required = true)]
+    output: Option<PathBuf>,
+    /// Replace an existing file, once the new one is complete
+    #[arg(long)]
+    pub(crate) overwrite: bool,
+    /// What the model file says of the sample [default: the input's name]
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+}
+
+/// A checked model file to write.
+pub(crate) struct ModelOutput {
+    pub(crate) file: OutputFile,
+    description: Option<String>,
+}
+
+impl ModelOutputOptions {
+    pub(crate) fn check(&self, checker: &mut Checker) -> Result<ModelOutput, Mistake> {
+        let path = self
+            .output
+            .as_deref()
+            .filter(|path| path.as_os_str() != "-");
+        let path = path
+            .ok_or_else(|| Mistake::new("output", "it is needed; name the model file to write"))?;
+        let file = checker.output_file("output", path, self.overwrite)?;
+        if file.path.is_dir() {
+            refuse!(
+                "output",
+                "{} is a folder; name the model file to write",
+                file.path.display()
+            );
+        }
+        Ok(ModelOutput {
+            file,
+            description: self.description.clone(),
+        })
+    }
+}
+
+impl ModelOutput {
+    /// The sample in words. It leaves out folders, which are the user's own business and change the file's bytes.
+    pub(crate) fn describe(&self, stream: &Stream) -> String {
+        let simulated = pipeline::is_simulated(&stream.schema);
+        let name = stream
+            .label
+            .rsplit(std::path::is_separator)
+            .next()
+            .unwrap_or_default();
+        self.description.clone().unwrap_or_else(|| {
+            format!(
+                "{}{name}",
+                if simulated {
+                    "the simulated sources of "
+                } else {
+                    ""
+                }
+            )
+        })
+    }
+}
+
+/// The option `folds`, if it is in range.
+pub(crate) fn check_folds(folds: usize) -> Result<usize, Mistake> {
+    match folds {
+        2..=MAX_FOLDS => Ok(folds),
+        _ => Err(Mistake::new(
+            "folds",
+            format!("{folds} is not from 2 to {MAX_FOLDS}"),
+        )),
+    }
+}

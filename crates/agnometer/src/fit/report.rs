@@ -1,0 +1,263 @@
+//! The report of `fit`.
+
+use arrow_array::RecordBatch;
+use pipeline::{
+    Chapter, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, has_any, pairs,
+    with_interval,
+};
+use quantities::Cosmology;
+use report::{Bins, Figure, Layer, Marker, Panel, Text, count, fixed, significant};
+use xray_fit::{Fit, FitParams, SpectralModel};
+use xray_model::Absorber;
+
+use super::{
+    outcome::{Outcome, in_words},
+    plot,
+};
+use crate::common::sentences::{self, LOG_NH};
+
+const RANKINGS: &[Ranking<Outcome>] = &[
+    Ranking {
+        reason: "highest column",
+        count: 25,
+        key: |row| row.log_nh().0[0],
+    },
+    Ranking {
+        reason: "worst fit",
+        count: 10,
+        key: |row| of_fit(row, |fit| -fit.goodness),
+    },
+    Ranking {
+        reason: "most counts",
+        count: 10,
+        key: |row| of_fit(row, |fit| fit.net_counts),
+    },
+];
+
+fn of_fit(row: &Outcome, get: fn(&Fit) -> f64) -> f64 {
+    row.fit.as_ref().map_or(f64::NAN, get)
+}
+
+/// Gathers what the report needs from each batch of fits.
+pub(crate) struct Collector {
+    shortlist: Shortlist<Outcome>,
+    /// For rows with a fit: log N_H if it is measured, log N_H if it is a limit, the photon index,
+    /// and the chance of a worse fit.
+    numbers: Numbers<4>,
+    /// The statistics and models that were used.
+    statistics: String,
+    models: Vec<SpectralModel>,
+}
+
+impl Collector {
+    /// `labels` are the columns that name a row.
+    pub(crate) fn new(wanted: &[String], labels: Vec<String>) -> Self {
+        let shortlist = Shortlist::new(
+            labels,
+            wanted,
+            |row: &Outcome| row.flags.status().name(),
+            RANKINGS,
+        );
+        Self {
+            shortlist,
+            numbers: Numbers::default(),
+            statistics: String::new(),
+            models: Vec::new(),
+        }
+    }
+
+    pub(crate) fn visit(&mut self, batch: &RecordBatch, rows: &[Outcome]) {
+        self.shortlist.visit(batch, rows);
+        for (row, fit) in rows.iter().filter_map(|row| Some((row, row.fit.as_ref()?))) {
+            let ([log_nh, ..], censored) = row.log_nh();
+            let (measured, limit) = if censored == 0 {
+                (log_nh, f64::NAN)
+            } else {
+                (f64::NAN, log_nh)
+            };
+            let index = fit
+                .parameter("photon_index")
+                .map_or(f64::NAN, |index| index.value);
+            self.numbers.push([measured, limit, index, fit.goodness]);
+            if !self.statistics.contains(&row.statistics) {
+                self.statistics += &row.statistics;
+            }
+            if !self.models.contains(&fit.model) {
+                self.models.push(fit.model);
+            }
+        }
+    }
+
+    pub(crate) fn finish(
+        self,
+        params: &FitParams,
+        galactic: &survey::Foreground,
+        cosmology: Cosmology,
+    ) -> Chapter {
+        let mut chapter = Chapter::new(self.methods(params));
+        let galactic = match galactic.is_known() {
+ true => sentences::galactic_column(galactic),
+ false => "The Galactic column was read, at the position in each spectrum's header, from the map of HI4PI Collaboration (2016) \
+     unless another was supplied.".into(),
+};
+        chapter
+            .methods
+            .extend([galactic, sentences::cosmology(cosmology)]);
+        let [measured, limits, index, goodness] = std::array::from_fn(|i| self.numbers.column(i));
+        if self.numbers.rows() >= FEWEST_TO_DRAW {
+            let bins = Bins::covering(&[&measured[..], &limits].concat());
+            let kinds = || {
+                [("Measured", &measured), ("Limits", &limits)]
+                    .into_iter()
+                    .filter(|kind| has_any(kind.1))
+            };
+            let histograms =
+                kinds().map(|(name, values)| Layer::histogram(values, bins).label(name));
+            let points = kinds().map(|(name, values)| {
+                let points = Layer::sample(pairs(values, &index)).label(name);
+                if name == "Limits" {
+                    points.marker(Marker::Triangle).open()
+                } else {
+                    points
+                }
+            });
+            let chances = Layer::histogram(&goodness, Bins::new(0.0, 1.0, 10));
+            let caption = format!(
+                "The {} fits. Where the model is right, the chance of a worse fit is spread evenly from 0 to 1.",
+                count(index.len())
+            );
+            let figure = Figure::new("fits", caption)
+                .panel(Panel::new(LOG_NH, "Sources").with_all(histograms))
+                .panel(Panel::new(LOG_NH, "Photon index Γ").with_all(points))
+                .panel(Panel::new("Chance of a worse fit", "Sources").with(chances));
+            chapter
+                .body
+                .heading("Fits")
+                .figure(figure.columns(3).panel_size(280.0, 220.0));
+        }
+        self.shortlist.add_to(&mut chapter, &["log *N*_{H}"], show);
+        chapter
+    }
+
+    fn methods(&self, params: &FitParams) -> Vec<Text> {
+        let models: Vec<_> = (SpectralModel::ALL
+            .iter()
+            .filter(|model| self.models.contains(model)))
+        .map(|model| match model {
+            SpectralModel::Auto | SpectralModel::Simple => "an absorbed power law",
+            SpectralModel::Complex => "an absorbed power law with an iron line and scattered light",
+            SpectralModel::Torus => {
+                "an absorbed power law with tabulated reprocessed light and scattered light"
+            }
+            SpectralModel::Table => "a tabulated model",
+        })
+        .collect();
+        if models.is_empty() {
+            return vec!["No spectrum could be fitted.".into()];
+        }
+        let statistics = [
+            ("cstat", "the statistic of Cash (1979)"),
+            (
+                "wstat",
+                "the statistic of Cash (1979) with a Poisson background (W)",
+            ),
+            ("chi2", "χ^{2}"),
+        ];
+        let statistics: Vec<_> = statistics
+            .iter()
+            .filter(|(name, _)| self.statistics.contains(name))
+            .map(|known| known.1)
+            .collect();
+        let absorber = match params.absorber {
+            Absorber::Phabs => {
+                "the cross-sections of Verner et al. (1996) and the abundances of Anders & Grevesse (1989)"
+            }
+            Absorber::PhabsBcmc => {
+                "the cross-sections of Bałucińska-Church & McCammon (1992) and the abundances of Anders & Grevesse (1989)"
+            }
+            Absorber::Tbabs => "the cross-sections and abundances of Wilms et al. (2000)",
+            Absorber::Wabs | Absorber::Mm83 => "the cross-sections of Morrison & McCammon (1983)",
+        };
+        let losses = if params.compton_losses {
+            ", and Compton losses were included"
+        } else {
+            ""
+        };
+        let mut sentences = vec![
+            format!("Spectra were fitted with {}, by minimising {}.", models.join(" or, where the data demand it, "), statistics.join(" or ")).into(),
+            format!("Absorption uses {absorber}{losses}.").into(),
+            "Intervals are at 90 % confidence for one parameter: the statistic rises by 2.706 with the others refitted.".into(),
+        ];
+        let fixed: Vec<_> = params
+            .fixed
+            .iter()
+            .map(|(name, value)| format!("{name} = {value:?}"))
+            .collect();
+        sentences.extend(
+            (!fixed.is_empty())
+                .then(|| Text::literal(format!("We held {} fixed.", fixed.join(", ")))),
+        );
+        sentences
+    }
+}
+
+fn show(listed: &Listed<Outcome>) -> Shown {
+    let row = &listed.result;
+    let ([log_nh, lo, hi], censored) = row.log_nh();
+    let sign = ["< ", "", "> "][(censored + 1) as usize];
+    let value = format!("{sign}{}", fixed(log_nh, 2));
+    let mut facts = Vec::new();
+    if let Some(fit) = &row.fit {
+        facts.push((
+            format!("{LOG_NH}, 90 %"),
+            if censored == 0 {
+                with_interval(log_nh, [lo, hi])
+            } else {
+                value.clone()
+            },
+        ));
+        facts.push(("Model".into(), fit.model.name().into()));
+        facts.push((
+            row.statistics.clone(),
+            format!(
+                "{:.1} for {} degrees of freedom",
+                fit.statistic, fit.degrees_of_freedom
+            ),
+        ));
+        facts.push(("Chance of a worse fit".into(), significant(fit.goodness)));
+        facts.push(("Net counts".into(), fixed(fit.net_counts, 0)));
+    }
+    let figure = row.fit.as_ref().map(|fit| {
+        listed
+            .figure(plot::CAPTION)
+            .stacked()
+            .panels(plot::panels(&fit.curves, listed.title()))
+    });
+    let mut shown = Shown::new([value], figure, facts);
+    let status = if row.message.is_empty() {
+        in_words(row.flags.status())
+    } else {
+        row.message.clone()
+    };
+    shown
+        .facts
+        .insert(0, ("Status".into(), Text::literal(status)));
+    let parameters = row
+        .fit
+        .iter()
+        .flat_map(|fit| &fit.parameters)
+        .filter(|parameter| parameter.name != "nh" && !parameter.interval[0].is_nan());
+    shown.facts.extend(parameters.map(|parameter| {
+        let [value, lo, hi] = [
+            parameter.value,
+            parameter.interval[0],
+            parameter.interval[1],
+        ]
+        .map(significant);
+        (
+            Text::literal(&parameter.name),
+            format!("{value} ({lo} to {hi})").into(),
+        )
+    }));
+    shown
+}

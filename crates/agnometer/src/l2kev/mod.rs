@@ -1,0 +1,6 @@
+//! `l2kev`: each quasar's absorption-corrected luminosity at rest 2 keV, from X-ray band fluxes.
+
+mod job;
+mod step;
+
+pub(crate) use step::Options;

@@ -1,0 +1,262 @@
+//! The report of `lbol`.
+
+use arrow_array::RecordBatch;
+use bolometric::Status;
+use pipeline::{
+    Chapter, Collect, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, distribution,
+    has_any, pairs, percent, with_interval,
+};
+use report::{Axis, Bins, Figure, Layer, Panel, Table, count, fixed};
+
+use super::{
+    columns::Luminosity,
+    job::LbolJob,
+    plot::{self, LOG_LBOL},
+};
+
+const RANKINGS: &[Ranking<Luminosity>] = &[
+    Ranking {
+        reason: "most luminous",
+        count: 15,
+        key: |row| row.estimate.log_lbol,
+    },
+    Ranking {
+        reason: "least luminous",
+        count: 10,
+        key: |row| -row.estimate.log_lbol,
+    },
+    Ranking {
+        reason: "widest interval",
+        count: 10,
+        key: |row| row.estimate.error(),
+    },
+    Ranking {
+        reason: "narrowest interval",
+        count: 5,
+        key: |row| -row.estimate.error(),
+    },
+    Ranking {
+        reason: "highest Eddington ratio",
+        count: 10,
+        key: |row| row.estimate.log_edd_ratio,
+    },
+];
+
+/// Gathers what the report needs from each batch of results.
+pub(super) struct Collector<'a> {
+    job: &'a LbolJob<'a>,
+    shortlist: Shortlist<Luminosity>,
+    /// For rows with a value: z, log L_bol, its error, the observed share, the log Eddington
+    /// ratio, and log L_bol again if the row is flagged.
+    numbers: Numbers<6>,
+    /// For each method compared, its log L_bol less the chosen method's.
+    offsets: Vec<Vec<f64>>,
+}
+
+impl Collect<Luminosity> for Collector<'_> {
+    fn visit(&mut self, batch: &RecordBatch, rows: &[Luminosity]) {
+        self.shortlist.visit(batch, rows);
+        let redshifts = self
+            .job
+            .columns
+            .scalars()
+            .next()
+            .map(|column| column.read(batch).value)
+            .unwrap_or_default();
+        for (
+            Luminosity {
+                estimate: row,
+                compared: others,
+            },
+            z,
+        ) in rows
+            .iter()
+            .zip(redshifts)
+            .filter(|(row, _)| row.estimate.status().has_value())
+        {
+            let flagged = if row.status() == Status::Ok {
+                f64::NAN
+            } else {
+                row.log_lbol
+            };
+            self.numbers.push([
+                z,
+                row.log_lbol,
+                row.error(),
+                row.observed_fraction,
+                row.log_edd_ratio,
+                flagged,
+            ]);
+            self.offsets
+                .iter_mut()
+                .zip(others)
+                .for_each(|(offsets, other)| offsets.push(other - row.log_lbol));
+        }
+    }
+
+    fn finish(self) -> Chapter {
+        let mut chapter = Chapter::new(self.job.methods());
+        if self.numbers.rows() >= FEWEST_TO_DRAW {
+            self.add_distributions(&mut chapter);
+        }
+        let columns = ["*z*", "log *L*_{bol}"];
+        self.shortlist
+            .add_to(&mut chapter, &columns, |listed| self.job.show(listed));
+        chapter
+    }
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(wanted: &[String], job: &'a LbolJob<'a>) -> Self {
+        Self {
+            shortlist: Shortlist::new(
+                job.layout.label_columns(),
+                wanted,
+                |row| row.estimate.status().name(),
+                RANKINGS,
+            ),
+            numbers: Numbers::default(),
+            offsets: vec![Vec::new(); job.compared.len()],
+            job,
+        }
+    }
+
+    fn add_distributions(&self, chapter: &mut Chapter) {
+        let [z, log_lbol, error, observed, eddington, flagged] =
+            std::array::from_fn(|i| self.numbers.column(i));
+        let bins = Bins::covering(&log_lbol);
+        let all = Layer::histogram(&log_lbol, bins);
+        let histograms = match has_any(&flagged) {
+            true => vec![
+                all.label("All"),
+                Layer::histogram(&flagged, bins)
+                    .open()
+                    .colour(report::Colour::Red)
+                    .label("Flagged"),
+            ],
+            false => vec![all],
+        };
+        let caption = format!(
+            "The {} sources that have a luminosity.",
+            count(log_lbol.len())
+        );
+        let luminosities = Figure::new("luminosities", caption)
+            .panel(Panel::new(LOG_LBOL, "Sources").with_all(histograms))
+            .panel(Panel::new("Redshift *z*", LOG_LBOL).with(Layer::sample(pairs(&z, &log_lbol))));
+        chapter.body.heading("Luminosities").figure(luminosities);
+
+        let quantities = [
+            ("Half-width of the 68 % interval (dex)", &error),
+            ("Observed share of *L*_{bol}", &observed),
+            ("log *L*_{bol} / *L*_{Edd}", &eddington),
+        ];
+        let present = || quantities.iter().filter(|(_, values)| has_any(values));
+        let caption = "How well the luminosities are known, and Eddington ratios where masses were given. \
+            The observed share is the part of the integral that lies among the bands used.";
+        let panels = present().map(|(label, values)| distribution(*label, values));
+        chapter.body.figure(
+            Figure::new("uncertainties", caption)
+                .columns(3)
+                .panel_size(280.0, 210.0)
+                .panels(panels),
+        );
+        let rows = [("Redshift", &z), (LOG_LBOL, &log_lbol)]
+            .into_iter()
+            .chain(present().copied())
+            .map(|(label, values)| {
+                let quantiles = regress::quantiles(values, [0.0, 0.16, 0.5, 0.84, 1.0]);
+                [label.to_owned()]
+                    .into_iter()
+                    .chain(quantiles.map(|value| fixed(value, 3)))
+            });
+        chapter
+            .body
+            .table(Table::new("", ["", "Least", "16 %", "Median", "84 %", "Greatest"]).rows(rows));
+
+        let others = self
+            .job
+            .compared
+            .iter()
+            .zip(&self.offsets)
+            .filter(|(method, _)| **method != self.job.method);
+        let (names, offsets): (Vec<_>, Vec<_>) = others
+            .map(|(method, offsets)| (method.name(), offsets))
+            .unzip();
+        if !names.is_empty() {
+            let offset = format!("log *L*_{{bol}} minus that of {} (dex)", self.job.method);
+            let panel = Panel::new(Axis::categories("Method", names), offset)
+                .with(Layer::horizontal(0.0))
+                .with(Layer::boxes(offsets));
+            let caption = "The other methods against the chosen one: medians, quartiles, and whiskers to 5 and 95 %.";
+            chapter
+                .body
+                .figure(Figure::new("methods", caption).panel(panel));
+        }
+    }
+}
+
+impl LbolJob<'_> {
+    fn show(&self, listed: &Listed<Luminosity>) -> Shown {
+        let Luminosity {
+            estimate,
+            compared: others,
+        } = &listed.result;
+        let quasars = self.columns.read(&listed.batch);
+        let source = quasars.source(0).ok();
+        let panel =
+            source.and_then(|source| plot::panel(&self.estimator.sed(&source, self.method)));
+        let (redshift, ebv) =
+            source.map_or((f64::NAN, f64::NAN), |source| (source.redshift, source.ebv));
+
+        let ebv = if self.columns.reddening.is_some() {
+            ebv
+        } else {
+            f64::NAN
+        };
+        let mut facts = vec![(
+            "Status".to_owned(),
+            format!("{}: {}", estimate.status(), estimate.status().explanation()),
+        )];
+        if estimate.status().has_value() {
+            let interval = with_interval(
+                estimate.log_lbol,
+                [estimate.log_lbol_lo, estimate.log_lbol_hi],
+            );
+            let observed = percent(estimate.observed_fraction, 1.0);
+            facts.push((format!("{LOG_LBOL}, 68 %"), interval));
+            facts.push((
+                "Observed".into(),
+                format!(
+                    "{observed} of the luminosity, in {} bands",
+                    estimate.bands_used
+                ),
+            ));
+        }
+        let numbers = [
+            ("Galactic *E*(*B* − *V*)".to_owned(), ebv),
+            (
+                "log *L*_{bol} / *L*_{Edd}".to_owned(),
+                estimate.log_edd_ratio,
+            ),
+        ];
+        let others = self
+            .compared
+            .iter()
+            .map(|method| format!("By {method}"))
+            .zip(others.iter().copied());
+        facts.extend(
+            numbers
+                .into_iter()
+                .chain(others)
+                .filter(|fact| fact.1.is_finite())
+                .map(|(name, value)| (name, fixed(value, 3))),
+        );
+        let cells = [fixed(redshift, 3), fixed(estimate.log_lbol, 2)];
+        let figure = panel.map(|panel| {
+            listed
+                .figure(plot::CAPTION)
+                .panel(panel.title(listed.title()))
+        });
+        Shown::new(cells, figure, facts)
+    }
+}

@@ -1,0 +1,154 @@
+//! `simulate quasars`: uncorrected photometry of quasars whose luminosities are known.
+
+use bolometric::{Model, SimulatedQuasar, Simulator, SimulatorParams};
+use pipeline::{
+    Checker, Context, Mistake, Result, ResultColumns, Step, StepOptions, Summary, refuse,
+    values::words,
+};
+use sed::{Band, FluxUnit};
+use serde::{Deserialize, Serialize};
+
+use crate::common::simulation::{Catalogue, CatalogueOptions, Simulated};
+
+/// The bands of Chen et al. 2025.
+pub(crate) const BANDS: &str = "galex_fuv,galex_nuv,sdss_u,sdss_g,sdss_r,sdss_i,sdss_z,ukidss_y,ukidss_j,ukidss_h,ukidss_k,\
+                     vista_y,vista_j,vista_h,vista_ks,wise_w1,wise_w2,wise_w3,wise_w4";
+
+/// Simulate type 1 quasars as surveys see them, with their true luminosities
+#[derive(Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct Options {
+    /// The lowest redshift
+    #[arg(long, value_name = "Z", default_value_t = SimulatorParams::default().redshift[0])]
+    min_redshift: f64,
+    /// The highest redshift
+    #[arg(long, value_name = "Z", default_value_t = SimulatorParams::default().redshift[1])]
+    max_redshift: f64,
+    /// The bands to observe [default: GALEX, SDSS, UKIDSS, VISTA and WISE]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = BANDS, hide_default_value = true)]
+    #[serde(deserialize_with = "words")]
+    bands: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    catalogue: CatalogueOptions,
+}
+
+pipeline::default_from_flags!(Options);
+
+struct Quasars {
+    catalogue: Catalogue,
+    bands: Vec<Band>,
+    redshift: [f64; 2],
+}
+
+impl StepOptions for Options {
+    fn check(&self, checker: &mut Checker) -> Result<Box<dyn Step>, Mistake> {
+        for (key, value, least) in [
+            ("min_redshift", self.min_redshift, 0.01),
+            ("max_redshift", self.max_redshift, self.min_redshift),
+        ] {
+            if !(least..=sed::MAX_REDSHIFT).contains(&value) {
+                refuse!(key, "{value} is not from {least} to {}", sed::MAX_REDSHIFT);
+            }
+        }
+        let mut bands = Vec::<Band>::new();
+        for name in &self.bands {
+            let unknown = || {
+                Mistake::new(
+                    "bands",
+                    format!(
+                        "there is no band `{name}`; {}",
+                        spelling::suggest(name, Band::names())
+                    ),
+                )
+            };
+            let band = Band::named(name).ok_or_else(unknown)?;
+            if bands.iter().all(|other| other.name() != band.name()) {
+                bands.push(band);
+            }
+        }
+        Ok(Box::new(Quasars {
+            catalogue: self.catalogue.check(checker)?,
+            bands,
+            redshift: [self.min_redshift, self.max_redshift],
+        }))
+    }
+}
+
+impl Step for Quasars {
+    fn run(&self, context: &Context) -> Result<Summary> {
+        let params = SimulatorParams {
+            seed: self.catalogue.seed,
+            redshift: self.redshift,
+            ..SimulatorParams::default()
+        };
+        let simulator = Simulator::new(Model::builtin(), &self.bands, &params);
+        self.catalogue
+            .write(context, &columns(&self.bands), |number| {
+                simulator.quasar(number)
+            })
+    }
+}
+
+/// Each band is in its survey's own magnitudes, or AB where that has none.
+fn columns(bands: &[Band]) -> ResultColumns<Simulated<SimulatedQuasar>> {
+    let mut columns = ResultColumns::<Simulated<SimulatedQuasar>>::default();
+    columns
+        .integer("id", "number of the simulated quasar", |row| Some(row.id))
+        .number("ra", "deg", "right ascension", |row| row.source.ra)
+        .number("dec", "deg", "declination", |row| row.source.dec)
+        .number("redshift", "", "redshift", |row| row.source.redshift)
+        .number("ebv", "mag", "Galactic E(B-V), SFD scale", |row| {
+            row.source.ebv
+        });
+    for (index, band) in bands.iter().enumerate() {
+        let own = band
+            .calibration(FluxUnit::Magnitude)
+            .map(|own| ("mag", own));
+        let (suffix, scale) = own
+            .or_else(|_| band.calibration(FluxUnit::Ab).map(|ab| ("ab", ab)))
+            .expect("every band has AB magnitudes");
+        let listed = move |row: &Simulated<SimulatedQuasar>| {
+            scale.catalogue_value(&row.source.photometry[index])
+        };
+        columns
+            .number(
+                &format!("{}_{suffix}", band.name()),
+                "mag",
+                "simulated magnitude, uncorrected",
+                move |row| listed(row).0,
+            )
+            .number(
+                &format!("{}_err", band.name()),
+                "mag",
+                "its one-sigma error",
+                move |row| listed(row).1,
+            );
+    }
+    columns
+        .number(
+            "log_l2kev",
+            "log(erg/s)",
+            "log10 of nu L_nu at rest 2 keV",
+            |row| row.source.log_l2kev,
+        )
+        .number(
+            "log_mbh",
+            "log(solMass)",
+            "log10 of the black-hole mass",
+            |row| row.source.log_mbh,
+        )
+        .number(
+            "mgii_ew",
+            "Angstrom",
+            "rest equivalent width of Mg II",
+            |row| row.source.mgii_ew,
+        )
+        .number(
+            "true_log_lbol",
+            "log(erg/s)",
+            "log10 of the simulated luminosity, 4 um to 10 keV",
+            |row| row.source.true_log_lbol,
+        );
+    columns
+}

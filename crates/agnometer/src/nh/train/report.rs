@@ -1,0 +1,115 @@
+//! The report of `train nh`.
+
+use obscuration::{Estimate, Label, Scores};
+use pipeline::{Chapter, has_any};
+use report::{Axis, Figure, Layer, Panel, Table, Text, count, fixed};
+
+use crate::{
+    common::{
+        SCORED,
+        sentences::{self, LOG_NH},
+    },
+    nh::{plot::CLASS_NAMES, read::AgnColumns, sentences::method_sentences},
+};
+
+pub(super) fn chapter(
+    model: &obscuration::Model,
+    columns: &AgnColumns,
+    cosmology: quantities::Cosmology,
+    labels: &[Label],
+    held_out: &[Estimate],
+) -> Chapter {
+    let method = model.default_method();
+    let mut chapter = Chapter::new(method_sentences(
+        method,
+        columns,
+        Default::default(),
+        cosmology,
+    ));
+    chapter
+        .methods
+        .extend([sentences::training_data(&model.header), SCORED.into()]);
+
+    let scores = Scores::of(labels.iter().zip(held_out));
+    let named = [
+        ("Spearman's rank correlation", scores.spearman),
+        ("Share in the right one of four classes", scores.accuracy),
+        ("Recall of log *N*_{H} ≥ 23", scores.heavily_obscured.recall),
+        (
+            "Precision of log *N*_{H} ≥ 23",
+            scores.heavily_obscured.precision,
+        ),
+        ("Recall of the Compton-thick", scores.compton_thick.recall),
+        (
+            "Precision of the Compton-thick",
+            scores.compton_thick.precision,
+        ),
+        ("Labels within the 90 % interval", scores.coverage),
+        ("Mean width of the interval (dex)", scores.interval_width),
+    ];
+    let caption = format!(
+        "Cross-validated, on the {} of {} labelled sources that got a value.",
+        count(scores.answered),
+        count(scores.labelled)
+    );
+    let rows = named.map(|(name, value)| [name.to_owned(), fixed(value, 3)]);
+    chapter
+        .body
+        .heading("Scores")
+        .table(Table::new(caption, ["Score", method.name()]).rows(rows));
+
+    let points = Layer::sample(
+        labels
+            .iter()
+            .zip(held_out)
+            .map(|(label, estimate)| [label.log_nh, estimate.log_nh]),
+    );
+    let classes = |label: &str| Axis::categories(Text::from(label), CLASS_NAMES);
+    let counts = scores.confusion.map(|row| row.map(|count| count as f64));
+    let figure = Figure::new(
+        "predictions",
+        "Held-out predictions against their labels, as values and as classes.",
+    )
+    .panel(
+        Panel::new(format!("Label: {LOG_NH}"), format!("Predicted {LOG_NH}"))
+            .with(points)
+            .with(Layer::diagonal(0.0)),
+    )
+    .panel(
+        Panel::new(classes("Predicted"), classes("Label"))
+            .with(Layer::heat_map(4, counts.as_flattened(), "Sources").annotated(0)),
+    );
+    chapter.body.figure(figure.panel_size(300.0, 280.0));
+
+    if has_any(
+        &scores
+            .reliability
+            .iter()
+            .map(|bin| bin.stated)
+            .collect::<Vec<_>>(),
+    ) {
+        let errors = scores.reliability.iter().map(|bin| {
+            let sigma = (bin.stated * (1.0 - bin.stated) / bin.count as f64).sqrt();
+            [bin.observed - sigma, bin.observed + sigma]
+        });
+        let points = Layer::points(
+            scores
+                .reliability
+                .iter()
+                .map(|bin| [bin.stated, bin.observed]),
+        )
+        .y_ranges(errors);
+        let [x, y] = [
+            "Stated probability of a class",
+            "Share that is in the class",
+        ]
+        .map(|label| Axis::linear(label).range(-0.03, 1.03));
+        let caption = "Whether the probabilities mean what they say: points on the line do. Bars are binomial errors.";
+        chapter.body.figure(
+            Figure::new("reliability", caption)
+                .panel_size(280.0, 280.0)
+                .panel(Panel::new(x, y).with(Layer::diagonal(0.0)).with(points)),
+        );
+    }
+    chapter
+}

@@ -1,0 +1,201 @@
+//! The options that turn a table into AGN, shared by `nh` and `train nh`.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use obscuration::{AssumedSpectrum, Kev, silver::Features};
+use pipeline::{
+    Blame, Checker, Error, Input, InputOptions, Mistake, Result, Stream, Summary, refuse,
+    values::{pair, pairs},
+};
+use quantities::{Cosmology, constants::TYPICAL_NH_GAL_CM2};
+use serde::{Deserialize, Serialize};
+use spelling::name_key;
+use survey::Layout;
+
+use super::read::AgnColumns;
+use crate::common::{self, CosmologyOptions, ForegroundPlan, GalacticOptions, Instruments};
+
+#[derive(Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+#[command(next_help_heading = "X-ray measurements")]
+pub(crate) struct XrayOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    galactic: GalacticOptions,
+    /// The response behind the columns that start with NAME_: an RSP, an ARF, or RMF+ARF
+    #[arg(long, value_name = "NAME=FILE", value_parser = pair)]
+    #[serde(with = "pairs")]
+    response: Vec<(String, String)>,
+    /// The power law that turned NAME's count rates into its fluxes (xmm=2.0,3e20), or none
+    #[arg(long, value_name = "NAME=INDEX[,NH]", value_parser = pair)]
+    #[serde(with = "pairs")]
+    flux_spectrum: Vec<(String, String)>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    cosmology: CosmologyOptions,
+}
+
+pipeline::default_from_flags!(XrayOptions);
+
+/// A checked input of X-ray measurements.
+pub(crate) struct Xrays {
+    pub(crate) input: Input,
+    pub(crate) cosmology: Cosmology,
+    nh_gal: ForegroundPlan,
+    /// Each instrument's name, its response file, and the area that goes with a matrix.
+    responses: Vec<(String, PathBuf, Option<PathBuf>)>,
+    assumed: Vec<(String, Option<AssumedSpectrum>)>,
+}
+
+#[derive(Debug)]
+struct FileResponse(ogip::Response);
+
+impl obscuration::Response for FileResponse {
+    fn band(&self, [lo, hi]: Kev) -> obscuration::BandResult {
+        Ok(self.0.band(lo, hi)?)
+    }
+}
+
+impl XrayOptions {
+    pub(crate) fn check(
+        &self,
+        input: &InputOptions,
+        checker: &mut Checker,
+    ) -> Result<Xrays, Mistake> {
+        let mut responses = Vec::new();
+        for (name, files) in &self.response {
+            if name.is_empty() || name.contains('_') {
+                refuse!(
+                    "response",
+                    "the name `{name}` must be one word, without `_`"
+                );
+            }
+            // File names may hold a plus sign themselves.
+            let parts = files.split_once('+').filter(|(matrix, _)| {
+                Path::new(matrix)
+                    .extension()
+                    .is_some_and(|end| end.to_string_lossy().chars().all(char::is_alphabetic))
+            });
+            let (file, area) = parts.map_or((files.as_str(), None), |(matrix, area)| {
+                (matrix, Some(area))
+            });
+            let mut path = |text: &str| checker.input_file("response", Path::new(text.trim()));
+            responses.push((name_key(name), path(file)?, area.map(path).transpose()?));
+        }
+        let assumed = self
+            .flux_spectrum
+            .iter()
+            .map(|(name, text)| Ok((name_key(name), assumed_spectrum(text)?)));
+        Ok(Xrays {
+            input: checker.input(input)?,
+            cosmology: self.cosmology.check()?,
+            nh_gal: self.galactic.check(checker)?,
+            responses,
+            assumed: assumed.collect::<Result<_, Mistake>>()?,
+        })
+    }
+}
+
+fn assumed_spectrum(text: &str) -> Result<Option<AssumedSpectrum>, Mistake> {
+    if text.eq_ignore_ascii_case("none") {
+        return Ok(None);
+    }
+    let (index, nh) = match text.split_once(',') {
+        Some((index, nh)) => (index, nh.trim().parse()),
+        None => (text, Ok(TYPICAL_NH_GAL_CM2)),
+    };
+    match (index.trim().parse(), nh) {
+        (Ok(photon_index @ 0.0..=5.0), Ok(nh @ (0.0 | 1e17..=1e23))) => {
+            Ok(Some(AssumedSpectrum { photon_index, nh }))
+        }
+        _ => Err(Mistake::new(
+            "flux_spectrum",
+            format!(
+                "`{text}` is not a photon index with an optional column in cm^-2, such as 1.7,3e20, nor `none`"
+            ),
+        )),
+    }
+}
+
+impl Xrays {
+    /// Finds and checks the table's columns, and notes in `summary` what will be used. Those of a
+    /// regression's `features` that are no measurement of ours are read as they stand, if present.
+    pub(crate) fn columns(
+        &self,
+        stream: &Stream,
+        layout: &Layout,
+        features: &[String],
+        summary: &mut Summary,
+    ) -> Result<AgnColumns> {
+        let mut instruments = Instruments {
+            responses: Vec::new(),
+            assumed: self.assumed.clone(),
+        };
+        for (name, file, area) in &self.responses {
+            let response = ogip::Response::open(file, area.as_deref())
+                .map_err(|cause| Error::data(format!("the response of {name}"), cause))?;
+            instruments
+                .responses
+                .push((name.clone(), Arc::new(FileResponse(response))));
+        }
+        let mut columns =
+            AgnColumns::new(layout, &instruments, self.nh_gal.load()?).in_data(stream)?;
+        let named = self.responses.iter().map(|own| ("response", &own.0, "_"));
+        for (option, name, rest) in named.chain(
+            self.assumed
+                .iter()
+                .map(|own| ("flux_spectrum", &own.0, "_flux_")),
+        ) {
+            if !columns
+                .observables()
+                .iter()
+                .any(|observable| observable.name.starts_with(&format!("{name}{rest}")))
+            {
+                refuse!(
+                    option,
+                    "{} has no measurement whose name starts with {name}{rest}",
+                    stream.label
+                );
+            }
+        }
+        if !features.is_empty() {
+            let known = Features::new(columns.observables()).in_data(stream)?;
+            for name in features.iter().filter(|name| !known.has(name)) {
+                let mut candidates =
+                    std::iter::once(name.as_str()).chain(name.strip_prefix("log_"));
+                if let Some(column) = candidates.find(|name| layout.named(name).is_ok()) {
+                    columns.add(layout, column).in_data(stream)?;
+                }
+            }
+        }
+        columns.check(&stream.sample()?).in_data(stream)?;
+
+        common::note_surveys(summary, layout);
+        summary.note(
+            "measurements",
+            columns
+                .measured()
+                .map(survey::Column::name)
+                .collect::<Vec<_>>()
+                .join(", "),
+        );
+        if !columns.unknown.is_empty() {
+            summary.note(
+                "not used",
+                format!(
+                    "{} (no known instrument; see --response)",
+                    columns.unknown.join(", ")
+                ),
+            );
+        }
+        for fault in &columns.unclear {
+            summary.note("not used", fault);
+        }
+        common::note_unread_bands(summary, layout, |name| name.starts_with('w'));
+        summary.note("Galactic N_H", &columns.nh_gal);
+        Ok(columns)
+    }
+}
