@@ -165,3 +165,38 @@ fn a_non_breaking_space_in_a_pipeline_is_named() {
         .write("run.toml", "[[step]]\ncommand\u{a0}= \"lbol\"\n")
         .refuse("run run.toml", &["non-breaking space"]);
 }
+
+#[test]
+fn flags_hold_every_doubt_and_the_status_the_gravest() {
+    let source = ("redshift,xrt_hr1,xrt_hr2", "0,0.1,0.1");
+    let (out, _) = run("nh", source, "nh_gal", &["", "2e20"]);
+    let (flags, statuses) = (out.texts("nh_flags"), out.texts("nh_status"));
+    assert!(
+        flags[0].ends_with("zero_redshift+no_galactic_column")
+            && flags[1].ends_with("zero_redshift"),
+        "{flags:?}"
+    );
+    assert_eq!(flags[0].split('+').next().unwrap(), statuses[0]);
+}
+
+#[test]
+fn every_spelling_of_a_limit_is_one() {
+    let rows = ["<3e-13", "<=3e-13", "\u{2264} 3e-13", "3e-13"];
+    let (out, _) = run("nh", AGN, "flux_2_10", &rows);
+    let log_nh = out.numbers("log_nh");
+    assert_eq!(log_nh[1..3], [log_nh[0]; 2]);
+    assert!(log_nh[0] > log_nh[3]);
+}
+
+#[test]
+fn a_ratio_of_unknown_bands_is_named_by_every_command() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "in.csv",
+        format!("{},flux_2_10,erosita_hr1\n{},1e-12,0.2\n", AGN.0, AGN.1),
+    );
+    for command in ["nh", "inspect"] {
+        let printed = scratch.run(&format!("{command} in.csv"));
+        assert!(printed.contains("as in erosita_hr_0p5_1_2"), "{printed}");
+    }
+}

@@ -20,6 +20,8 @@ pub mod keys {
     pub const REPEATED_NAME: &str = "repeated";
     /// The heading of a text column that gave both name and unit, such as `flux [mJy]`.
     pub const HEADING: &str = "heading";
+    /// On text whose later cells may be longer: a large FITS table leaves room, rather than start again.
+    pub const MAY_GROW: &str = "may_grow";
     /// The axes of an array cell, fastest first, such as `5,3`. The cell itself is flat.
     pub const SHAPE: &str = "shape";
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use arrow_array::{ArrayRef, BooleanArray, Int64Array, StringArray, builder::StringBuilder};
 use arrow_schema::{DataType, Field, Schema};
-use catalog_io::number_array;
+use catalog_io::{keys, number_array};
 use rayon::prelude::*;
 use status::{Flags, Status};
 
@@ -104,7 +104,8 @@ impl<T: Sync> ResultColumns<T> {
         self.text(&format!("{job}_status"), &gravest, move |row| {
             Some(get(row).status().name())
         });
-        let field = Field::new(format!("{job}_flags"), DataType::Utf8, true);
+        let mut field = Field::new(format!("{job}_flags"), DataType::Utf8, true);
+        field.metadata_mut().insert(keys::MAY_GROW, "true");
         self.add(
             field,
             "",
@@ -126,18 +127,17 @@ impl<T: Sync> ResultColumns<T> {
 
     fn add(
         &mut self,
-        field: Field,
+        mut field: Field,
         unit: &str,
         description: &str,
         build: impl Fn(&[T]) -> ArrayRef + Send + Sync + 'static,
     ) -> &mut Self {
-        let notes = [("unit", unit), ("description", description)]
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty());
-        let notes: std::collections::HashMap<_, _> = notes
-            .map(|(key, text)| (key.to_owned(), text.to_owned()))
-            .collect();
-        self.fields.push(field.with_metadata(notes));
+        for (key, text) in [(keys::UNIT, unit), (keys::DESCRIPTION, description)] {
+            if !text.is_empty() {
+                field.metadata_mut().insert(key, text);
+            }
+        }
+        self.fields.push(field);
         self.builders.push(Box::new(build));
         self
     }

@@ -16,7 +16,7 @@ pub enum Error {
     #[error("{0}")]
     Config(String),
     /// A table could not be read or written.
-    #[error(transparent)]
+    #[error("{}", with_advice(.0))]
     Table(#[from] catalog_io::Error),
     /// Another file could not be read or written.
     #[error("{}: {cause}", path.display())]
@@ -74,6 +74,16 @@ impl Error {
             path: path.into(),
             cause,
         }
+    }
+}
+
+/// A table's error, with the option that would help.
+fn with_advice(error: &catalog_io::Error) -> String {
+    let text = error.to_string();
+    match error {
+        catalog_io::Error::Exists { .. } => text + "; use --overwrite to replace it",
+        catalog_io::Error::SeveralTables { .. } => text + "\ngive it as --table N",
+        _ => text,
     }
 }
 

@@ -232,6 +232,15 @@ impl Layout {
             .try_for_each(|(seen, column)| seen.widen(column))
     }
 
+    /// Widens the text columns that may grow, by about one word.
+    pub(super) fn leave_room(&mut self) {
+        for column in &mut self.columns {
+            if column.field.metadata().get(keys::MAY_GROW).is_some() {
+                column.longest_text += 24;
+            }
+        }
+    }
+
     pub(super) fn slots(&self) -> Vec<Slot> {
         self.columns.iter().map(Extent::slot).collect()
     }

@@ -144,6 +144,7 @@ impl Writer {
                     .any(|slot| slot.shape == Shape::Variable);
                 self.state = match &self.sink {
                     Sink::File(file) if file.is_seekable() && !has_heap => {
+                        self.layout.leave_room();
                         State::Direct(Output::start(&self.layout, &mut self.sink)?)
                     }
                     _ => self.spooling(None)?,
