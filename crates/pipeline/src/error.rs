@@ -82,7 +82,7 @@ fn with_advice(error: &catalog_io::Error) -> String {
     let text = error.to_string();
     match error {
         catalog_io::Error::Exists { .. } => text + "; use --overwrite to replace it",
-        catalog_io::Error::SeveralTables { .. } => text + "\ngive it as --table N",
+        catalog_io::Error::WhichTable { .. } => text + "\ngive it as --table N",
         _ => text,
     }
 }

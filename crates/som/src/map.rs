@@ -62,16 +62,6 @@ impl PartialEq for Som {
 }
 
 impl Som {
-    /// A map with the given weights, one row a cell, that does not z-score its input.
-    pub fn from_weights(lattice: Lattice, weights: &[f64]) -> Result<Self, Error> {
-        lattice.check()?;
-        Self::try_from(Stored {
-            lattice,
-            scaling: Scaling::none(weights.len() / lattice.cells()),
-            weights: weights.iter().map(|&weight| weight as f32).collect(),
-        })
-    }
-
     /// The grid of cells.
     pub fn lattice(&self) -> Lattice {
         self.stored.lattice

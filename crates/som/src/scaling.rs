@@ -10,14 +10,6 @@ pub(crate) struct Scaling {
 }
 
 impl Scaling {
-    /// Leaves values as they are.
-    pub(crate) fn none(features: usize) -> Self {
-        Self {
-            mean: vec![0.0; features],
-            std_dev: vec![1.0; features],
-        }
-    }
-
     /// A feature that is constant but for rounding is only centred.
     pub(crate) fn of(rows: &[f64], features: usize) -> Self {
         let (mean, std_dev) = (0..features)

@@ -4,6 +4,7 @@ use approx::assert_abs_diff_eq;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
+use serde_json::{from_value, json};
 use som::{Error, Lattice, Members, Som, SomParams};
 
 const NAN: f64 = f64::NAN;
@@ -27,8 +28,15 @@ fn params(width: usize, height: usize) -> SomParams {
     }
 }
 
+/// A map with these weights, which does not z-score its input.
+fn map_of(lattice: Lattice, weights: &[f64]) -> Som {
+    let features = weights.len() / lattice.cells();
+    let scaling = json!({"mean": vec![0; features], "std_dev": vec![1; features]});
+    from_value(json!({"lattice": lattice, "scaling": scaling, "weights": weights})).unwrap()
+}
+
 fn row_of(weights: &[f64], cells: usize) -> Som {
-    Som::from_weights(params(cells, 1).lattice, weights).unwrap()
+    map_of(params(cells, 1).lattice, weights)
 }
 
 #[test]
@@ -39,7 +47,7 @@ fn maps_that_are_not_square_keep_their_axes() {
         let weights: Vec<f64> = (0..height)
             .flat_map(|j| (0..width).flat_map(move |i| [i as f64, j as f64]))
             .collect();
-        let map = Som::from_weights(lattice, &weights).unwrap();
+        let map = map_of(lattice, &weights);
         assert_eq!(
             lattice.position(map.predict(&row).unwrap()[0].unwrap()),
             expected

@@ -5,7 +5,7 @@ use std::ops::Range;
 use regress::{KsTest, Split};
 
 use super::{
-    Missing, Model, Params, Sample,
+    Missing, Params, Sample,
     features::{BAT_RATES, COLOURS, FLUX_RATIO, HARDNESS, is_among},
     fit::by_class,
 };
@@ -31,8 +31,6 @@ pub struct Holdout<'a> {
     sample: &'a Sample,
     /// The rows of the sample on either side.
     pub split: Split,
-    /// The model of the training rows.
-    pub model: Model,
     /// The estimate for each test row.
     pub estimates: Vec<Estimate>,
     /// Their scores.
@@ -75,7 +73,6 @@ impl<'a> Holdout<'a> {
         Ok(Self {
             sample,
             split,
-            model,
             estimates,
             scores,
         })

@@ -15,8 +15,6 @@ use symbols::Measure;
 pub enum Kind {
     /// f_nu in Jy. Maggies are taken as AB.
     FluxDensity,
-    /// f_lambda in erg/s/cm^2/Angstrom.
-    FluxPerWavelength,
     /// erg/s/cm^2.
     EnergyFlux,
     /// Degrees. Hours count as 15 degrees.
@@ -41,7 +39,6 @@ impl Kind {
     fn name_and_standard_unit(self) -> (&'static str, &'static str) {
         match self {
             Self::FluxDensity => ("flux density", "Jy"),
-            Self::FluxPerWavelength => ("flux per wavelength", "erg/s/cm2/Angstrom"),
             Self::EnergyFlux => ("energy flux", "erg/s/cm2"),
             Self::Angle => ("angle", "deg"),
             Self::ColumnDensity => ("column density", "cm-2"),

@@ -40,11 +40,6 @@ fn archives_spellings_have_their_sizes() {
             3.630_780_547_7e-6,
             "nanomaggies|nMgy|nmgy|nanomaggy",
         ),
-        (
-            Kind::FluxPerWavelength,
-            1e-17,
-            "1e-17 erg/s/cm2/Angstrom|10-17 erg/cm^2/s/A",
-        ),
         (Kind::Angle, 1.0, "deg|DEGREES|[deg]"),
         (Kind::Angle, 15.0, "h|hours|hourangle"),
         (Kind::Angle, 57.295_779_513, "rad|radians"),
