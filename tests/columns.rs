@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 
-use crate::support::{Scratch, Table};
+use crate::support::{Scratch, Table, assert_says};
 
 const RAW: &str = "--already-corrected extinction,igm,lines,host --method integrate";
 
@@ -11,18 +11,14 @@ const LOG_L3000_AB20: f64 = 44.97668;
 
 /// `lbol` on `table`, with AB 20 in any band giving [`LOG_L3000_AB20`] at z = 1.
 fn lbol(table: &str, options: &str) -> Table {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", table)
-        .run(&format!("lbol in.csv -o out.csv {options}"));
+    let scratch = Scratch::with("in.csv", table);
+    scratch.run(&format!("lbol in.csv -o out.csv {options}"));
     scratch.table("out.csv")
 }
 
 fn refuse(table: &str, options: &str, expected: &[&str]) {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", table)
-        .refuse(&format!("lbol in.csv -o out.csv {options}"), expected);
+    let scratch = Scratch::with("in.csv", table);
+    scratch.refuse(&format!("lbol in.csv -o out.csv {options}"), expected);
     assert!(!scratch.path("out.csv").exists());
 }
 
@@ -335,7 +331,7 @@ fn inspect_names_each_columns_meaning_and_what_is_missing() {
         "note",
         "not ready: no column is known to hold the redshift",
     ] {
-        assert!(report.contains(expected), "no `{expected}` in {report}");
+        assert_says(&report, expected);
     }
 }
 
@@ -384,10 +380,8 @@ fn every_way_of_marking_a_limit_keeps_it_from_being_a_detection() {
 
 #[test]
 fn a_limit_does_not_become_a_detection_when_its_error_is_not_kept() {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", "wise_w3_vega,wise_w3_err\n11.3,0.1\n12.3,\n")
-        .run("select in.csv --keep wise_w3_vega -o out.fits");
+    let scratch = Scratch::with("in.csv", "wise_w3_vega,wise_w3_err\n11.3,0.1\n12.3,\n");
+    scratch.run("select in.csv --keep wise_w3_vega -o out.fits");
     assert_eq!(
         scratch.table("out.fits").texts("wise_w3_vega"),
         ["11.3", ""]
@@ -426,8 +420,7 @@ fn csv_keeps_the_units_that_change_a_columns_meaning() {
 
 #[test]
 fn the_summary_names_an_impossible_cell() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         "redshift,ra,dec,sdss_g_mag,sdss_r_mag\n1,187,2,19,19\n1,187,2,bright,19\n1,187,2-,19,19\n",
     );
@@ -450,13 +443,11 @@ fn xrays_far_brighter_than_the_quasar_are_flagged() {
 
 #[test]
 fn xray_columns_that_could_be_misread_are_refused() {
-    let scratch = Scratch::new();
-    scratch
-        .write(
-            "zero.csv",
-            "redshift,flux_05_10,flux_2_10\n0.02,8e-12,5e-12\n",
-        )
-        .refuse("nh zero.csv", &["`05`", "flux_0p5_10=flux_05_10"]);
+    let scratch = Scratch::with(
+        "zero.csv",
+        "redshift,flux_05_10,flux_2_10\n0.02,8e-12,5e-12\n",
+    );
+    scratch.refuse("nh zero.csv", &["`05`", "flux_0p5_10=flux_05_10"]);
     scratch.run("nh zero.csv --column flux_0p5_10=flux_05_10 --column flux_05_10=none");
     scratch
         .write(
@@ -474,12 +465,10 @@ fn xray_columns_that_could_be_misread_are_refused() {
 #[test]
 fn a_deep_limit_on_the_true_flux_singles_out_a_compton_thick_source() {
     // An unobscured source has about a third of its 14-195 keV flux in 2-10 keV; this one has under 1/250.
-    let scratch = Scratch::new();
-    scratch
-        .write(
-            "in.csv",
-            "redshift,nh_gal,flux_14_195,flux_2_10_limit\n0.02,2e20,2.5e-11,1e-13\n",
-        )
-        .run("nh in.csv -o out.csv");
+    let scratch = Scratch::with(
+        "in.csv",
+        "redshift,nh_gal,flux_14_195,flux_2_10_limit\n0.02,2e20,2.5e-11,1e-13\n",
+    );
+    scratch.run("nh in.csv -o out.csv");
     assert!(scratch.table("out.csv").numbers("p_compton_thick")[0] > 0.5);
 }

@@ -5,7 +5,7 @@ use ogip::{Response, Spectrum, TableModel, TableParameter};
 use xray_fit::simulate::{self, Simulator};
 use xray_model::{EnergyGrid, Line};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_says};
 
 fn seyfert(nh: f64) -> xray_model::Spectrum {
     xray_model::Spectrum {
@@ -148,7 +148,7 @@ fn a_bad_row_fails_alone_and_by_name() {
         .iter()
         .zip(["lost.rmf", "bat.rsp", "ARF", "junk.pi"])
     {
-        assert!(message.contains(name), "{message}");
+        assert_says(message, name);
     }
     assert!(
         out.numbers("log_nh")[1..7]
@@ -300,5 +300,5 @@ fn train_nh_takes_the_results_and_leaves_out_failed_rows() {
     scratch.run("fit data/list.csv --nh-gal 3e20 -o fits.fits");
     let summary = scratch
         .run("train nh fits.fits --target log_nh --method silver --features colour -o mine.model");
-    assert!(summary.contains("45"), "{summary}");
+    assert_says(&summary, "45");
 }

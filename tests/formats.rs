@@ -69,8 +69,7 @@ fn ids_keep_every_digit() {
 fn blank_numbers_in_an_ascii_fits_table_are_null() {
     let cards = "NAXIS1=14;NAXIS2=3;PCOUNT=0;TFIELDS=2;TTYPE1='n';TFORM1='I8';TBCOL1=1;TNULL1=' ';\
         TTYPE2='x';TFORM2='F6.3';TBCOL2=9;TNULL2='NaN'";
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.fits",
         fits(
             "TABLE",
@@ -98,8 +97,7 @@ fn odd_fits_columns_stop_nothing_and_logicals_can_be_null() {
         ]
         .concat()
     };
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.fits",
         fits(
             "BINTABLE",
@@ -121,8 +119,7 @@ fn odd_fits_columns_stop_nothing_and_logicals_can_be_null() {
 #[test]
 fn a_table_without_rows_keeps_its_columns_types_and_units() {
     let cards = "NAXIS1=13;NAXIS2=0;PCOUNT=0;TFIELDS=3;TTYPE1='id';TFORM1='K';TTYPE2='f';TFORM2='E';TUNIT2='mJy';TTYPE3='s';TFORM3='A'";
-    let scratch = Scratch::new();
-    scratch.write("in.fits", fits("BINTABLE", cards, &[]));
+    let scratch = Scratch::with("in.fits", fits("BINTABLE", cards, &[]));
     survives(&scratch, "in.fits", &[("id", &[]), ("f", &[]), ("s", &[])]);
     for output in ["out.fits", "out.ecsv", "out.vot", "out.parquet"] {
         assert_eq!(
@@ -135,8 +132,8 @@ fn a_table_without_rows_keeps_its_columns_types_and_units() {
 #[test]
 fn dashes_in_a_cds_table_are_null() {
     let rule = "-".repeat(80);
-    let scratch = Scratch::new();
-    scratch.write("cds/table1.dat", " 12\n --\n---\n -5\n").write(
+    let scratch = Scratch::with("cds/table1.dat", " 12\n --\n---\n -5\n");
+    scratch.write(
         "cds/ReadMe",
         format!("File Summary:\nByte-by-byte Description of file: table[12].dat\n{rule}\n   1-  3  I3  ---  n  ?=- Count\n{rule}\n"),
     );
@@ -146,15 +143,13 @@ fn dashes_in_a_cds_table_are_null() {
 
 #[test]
 fn the_null_row_of_an_ipac_table_counts() {
-    let scratch = Scratch::new();
-    scratch.write("in.tbl", "|   n|\n| int|\n|    |\n|-999|\n -999\n    4\n");
+    let scratch = Scratch::with("in.tbl", "|   n|\n| int|\n|    |\n|-999|\n -999\n    4\n");
     survives(&scratch, "in.tbl", &[("n", &["", "4"])]);
 }
 
 #[test]
 fn repeated_names_all_survive() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "ra,dec,ra,dec\n1,2,3,4\n");
+    let scratch = Scratch::with("in.csv", "ra,dec,ra,dec\n1,2,3,4\n");
     survives(
         &scratch,
         "in.csv",
@@ -169,8 +164,7 @@ fn repeated_names_all_survive() {
 
 #[test]
 fn one_of_several_tables_is_asked_for() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "#Table1\na,b\n1,2\n#Table2\nc,d\n3,4\n");
+    let scratch = Scratch::with("in.csv", "#Table1\na,b\n1,2\n#Table2\nc,d\n3,4\n");
     scratch.refuse(
         "convert in.csv",
         &["--table", "1: Table1 (2 columns: a, b)", "2: Table2"],
@@ -195,8 +189,7 @@ fn formulas_stay_text_and_numbers_stay_as_they_are() {
         "-5",
         "-",
     ];
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         format!(
             "=note,x\n{}",
@@ -213,23 +206,16 @@ fn formulas_stay_text_and_numbers_stay_as_they_are() {
 
 #[test]
 fn a_file_cut_short_gives_its_whole_rows_and_a_warning() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "a,b,c\n1,2,3\n4,5,6\n7,8");
-    assert!(
-        scratch
-            .run("convert in.csv -o out.fits")
-            .contains("unterminated")
-    );
+    let scratch = Scratch::with("in.csv", "a,b,c\n1,2,3\n4,5,6\n7,8");
+    scratch.prints("convert in.csv -o out.fits", "unterminated");
     assert_eq!(scratch.table("out.fits").texts("a"), ["1", "4"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn file_names_are_only_file_names() {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", "a\n1\n")
-        .write("x.fits", "precious");
+    let scratch = Scratch::with("in.csv", "a\n1\n");
+    scratch.write("x.fits", "precious");
     for name in [
         "!x.fits",
         "a.fits(x.fits).fits",
@@ -253,8 +239,7 @@ fn file_names_are_only_file_names() {
 
 #[test]
 fn standard_input_takes_any_format() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "a,b\n1,x\n");
+    let scratch = Scratch::with("in.csv", "a,b\n1,x\n");
     for extension in OUTPUTS {
         scratch.run(&format!("convert in.csv -o out.{extension}"));
         let mut child = scratch
@@ -280,8 +265,7 @@ fn many_rows() -> String {
 
 #[test]
 fn a_closed_pipe_is_quiet() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", many_rows());
+    let scratch = Scratch::with("in.csv", many_rows());
     let mut child = scratch
         .command("convert in.csv")
         .stdout(Stdio::piped())
@@ -306,10 +290,8 @@ fn a_closed_pipe_is_quiet() {
 
 #[test]
 fn an_error_in_the_last_row_leaves_the_old_output() {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", [many_rows().as_bytes(), b"1,caf\xe9\n"].concat())
-        .write("out.csv", "precious");
+    let scratch = Scratch::with("in.csv", [many_rows().as_bytes(), b"1,caf\xe9\n"].concat());
+    scratch.write("out.csv", "precious");
     scratch.refuse("convert in.csv -o out.csv", &["--overwrite"]);
     scratch.refuse(
         "convert in.csv -o out.csv --overwrite",
@@ -325,8 +307,7 @@ fn an_error_in_the_last_row_leaves_the_old_output() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_or_a_kill_leaves_the_old_output() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         format!(
             "a\n{}",
@@ -368,8 +349,8 @@ fn a_full_disk_or_a_kill_leaves_the_old_output() {
 #[test]
 fn replacing_a_file_keeps_its_link_and_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "a\n1\n").write("real.csv", "old");
+    let scratch = Scratch::with("in.csv", "a\n1\n");
+    scratch.write("real.csv", "old");
     fs::set_permissions(scratch.path("real.csv"), fs::Permissions::from_mode(0o600)).unwrap();
     symlink("real.csv", scratch.path("link.csv")).unwrap();
     scratch.run("convert in.csv -o link.csv --overwrite");

@@ -10,8 +10,7 @@ const LOG_L2KEV: f64 = 44.4110;
 
 #[test]
 fn band_fluxes_give_the_unabsorbed_luminosity() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         "redshift,nh_gal,chandra_flux_0p5_1p2,chandra_flux_0p5_1p2_err,chandra_flux_2_7,chandra_flux_2_7_err,flux_14_195\n\
          1,3e20,3.5193e-14,,9.2001e-14,,\n\
@@ -52,8 +51,7 @@ fn band_fluxes_give_the_unabsorbed_luminosity() {
 
 #[test]
 fn lbol_uses_it_in_place_of_the_steffen_relation() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         "redshift,sdss_u_ab,sdss_g_ab,sdss_r_ab,sdss_i_ab,sdss_z_ab,xmm_flux_0p5_1,xmm_flux_2_4p5\n\
          1,19.4,19.2,19,19,18.9,,\n\

@@ -13,12 +13,10 @@ fn lbol(scratch: &Scratch, arguments: &str) -> Table {
 }
 
 fn one_quasar(redshift: f64) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.write(
+    Scratch::with(
         "in.csv",
         format!("redshift,ebv,{UGRIZ}\n{redshift},0.05,{QUASAR}\n"),
-    );
-    scratch
+    )
 }
 
 #[test]
@@ -45,8 +43,7 @@ fn simulated_quasars_are_recovered_on_any_number_of_threads() {
 
 #[test]
 fn luminosities_carry_one_plus_z_and_their_units() {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", "redshift,b_ab,v_ab,r_ab\n1,20.2,20,19.9\n");
+    let scratch = Scratch::with("in.csv", "redshift,b_ab,v_ab,r_ab\n1,20.2,20,19.9\n");
     let own = "--band b=4000A --band v=6000A --band r=8000A";
     let table = lbol(
         &scratch,

@@ -18,8 +18,7 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 /// A folder with the files that the manual's examples name.
 fn examples(page: &str) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "config/quickstart.toml",
         fs::read(repository().join("config/quickstart.toml")).unwrap(),
     );

@@ -1,10 +1,9 @@
 //! `match`, from files to files.
 
-use crate::support::{Scratch, assert_close};
+use crate::support::{Scratch, assert_close, assert_says};
 
 fn three_and_one() -> Scratch {
-    let scratch = Scratch::new();
-    scratch.write("a.csv", "id,ra,dec\nA1,10,0\nA2,10,0.0003\nA3,20,0\n");
+    let scratch = Scratch::with("a.csv", "id,ra,dec\nA1,10,0\nA2,10,0.0003\nA3,20,0\n");
     scratch.write("b.csv", "id,ra,dec\nB1,10,0.0001\n");
     scratch
 }
@@ -46,8 +45,7 @@ fn the_mode_and_the_join_decide_the_rows() {
 
 #[test]
 fn positions_are_read_as_people_write_them_and_missing_ones_are_counted() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "a.csv",
         "ra,dec\n00:40:00,-00:12:14.966\n01 20 00,-00 30 00\nNaN,NaN\n10,89\n359.9999,0\n",
     );
@@ -61,22 +59,17 @@ fn positions_are_read_as_people_write_them_and_missing_ones_are_counted() {
         &[0.0, 0.0, 0.628287, 0.72],
         1e-6,
     );
-    assert!(
-        printed.contains("4 of 5 (80 %) left rows matched, 0 of 5 (0 %) by chance"),
-        "{printed}"
+    assert_says(
+        &printed,
+        "4 of 5 (80 %) left rows matched, 0 of 5 (0 %) by chance",
     );
-    assert!(
-        printed.contains("skipped 1 left and 1 right rows"),
-        "{printed}"
-    );
+    assert_says(&printed, "skipped 1 left and 1 right rows");
 }
 
 #[test]
 fn a_position_in_the_name_serves_unless_it_is_too_coarse() {
-    let scratch = Scratch::new();
-    scratch
-        .write("fine.csv", "name,z\nSDSS J004000.00-003000.0,1\n")
-        .write("coarse.csv", "name,z\nSWIFT J0040.0-0030,1\n");
+    let scratch = Scratch::with("fine.csv", "name,z\nSDSS J004000.00-003000.0,1\n");
+    scratch.write("coarse.csv", "name,z\nSWIFT J0040.0-0030,1\n");
     scratch.write("b.csv", "ra,dec\n10,-0.5\n");
     scratch.run("match fine.csv b.csv --radius 1arcsec -o out.csv");
     assert_eq!(scratch.table("out.csv").rows(), 1);
@@ -133,8 +126,7 @@ fn many_files_stream_as_one_table_and_threads_change_nothing() {
 
 #[test]
 fn each_source_is_matched_within_its_own_error() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "x.csv",
         "id,ra,dec,err\nsharp,10,0,0.5\nblurred,20,0,3\nunknown,30,0,\n",
     );
@@ -148,10 +140,8 @@ fn each_source_is_matched_within_its_own_error() {
 
 #[test]
 fn tables_join_by_name() {
-    let scratch = Scratch::new();
-    scratch
-        .write("a.csv", "name,z\nNGC 1068,0.004\nMrk 3,0.01\n,0.2\n")
-        .write("b.csv", "source,nh\nngc1068,25\n,20\nMrk 3,24\n");
+    let scratch = Scratch::with("a.csv", "name,z\nNGC 1068,0.004\nMrk 3,0.01\n,0.2\n");
+    scratch.write("b.csv", "source,nh\nngc1068,25\n,20\nMrk 3,24\n");
     scratch.run("match a.csv b.csv --on name=source -o exact.csv");
     scratch.run("match a.csv b.csv --on name=source --loose --join left -o loose.csv");
     assert_eq!(scratch.table("exact.csv").texts("nh"), ["24"]);
@@ -160,8 +150,7 @@ fn tables_join_by_name() {
 
 #[test]
 fn a_table_matched_with_itself_gets_groups_that_unique_thins() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "a.csv",
         "id,ra,dec,exposure\n1,10,0,100\n2,50,0,\n3,10,0.0002,900\n4,10,0.0004,\n",
     );
@@ -192,10 +181,8 @@ fn read_back(scratch: &Scratch, file: &str, names: &[&str]) -> Vec<f64> {
 
 #[test]
 fn right_columns_never_displace_the_left_tables_position_or_redshift() {
-    let scratch = Scratch::new();
-    scratch
-        .write("a.csv", "RAJ2000,DEJ2000,z\n10,0,1.5\n")
-        .write("b.csv", "ra,dec,redshift\n10,0.0001,0.2\n");
+    let scratch = Scratch::with("a.csv", "RAJ2000,DEJ2000,z\n10,0,1.5\n");
+    scratch.write("b.csv", "ra,dec,redshift\n10,0.0001,0.2\n");
     scratch.run("match a.csv b.csv --radius 1arcsec -o out.csv");
     assert_eq!(
         read_back(&scratch, "out.csv", &["dec", "redshift"]),
@@ -205,8 +192,7 @@ fn right_columns_never_displace_the_left_tables_position_or_redshift() {
 
 #[test]
 fn bands_of_two_surveys_with_the_same_names_keep_their_meaning() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "2mass.csv",
         "ra,dec,Jmag,e_Jmag,Hmag,e_Hmag,Qflg\n10,0,15,0.1,14,0.1,AAA\n",
     );
@@ -232,8 +218,7 @@ fn bands_of_two_surveys_with_the_same_names_keep_their_meaning() {
 
 #[test]
 fn overlapping_surveys_are_averaged_in_flux() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "a.csv",
         "ra,dec,ukidss_j_ujy,ukidss_j_err\n10,0,100,3\n20,0,,\n30,0,50,5\n",
     );

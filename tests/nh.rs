@@ -1,12 +1,10 @@
 //! `nh`, `train nh`, `simulate agn` and the X-ray presets.
 
-use crate::support::{Scratch, Table, assert_close};
+use crate::support::{Scratch, Table, assert_close, assert_says};
 
 fn nh(content: &str, options: &str) -> Table {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", content)
-        .run(&format!("nh in.csv -o out.csv {options}"));
+    let scratch = Scratch::with("in.csv", content);
+    scratch.run(&format!("nh in.csv -o out.csv {options}"));
     scratch.table("out.csv")
 }
 
@@ -230,13 +228,11 @@ fn a_users_own_response_recovers_the_column() {
 
 #[test]
 fn what_is_missing_or_wrong_is_named() {
-    let scratch = Scratch::new();
-    scratch
-        .write(
-            "one.csv",
-            "redshift,flux_2_10,nustar_rate_8_24\n0.1,1e-12,0.2\n",
-        )
-        .write("noz.csv", "xrt_hr1,xrt_hr2\n0.1,0.2\n");
+    let scratch = Scratch::with(
+        "one.csv",
+        "redshift,flux_2_10,nustar_rate_8_24\n0.1,1e-12,0.2\n",
+    );
+    scratch.write("noz.csv", "xrt_hr1,xrt_hr2\n0.1,0.2\n");
     scratch.write(
         "unit.csv",
         "redshift,flux_2_10,flux_14_195\n0.1,7.3,13\n0.1,3.2,10\n",
@@ -263,22 +259,16 @@ fn what_is_missing_or_wrong_is_named() {
     scratch.refuse("nh noz.csv --model one.csv", &["one.csv", "model"]);
     scratch.refuse("simulate agn --max-redshift 40", &["max", "10"]);
     scratch.refuse("simulate agn --measurements chandr", &["chandra"]);
-    assert!(
-        scratch
-            .run("inspect one.csv")
-            .contains("not ready: the posterior method needs")
-    );
+    scratch.prints("inspect one.csv", "not ready: the posterior method needs");
 }
 
 #[test]
 fn one_posterior_sums_to_one_and_names_its_measurements() {
-    let scratch = Scratch::new();
-    scratch
-        .write(
-            "in.csv",
-            "redshift,flux_2_10,flux_14_195\n0.02,2e-13,2e-11\n",
-        )
-        .run("show posterior in.csv -o out.csv");
+    let scratch = Scratch::with(
+        "in.csv",
+        "redshift,flux_2_10,flux_14_195\n0.02,2e-13,2e-11\n",
+    );
+    scratch.run("show posterior in.csv -o out.csv");
     let table = scratch.table("out.csv");
     assert_close(&[table.numbers("posterior").iter().sum()], &[1.0], 1e-9);
     assert_close(
@@ -299,16 +289,15 @@ fn a_trained_posterior_is_scored_saved_and_used() {
         "Confusion table",
         "150 from `true_log_nh`",
     ] {
-        assert!(printed.contains(part), "{printed}");
+        assert_says(&printed, part);
     }
     assert_eq!(
         scratch.table("held.csv").numbers("log_nh_label"),
         scratch.table("agn.fits").numbers("true_log_nh")
     );
-    assert!(
-        scratch
-            .run("nh agn.fits --model own.model --compare -o out.csv")
-            .contains("silver from the built-in model")
+    scratch.prints(
+        "nh agn.fits --model own.model --compare -o out.csv",
+        "silver from the built-in model",
     );
     scratch.refuse(
         "nh agn.fits --model own.model --method silver",
@@ -337,8 +326,7 @@ fn a_regression_takes_any_features_but_only_measurements_by_default() {
             22.0 + hardness + 0.5 * other.log10()
         )
     };
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         format!(
             "xrt_hr2,balmer,intrinsic_flux_2_10,log_nh_published\n{}",

@@ -5,8 +5,8 @@ use crate::support::Scratch;
 const QUASARS: &str = "id,Z_BEST1,ebv,sdss_g_mag,sdss_r_mag,sdss_i_mag\n1,1.1,0.02,19,18.9,18.8\n2,1.7,0.05,20,19.8,19.7\n";
 
 fn with_pipeline(pipeline: &str) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.write("in.csv", QUASARS).write("p.toml", pipeline);
+    let scratch = Scratch::with("in.csv", QUASARS);
+    scratch.write("p.toml", pipeline);
     scratch
 }
 
@@ -131,9 +131,8 @@ fn a_failed_pipeline_keeps_its_finished_outputs_and_its_resolved_file() {
 fn paths_start_at_the_file_unless_they_were_typed_on_the_command_line() {
     let pipeline = "[vars]\ndata = \"near\"\n[tables.all]\npath = \"${data}/part*.csv\"\ncolumn = { redshift = \"Z_BEST1\" }\n\
                     [[steps]]\ncommand = \"convert\"\ninput = \"all\"\n[[steps]]\ncommand = \"lbol\"\nname = \"last\"\noutput = \"out.csv\"\n";
-    let scratch = Scratch::new();
+    let scratch = Scratch::with("study/p.toml", pipeline);
     scratch
-        .write("study/p.toml", pipeline)
         .write("study/near/part1.csv", QUASARS)
         .write("study/near/part2.csv", QUASARS)
         .write("far/part1.csv", QUASARS);

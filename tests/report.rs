@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use crate::{browser::Browser, support::Scratch};
+use crate::{
+    browser::Browser,
+    support::{Scratch, assert_says},
+};
 
 const HOSTILE: &str = "<script>alert(1)</script>";
 const ESCAPED: &str = "&lt;script&gt;alert(1)&lt;/script&gt;";
@@ -28,12 +31,11 @@ fn quasars(count: u32) -> Scratch {
             17.0 + 3.0 * f64::from(i) / f64::from(count),
         )
     });
-    let scratch = Scratch::new();
-    scratch.write(
+
+    Scratch::with(
         "q.csv",
         HEADER.to_owned() + &rows.collect::<String>() + &quasar(HOSTILE, "1.5", 19.0),
-    );
-    scratch
+    )
 }
 
 #[track_caller]
@@ -73,8 +75,7 @@ fn a_name_that_is_markup_stays_text() {
 
 #[test]
 fn the_sed_shows_the_catalogues_own_photometry() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "q.csv",
         "redshift,ebv,sdss_g_ab,sdss_r_ab,sdss_i_ab\n1,0.1,20,20,20\n",
     );
@@ -125,7 +126,7 @@ fn a_large_table_lists_its_extremes_its_flags_and_the_sources_named() {
     scratch.write("q.csv", scratch.read("q.csv") + &quasar("Lost", "", 19.0));
     let printed =
         scratch.run("lbol q.csv -o out.csv --report page.html --report-source q1500,row:1200,Q0");
-    assert!(printed.contains("no source is called Q0"), "{printed}");
+    assert_says(&printed, "no source is called Q0");
     let page = scratch.read("page.html");
     assert_holds(
         &page,
@@ -166,10 +167,8 @@ fn one_row_no_rows_and_only_flagged_rows_make_sense() {
         ),
     ];
     for (rows, expected) in cases {
-        let scratch = Scratch::new();
-        scratch
-            .write("q.csv", HEADER.to_owned() + &rows)
-            .run("lbol q.csv -o out.csv --report page.html");
+        let scratch = Scratch::with("q.csv", HEADER.to_owned() + &rows);
+        scratch.run("lbol q.csv -o out.csv --report page.html");
         assert_holds(&scratch.read("page.html"), &[expected, "Methods"]);
         assert!(!scratch.path("page_figures/luminosities.svg").exists());
     }
@@ -250,10 +249,8 @@ fn nh_shows_a_posterior_that_agrees_with_its_table() {
 
 #[test]
 fn match_shows_the_offset_between_two_tables() {
-    let scratch = Scratch::new();
-    scratch
-        .write("a.csv", "name,ra,dec\nA1,10,0\nA2,20,0\nA3,30,0\n")
-        .write("b.csv", "name,ra,dec\nA2,20,0.0001\nA1,10,0.0001\n");
+    let scratch = Scratch::with("a.csv", "name,ra,dec\nA1,10,0\nA2,20,0\nA3,30,0\n");
+    scratch.write("b.csv", "name,ra,dec\nA2,20,0.0001\nA1,10,0.0001\n");
     scratch.run("match a.csv b.csv --radius 1arcsec -o out.csv --report page.html");
     assert_holds(
         &scratch.read("page.html"),

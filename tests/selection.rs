@@ -23,10 +23,8 @@ keep = ["id", "wise_w3", "w1_mjy = wise_w1_mjy"]
 
 #[test]
 fn rules_cut_in_order_and_neither_marks_nor_limits_pass_for_values() {
-    let scratch = Scratch::new();
-    scratch
-        .write("quasars.csv", QUASARS)
-        .write("study.toml", PIPELINE);
+    let scratch = Scratch::with("quasars.csv", QUASARS);
+    scratch.write("study.toml", PIPELINE);
     scratch.run("run study.toml");
     let table = scratch.table("out/sample.csv");
     assert_eq!(
@@ -69,8 +67,7 @@ fn a_failed_pipeline_keeps_its_finished_output_and_cut_flow() {
 
 #[test]
 fn computed_columns_build_on_each_other_and_replace_their_namesakes() {
-    let scratch = Scratch::new();
-    scratch.write("a.csv", "X,y\n1,10\n2,20\n");
+    let scratch = Scratch::with("a.csv", "X,y\n1,10\n2,20\n");
     scratch
         .run("select a.csv --compute x=x*3 --compute sum=x+y --where sum>20 --drop y -o out.csv");
     assert_eq!(scratch.read("out.csv"), "x,sum\n6,26\n");
@@ -78,8 +75,7 @@ fn computed_columns_build_on_each_other_and_replace_their_namesakes() {
 
 #[test]
 fn a_mapping_follows_its_column_through_a_pipeline() {
-    let scratch = Scratch::new();
-    scratch.write("a.csv", "ZZ,mass,other\n1,8,a\n3,9,b\n");
+    let scratch = Scratch::with("a.csv", "ZZ,mass,other\n1,8,a\n3,9,b\n");
     let steps = "[[steps]]\ncommand = 'select'\ninput = 'a.csv'\ncolumn = { redshift = 'ZZ', log_mbh = 'mass' }\nkeep = 'ZZ, other'\n\
                  [[steps]]\ncommand = 'select'\nwhere = 'redshift > 2'\noutput = 'out.csv'";
     assert!(
@@ -93,8 +89,7 @@ fn a_mapping_follows_its_column_through_a_pipeline() {
 
 #[test]
 fn only_a_bright_neighbour_that_is_not_the_source_itself_makes_a_blend() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "a.csv",
         "id,ra,dec,sdss_u_mag\nalone,10,0,19\nbright,20,0,19\nfaint,30,0,19\nfar,40,0,19\n",
     );
@@ -112,8 +107,7 @@ fn only_a_bright_neighbour_that_is_not_the_source_itself_makes_a_blend() {
 
 #[test]
 fn mistakes_name_their_cause() {
-    let scratch = Scratch::new();
-    scratch.write("quasars.csv", QUASARS);
+    let scratch = Scratch::with("quasars.csv", QUASARS);
     for (options, expected) in [
         ("--where redshift>", "--where: in `redshift>`"),
         ("--where redshfit>1", "did you mean `redshift`"),

@@ -24,11 +24,23 @@ pub(crate) fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
     assert!(close, "{found:?} is not {expected:?}");
 }
 
+#[track_caller]
+pub(crate) fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "no `{part}` in\n{text}");
+}
+
 pub(crate) struct Scratch(tempfile::TempDir);
 
 impl Scratch {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with one file in it.
+    pub(crate) fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let scratch = Self::new();
+        scratch.write(name, content);
+        scratch
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -73,6 +85,12 @@ impl Scratch {
         printed(&output)
     }
 
+    /// Runs a command that must succeed and print `part`.
+    #[track_caller]
+    pub(crate) fn prints(&self, arguments: &str, part: &str) {
+        assert_says(&self.run(arguments), part);
+    }
+
     /// Runs a command that must fail cleanly with a message that holds each of `expected`.
     #[track_caller]
     pub(crate) fn refuse(&self, arguments: &str, expected: &[&str]) {
@@ -84,10 +102,7 @@ impl Scratch {
             output.status
         );
         for part in expected {
-            assert!(
-                message.contains(part),
-                "agnometer {arguments}: no `{part}` in\n{message}"
-            );
+            assert_says(&message, part);
         }
     }
 

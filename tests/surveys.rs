@@ -1,6 +1,6 @@
 //! Made-up rows in the layouts of the ultraviolet, optical and infrared surveys.
 
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_says};
 
 const NONE: f64 = f64::NAN;
 
@@ -11,7 +11,7 @@ fn reads(survey: &str, table: &str, name: &str, expected: &[f64]) {
     let printed = scratch
         .write("in.csv", table)
         .run(&format!("select in.csv --keep value={name} -o out.fits"));
-    assert!(printed.contains(&format!("{survey}: ")), "{printed}");
+    assert_says(&printed, &format!("{survey}: "));
     let found = scratch.table("out.fits").numbers("value");
     let same = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-4 || (a.is_nan() && b.is_nan());
     assert!(

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::Scratch;
+use crate::support::{Scratch, assert_says};
 
 const TRAIN: &str = "train lbol sample.csv --map-size 10x8 --neighbours 20";
 
@@ -51,7 +51,7 @@ fn a_trained_model_recovers_other_quasars_and_is_the_same_on_any_threads() {
         "BC3000",
         "too small to fill the cells",
     ] {
-        assert!(printed.contains(expected), "no `{expected}` in\n{printed}");
+        assert_says(&printed, expected);
     }
     let again = scratch
         .command(&format!("{TRAIN} -o again.model"))
@@ -67,9 +67,9 @@ fn a_trained_model_recovers_other_quasars_and_is_the_same_on_any_threads() {
     scratch
         .run("simulate quasars -n 300 --seed 5 --min-redshift 0.9 --max-redshift 2 -o other.csv");
     let printed = scratch.run("lbol other.csv --model own.model --compare -o out.fits");
-    assert!(
-        printed.contains("own.model, trained on the simulated sources of sample.csv"),
-        "{printed}"
+    assert_says(
+        &printed,
+        "own.model, trained on the simulated sources of sample.csv",
     );
     let out = scratch.table("out.fits");
     for method in ["posterior", "som", "bc", "regression"] {
@@ -198,11 +198,7 @@ fn a_pipeline_trains_and_then_uses_its_model() {
         output = "out.csv"
     "#,
     );
-    assert!(
-        scratch
-            .run("run study.toml")
-            .contains("3x3, trained on the sample's own SEDs")
-    );
+    scratch.prints("run study.toml", "3x3, trained on the sample's own SEDs");
     assert_eq!(scratch.table("out.csv").rows(), 200);
 }
 

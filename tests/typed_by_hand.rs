@@ -1,6 +1,6 @@
 //! Tables as people type them from a paper: signs in cells, scaled units and slips in names.
 
-use crate::support::{Scratch, Table, assert_close};
+use crate::support::{Scratch, Table, assert_close, assert_says};
 
 const QUASAR: (&str, &str) = ("redshift,ebv,sdss_g_mag,sdss_r_mag", "1.2,0,19.1,18.9");
 const AGN: (&str, &str) = ("redshift,nh_gal,flux_14_195", "0.03,2e20,2e-11");
@@ -93,16 +93,12 @@ fn columns_that_look_like_bands_are_named_when_they_are_not_read() {
         "W1,NUVmag,wise_w2_vga,y,gmag,note",
         &["14,20,13,1,19,x"],
     );
-    assert!(
-        printed.contains("W1, NUVmag, wise_w2_vga (if these are bands"),
-        "{printed}"
-    );
+    assert_says(&printed, "W1, NUVmag, wise_w2_vga (if these are bands");
 }
 
 #[test]
 fn an_energy_without_its_point_is_refused_whatever_the_band() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         format!("{},flux_2_10,flux_05_2\n{},1e-12,1e-14\n", AGN.0, AGN.1),
     );
@@ -142,15 +138,9 @@ fn labels_with_a_sign_are_limits() {
 
 #[test]
 fn a_plot_says_when_its_table_was_made_otherwise() {
-    let scratch = Scratch::new();
-    scratch
-        .write("in.csv", format!("{},flux_2_10\n{},1e-12\n", AGN.0, AGN.1))
-        .run("nh in.csv --prior flat -o flat.csv");
-    assert!(
-        scratch
-            .run("show posterior flat.csv")
-            .contains("give the options that made it")
-    );
+    let scratch = Scratch::with("in.csv", format!("{},flux_2_10\n{},1e-12\n", AGN.0, AGN.1));
+    scratch.run("nh in.csv --prior flat -o flat.csv");
+    scratch.prints("show posterior flat.csv", "give the options that made it");
     assert!(
         !scratch
             .run("show posterior flat.csv --prior flat")
@@ -160,10 +150,8 @@ fn a_plot_says_when_its_table_was_made_otherwise() {
 
 #[test]
 fn a_non_breaking_space_in_a_pipeline_is_named() {
-    let scratch = Scratch::new();
-    scratch
-        .write("run.toml", "[[step]]\ncommand\u{a0}= \"lbol\"\n")
-        .refuse("run run.toml", &["non-breaking space"]);
+    let scratch = Scratch::with("run.toml", "[[step]]\ncommand\u{a0}= \"lbol\"\n");
+    scratch.refuse("run run.toml", &["non-breaking space"]);
 }
 
 #[test]
@@ -190,13 +178,12 @@ fn every_spelling_of_a_limit_is_one() {
 
 #[test]
 fn a_ratio_of_unknown_bands_is_named_by_every_command() {
-    let scratch = Scratch::new();
-    scratch.write(
+    let scratch = Scratch::with(
         "in.csv",
         format!("{},flux_2_10,erosita_hr1\n{},1e-12,0.2\n", AGN.0, AGN.1),
     );
     for command in ["nh", "inspect"] {
         let printed = scratch.run(&format!("{command} in.csv"));
-        assert!(printed.contains("as in erosita_hr_0p5_1_2"), "{printed}");
+        assert_says(&printed, "as in erosita_hr_0p5_1_2");
     }
 }

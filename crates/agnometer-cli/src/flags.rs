@@ -22,7 +22,8 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .max_term_width(110);
-    for (name, describe) in agnometer::commands() {
+    for entry in agnometer::COMMANDS {
+        let (name, describe) = (entry.name, entry.describe);
         let Some((group, member)) = name.split_once(' ') else {
             root = root.subcommand(describe(Command::new(name)));
             continue;

@@ -56,7 +56,7 @@ fn execute(all: &ArgMatches) -> agnometer::Result<()> {
             &set,
         )?;
         pipeline.overwrite |= flags.get_flag("overwrite");
-        pipeline.report = flags.get_one("report").cloned().or(pipeline.report.take());
+        pipeline.report = flags.get_one("report").cloned().or(pipeline.report);
         pipeline.report_source.extend(
             flags
                 .get_many("report_source")

@@ -148,9 +148,8 @@ fn columns_used(
     options: &Bound<'_, PyDict>,
     names: Vec<String>,
 ) -> PyResult<Vec<bool>> {
-    Ok(Request::from_table(command, options::table(options)?)
-        .map_err(exception)?
-        .may_read(&names))
+    let request = Request::from_table(command, options::table(options)?).map_err(exception)?;
+    Ok(agnometer::may_read(&request, &names))
 }
 
 /// Writes a file whole or not at all.

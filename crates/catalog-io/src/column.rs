@@ -26,6 +26,17 @@ pub mod keys {
     pub const SHAPE: &str = "shape";
 }
 
+/// A column that may hold nulls, with its unit and description unless they are empty.
+pub fn described(name: &str, kind: DataType, unit: &str, description: &str) -> Field {
+    let mut field = Field::new(name, kind, true);
+    for (key, text) in [(keys::UNIT, unit), (keys::DESCRIPTION, description)] {
+        if !text.is_empty() {
+            field.metadata_mut().insert(key, text);
+        }
+    }
+    field
+}
+
 /// Runs `$body` with `$T` set to the Arrow type of an integer column, or else `$other`.
 macro_rules! with_integer {
     ($data_type:expr, $T:ident => $body:expr, _ => $other:expr) => {

@@ -21,7 +21,7 @@ mod votable;
 mod writer;
 
 pub use atomic::AtomicFile;
-pub use column::keys;
+pub use column::{described, keys};
 pub use error::{Error, Result};
 pub use format::Format;
 pub use input::Source;

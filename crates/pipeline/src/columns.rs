@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use arrow_array::{ArrayRef, BooleanArray, Int64Array, StringArray, builder::StringBuilder};
 use arrow_schema::{DataType, Field, Schema};
-use catalog_io::{keys, number_array};
+use catalog_io::{described, keys, number_array};
 use rayon::prelude::*;
 use status::{Flags, Status};
 
@@ -37,12 +37,30 @@ impl<T: Sync> ResultColumns<T> {
         description: &str,
         get: impl Fn(&T) -> f64 + Send + Sync + 'static,
     ) -> &mut Self {
-        self.add(
-            Field::new(name, DataType::Float64, true),
-            unit,
-            description,
-            move |rows| number_array(rows.iter().map(&get).collect()),
-        )
+        let field = described(name, DataType::Float64, unit, description);
+        self.add(field, move |rows| {
+            number_array(rows.iter().map(&get).collect())
+        })
+    }
+
+    /// Adds `<name>_lo` and `<name>_hi`, the ends of the interval that holds `percent` of the truths.
+    pub fn interval(
+        &mut self,
+        name: &str,
+        unit: &str,
+        percent: u8,
+        get: impl Fn(&T) -> [f64; 2] + Clone + Send + Sync + 'static,
+    ) -> &mut Self {
+        for (end, (suffix, side)) in [("lo", "lower"), ("hi", "upper")].into_iter().enumerate() {
+            let (get, text) = (
+                get.clone(),
+                format!("{side} end of the {percent} % interval of {name}"),
+            );
+            self.number(&format!("{name}_{suffix}"), unit, &text, move |row| {
+                get(row)[end]
+            });
+        }
+        self
     }
 
     /// Adds a column of whole numbers.
@@ -52,12 +70,10 @@ impl<T: Sync> ResultColumns<T> {
         description: &str,
         get: impl Fn(&T) -> Option<i64> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.add(
-            Field::new(name, DataType::Int64, true),
-            "",
-            description,
-            move |rows| Arc::new(rows.iter().map(&get).collect::<Int64Array>()),
-        )
+        let field = described(name, DataType::Int64, "", description);
+        self.add(field, move |rows| {
+            Arc::new(rows.iter().map(&get).collect::<Int64Array>())
+        })
     }
 
     /// Adds a column of true and false.
@@ -67,12 +83,10 @@ impl<T: Sync> ResultColumns<T> {
         description: &str,
         get: impl Fn(&T) -> Option<bool> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.add(
-            Field::new(name, DataType::Boolean, true),
-            "",
-            description,
-            move |rows| Arc::new(rows.iter().map(&get).collect::<BooleanArray>()),
-        )
+        let field = described(name, DataType::Boolean, "", description);
+        self.add(field, move |rows| {
+            Arc::new(rows.iter().map(&get).collect::<BooleanArray>())
+        })
     }
 
     /// Adds a column of text.
@@ -82,12 +96,10 @@ impl<T: Sync> ResultColumns<T> {
         description: &str,
         get: impl Fn(&T) -> Option<&str> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.add(
-            Field::new(name, DataType::Utf8, true),
-            "",
-            description,
-            move |rows| Arc::new(rows.iter().map(&get).collect::<StringArray>()),
-        )
+        let field = described(name, DataType::Utf8, "", description);
+        self.add(field, move |rows| {
+            Arc::new(rows.iter().map(&get).collect::<StringArray>())
+        })
     }
 
     /// Adds `<job>_status`, the gravest doubt about `subject`, and `<job>_flags`, all of them.
@@ -104,39 +116,28 @@ impl<T: Sync> ResultColumns<T> {
         self.text(&format!("{job}_status"), &gravest, move |row| {
             Some(get(row).status().name())
         });
-        let mut field = Field::new(format!("{job}_flags"), DataType::Utf8, true);
+        let all = "ok, or every doubt, gravest first and joined by +";
+        let mut field = described(&format!("{job}_flags"), DataType::Utf8, "", all);
         field.metadata_mut().insert(keys::MAY_GROW, "true");
-        self.add(
-            field,
-            "",
-            "ok, or every doubt, gravest first and joined by +",
-            move |rows| {
-                let mut texts = BTreeMap::new();
-                let mut column = StringBuilder::with_capacity(rows.len(), 4 * rows.len());
-                for flags in rows.iter().map(get) {
-                    column.append_value(
-                        texts
-                            .entry(flags.bits())
-                            .or_insert_with(|| flags.to_string()),
-                    );
-                }
-                Arc::new(column.finish())
-            },
-        )
+        self.add(field, move |rows| {
+            let mut texts = BTreeMap::new();
+            let mut column = StringBuilder::with_capacity(rows.len(), 4 * rows.len());
+            for flags in rows.iter().map(get) {
+                column.append_value(
+                    texts
+                        .entry(flags.bits())
+                        .or_insert_with(|| flags.to_string()),
+                );
+            }
+            Arc::new(column.finish())
+        })
     }
 
     fn add(
         &mut self,
-        mut field: Field,
-        unit: &str,
-        description: &str,
+        field: Field,
         build: impl Fn(&[T]) -> ArrayRef + Send + Sync + 'static,
     ) -> &mut Self {
-        for (key, text) in [(keys::UNIT, unit), (keys::DESCRIPTION, description)] {
-            if !text.is_empty() {
-                field.metadata_mut().insert(key, text);
-            }
-        }
         self.fields.push(field);
         self.builders.push(Box::new(build));
         self

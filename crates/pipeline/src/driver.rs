@@ -64,9 +64,9 @@ impl Context<'_> {
         &self,
         job: &J,
         output: &Output,
-        mut summary: Summary,
+        summary: &mut Summary,
         collector: impl FnOnce(&[String]) -> C,
-    ) -> Result<Summary> {
+    ) -> Result<()> {
         let (stream, columns, task_rows) = (job.stream(), job.columns(), job.task_rows());
         let schema = extended(&stream.schema, columns.fields());
         let mut sink = self.create(output, schema, job.model())?;
@@ -113,7 +113,8 @@ impl Context<'_> {
         if let Some(collector) = collector {
             self.report(|_| collector.finish());
         }
-        Ok(summary.with_rows(rows, rows))
+        summary.set_rows(rows, rows);
+        Ok(())
     }
 }
 

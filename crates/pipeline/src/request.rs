@@ -1,8 +1,12 @@
 //! One command with its options as the user gave them, from flags, TOML or Python.
 
+use std::marker::PhantomData;
+
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Checker, Context, Mistake, Result, Summary, Vocabulary, values::option_key};
+use crate::{
+    Blame, Checker, Context, Mistake, Result, Summary, Vocabulary, refuse, values::option_key,
+};
 
 /// A step's options. One struct serves flags (`clap::Args`), pipeline files and Python.
 ///
@@ -20,93 +24,76 @@ pub trait StepOptions:
 
 /// A step whose options have passed their checks.
 pub trait Step: Send + Sync {
-    /// Does the work. The plan fills in the summary's title.
-    fn run(&self, context: &Context) -> Result<Summary>;
+    /// Does the work, and tells of it in `summary`.
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()>;
 }
 
 type Check = Box<dyn Fn(&mut Checker) -> Result<Box<dyn Step>, Mistake> + Send>;
 
+/// What makes a program of this crate.
+pub trait Program {
+    /// Every command, in the order in which the help lists them.
+    const COMMANDS: &[Command];
+    /// What the names of a table's columns mean.
+    const VOCABULARY: &dyn Vocabulary;
+    /// Each work that a methods paragraph can name, and where it was published.
+    const WORKS: &[(&str, &str)];
+}
+
 /// One command with well-formed options, not yet checked against each other or the file system.
-pub struct Request {
-    pub(crate) program: &'static Program,
+pub struct Request<P> {
     pub(crate) command: &'static str,
     /// Every option that has a value, defaults included.
     pub settings: toml::Table,
     pub(crate) check: Check,
+    program: PhantomData<P>,
 }
 
-/// What makes a program of this crate.
-pub struct Program {
-    /// Every command, in the order in which the help lists them.
-    pub commands: &'static [Command],
-    /// What the names of a table's columns mean.
-    pub vocabulary: &'static dyn Vocabulary,
-    /// Each work that a methods paragraph can name, and where it was published.
-    pub works: &'static [(&'static str, &'static str)],
-}
-
-impl Program {
-    /// Reads the options of `command` from a table of values.
-    pub fn request(&'static self, command: &str, options: toml::Table) -> Result<Request, Mistake> {
-        let entry = self.named(command)?;
-        (entry.from_table)(self, entry.name, options)
+impl<P: Program> Request<P> {
+    /// Reads the options of `command` (such as `"train nh"`) from a table of values.
+    pub fn from_table(command: &str, options: toml::Table) -> Result<Self, Mistake> {
+        Self::new(command, |entry| (entry.from_table)(options))
     }
 
-    /// Reads the options of `command` from flags that [`Self::flags`] described.
-    pub fn request_from_flags(
-        &'static self,
-        command: &str,
-        flags: &clap::ArgMatches,
-    ) -> Result<Request, Mistake> {
-        let entry = self.named(command)?;
-        (entry.from_flags)(self, entry.name, flags)
+    /// Reads the options of `command` from flags that [`Command::describe`] added.
+    pub fn from_flags(command: &str, flags: &clap::ArgMatches) -> Result<Self, Mistake> {
+        Self::new(command, |entry| (entry.from_flags)(flags))
     }
 
-    /// Each command's full name, and the function that adds its flags and help.
-    pub fn flags(&self) -> impl Iterator<Item = (&'static str, Describe)> {
-        self.commands
-            .iter()
-            .map(|entry| (entry.name, entry.describe))
-    }
-
-    fn named(&self, name: &str) -> Result<&'static Command, Mistake> {
+    fn new(name: &str, read: impl FnOnce(&Command) -> Read) -> Result<Self, Mistake> {
         let wanted = spelling::name_key(name);
-        let mut commands = self.commands.iter();
-        commands
-            .find(|entry| spelling::name_key(entry.name) == wanted)
-            .ok_or_else(|| {
-                let hint = spelling::suggest(name, self.flags().map(|(name, _)| name));
-                Mistake::new("command", format!("there is no command `{name}`; {hint}"))
-            })
-    }
-}
-
-impl Request {
-    fn new<O: StepOptions>(
-        program: &'static Program,
-        command: &'static str,
-        mut options: O,
-    ) -> Result<Self, Mistake> {
-        options.fill_in();
-        let settings =
-            toml::Table::try_from(&options).map_err(|cause| Mistake::new(command, cause))?;
+        let is_named = |entry: &&Command| spelling::name_key(entry.name) == wanted;
+        let Some(entry) = P::COMMANDS.iter().find(is_named) else {
+            let hint = spelling::suggest(name, P::COMMANDS.iter().map(|entry| entry.name));
+            refuse!("command", "there is no command `{name}`; {hint}");
+        };
+        let (settings, check) = read(entry)?;
         Ok(Self {
-            program,
-            command,
+            command: entry.name,
             settings,
-            check: Box::new(move |checker| options.check(checker)),
+            check,
+            program: PhantomData,
         })
     }
 }
 
-type Describe = fn(clap::Command) -> clap::Command;
+/// A command's settings, and their check.
+type Read = Result<(toml::Table, Check), Mistake>;
+
+fn read(mut options: impl StepOptions) -> Read {
+    options.fill_in();
+    let settings = toml::Table::try_from(&options).in_option("command")?;
+    Ok((settings, Box::new(move |checker| options.check(checker))))
+}
 
 /// A row of the list of commands.
 pub struct Command {
-    name: &'static str,
-    describe: Describe,
-    from_table: fn(&'static Program, &'static str, toml::Table) -> Result<Request, Mistake>,
-    from_flags: fn(&'static Program, &'static str, &clap::ArgMatches) -> Result<Request, Mistake>,
+    /// Its one or two words.
+    pub name: &'static str,
+    /// Adds its flags and help.
+    pub describe: fn(clap::Command) -> clap::Command,
+    from_table: fn(toml::Table) -> Read,
+    from_flags: fn(&clap::ArgMatches) -> Read,
 }
 
 impl Command {
@@ -115,13 +102,8 @@ impl Command {
         Self {
             name,
             describe: O::augment_args,
-            from_table: |program, name, table| {
-                Request::new(program, name, options_from::<O>(table)?)
-            },
-            from_flags: |program, name, flags| {
-                let options = O::from_arg_matches(flags).map_err(|cause| Mistake::new(name, cause));
-                Request::new(program, name, options?)
-            },
+            from_table: |table| read(options_from::<O>(table)?),
+            from_flags: |flags| read(O::from_arg_matches(flags).in_option("command")?),
         }
     }
 }
@@ -144,13 +126,10 @@ where
         let key = option_key(&name);
         if !known.contains(&key.as_str()) {
             let hint = spelling::suggest(&key, known.iter().copied());
-            return Err(Mistake::new(
-                &key,
-                format!("there is no such option; {hint}"),
-            ));
+            refuse!(&key, "there is no such option; {hint}");
         }
         if options.insert(key.clone(), value).is_some() {
-            return Err(Mistake::new(&key, "it is given twice; remove one"));
+            refuse!(&key, "it is given twice; remove one");
         }
     }
     options

@@ -40,31 +40,30 @@ impl Context<'_> {
         mut visit: impl FnMut(&RecordBatch, Range<usize>) -> Result<()> + Send,
     ) -> Result<()> {
         let mut end = 0;
-        self.scan(
-            stream,
-            stream
-                .schema
-                .fields()
-                .iter()
-                .map(|field| field.name().as_str()),
-            |batch| {
-                end += batch.num_rows();
-                if end > count {
-                    return Err(table_ops::Error::Changed.into());
-                }
-                visit(batch, end - batch.num_rows()..end)
-            },
-        )
+        self.scan(stream, stream.names(), |batch| {
+            end += batch.num_rows();
+            if end > count {
+                return Err(table_ops::Error::Changed.into());
+            }
+            visit(batch, end - batch.num_rows()..end)
+        })
     }
 
     /// Writes the rows of `stream` that are `kept`.
-    pub fn write_rows(&self, stream: &Stream, kept: &[bool], output: &Output) -> Result<Summary> {
+    pub fn write_rows(
+        &self,
+        stream: &Stream,
+        kept: &[bool],
+        output: &Output,
+        summary: &mut Summary,
+    ) -> Result<()> {
         let mut sink = self.create(output, stream.schema.as_ref().clone(), None)?;
         self.scan_rows(stream, kept.len(), |batch, rows| {
             let passed =
                 arrow_select::filter::filter_record_batch(batch, &kept[rows].to_vec().into());
             sink.write(&passed.map_err(table_ops::Error::from)?)
         })?;
-        Ok(Summary::default().with_rows(kept.len() as u64, sink.finish()?))
+        summary.set_rows(kept.len() as u64, sink.finish()?);
+        Ok(())
     }
 }

@@ -59,13 +59,9 @@ pub struct StatusCount {
 }
 
 impl Summary {
-    /// The same with the numbers of rows read and written.
-    pub fn with_rows(self, rows_in: u64, rows_out: u64) -> Self {
-        Self {
-            rows_in: Some(rows_in),
-            rows_out: Some(rows_out),
-            ..self
-        }
+    /// Records the numbers of rows read and written.
+    pub fn set_rows(&mut self, rows_in: u64, rows_out: u64) {
+        (self.rows_in, self.rows_out) = (Some(rows_in), Some(rows_out));
     }
 
     /// Adds a labelled fact.

@@ -1,7 +1,5 @@
 //! Any column that a user can name: one of the table's own, or a quantity under our name for it.
 
-use std::collections::HashMap;
-
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, Field, FieldRef};
 use catalog_io::number_array;
@@ -261,8 +259,7 @@ impl Aspect {
 }
 
 fn number_field(name: &str, unit: &str) -> Field {
-    let unit = (!unit.is_empty()).then(|| (catalog_io::keys::UNIT.to_owned(), unit.to_owned()));
-    Field::new(name, DataType::Float64, true).with_metadata(HashMap::from_iter(unit))
+    catalog_io::described(name, DataType::Float64, unit, "")
 }
 
 /// The unit in which a quantity is handed on.

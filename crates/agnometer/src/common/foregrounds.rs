@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use catalog_io::{ReadOptions, Source, TableReader};
 use foreground::{Frame, PixelOrder, SkyMap};
-use pipeline::{Checker, Error, Mistake, Result};
+use pipeline::{Checker, Error, Mistake, Result, refuse};
 use serde::{Deserialize, Serialize};
 use survey::ForegroundChoice;
 
@@ -48,11 +48,11 @@ impl ForegroundPlan {
             ),
         };
         match (fixed, map) {
-            (Some(_), Some(_)) => Err(Mistake::new(key, "give one value or a map, not both")),
+            (Some(_), Some(_)) => refuse!(key, "give one value or a map, not both"),
             (Some(value), None) if value == 0.0 || allowed.contains(&value) => {
                 Ok(Self::Ready(ForegroundChoice::Fixed(value)))
             }
-            (Some(value), None) => Err(Mistake::new(key, format!("{value:?} is not {what}"))),
+            (Some(value), None) => refuse!(key, "{value:?} is not {what}"),
             (None, Some(path)) => checker
                 .input_file(&format!("{key}_map"), path)
                 .map(Self::MapFile),

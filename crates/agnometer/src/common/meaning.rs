@@ -1,7 +1,9 @@
 //! What a table's columns are taken to be, by the presets and by what the user says.
 
-use arrow_schema::Schema;
-use pipeline::{Blame, Mapping, Result, Stream, Summary, Vocabulary};
+use arrow_schema::{DataType, Field, Schema};
+use pipeline::{
+    Blame, Mapping, Program, ReadingOptions, Request, Result, Stream, Summary, Vocabulary,
+};
 use survey::Layout;
 
 /// The column names of `survey`, for the checks of a plan.
@@ -70,4 +72,21 @@ pub(crate) fn note_unread_bands(
             "if these are bands, say which and in what system, as in --column wise_w3_vega=THEIRS";
         summary.note("not used", format!("{} ({advice})", names.join(", ")));
     }
+}
+
+/// Which of the columns `names` of its input a request could read. It errs
+/// towards yes.
+pub fn may_read(request: &Request<impl Program>, names: &[String]) -> Vec<bool> {
+    let settings = &request.settings;
+    let reading: ReadingOptions = settings.clone().try_into().unwrap_or_default();
+    let bands = settings.get("band").and_then(toml::Value::as_table);
+    let bands = bands.into_iter().flat_map(|bands| bands.keys());
+    let mapping = Mapping {
+        surveys: reading.survey,
+        columns: reading.column,
+        own_names: bands.map(|name| spelling::name_key(name)).collect(),
+    };
+    let field = |name| Field::new(name, DataType::Null, true);
+    let schema = Schema::new(names.iter().map(field).collect::<Vec<_>>());
+    layout_of(&schema, &mapping).map_or_else(|_| vec![true; names.len()], |layout| layout.claimed())
 }

@@ -17,6 +17,7 @@ pub(crate) use duplicates::{Duplicates, Identifiers};
 pub(crate) use foregrounds::{ForegroundPlan, GalacticOptions};
 pub use instruments::Instruments;
 pub(crate) use literature::WORKS;
+pub use meaning::may_read;
 pub(crate) use meaning::{Surveys, layout, layout_of, note_surveys, note_unread_bands};
 pub use models::Model;
 pub(crate) use models::ModelChoice;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use model_file::Header;
-use pipeline::{Checker, Error, Mistake, Result};
+use pipeline::{Blame, Checker, Error, Mistake, Result};
 
 /// No model comes near this; a larger file is a catalogue given by mistake.
 const MAX_BYTES: u64 = 1 << 30;
@@ -25,25 +25,15 @@ pub enum Model {
 impl Model {
     /// Decodes a model file's content. `origin` names it in an error.
     pub fn from_bytes(bytes: &[u8], origin: &str) -> Result<Self> {
-        let fail = |cause: &dyn std::fmt::Display| Error::data(origin, cause);
-        Ok(
-            match model_file::read_header(bytes)
-                .map_err(|cause| fail(&cause))?
-                .kind
-                .as_str()
-            {
-                "nh" => Self::ColumnDensity(
-                    obscuration::Model::from_bytes(bytes)
-                        .map_err(|cause| fail(&cause))?
-                        .into(),
-                ),
-                _ => Self::Luminosity(
-                    bolometric::Model::from_bytes(bytes)
-                        .map_err(|cause| fail(&cause))?
-                        .into(),
-                ),
-            },
-        )
+        let header = model_file::read_header(bytes).in_data(origin)?;
+        Ok(match header.kind.as_str() {
+            "nh" => Self::ColumnDensity(
+                obscuration::Model::from_bytes(bytes)
+                    .in_data(origin)?
+                    .into(),
+            ),
+            _ => Self::Luminosity(bolometric::Model::from_bytes(bytes).in_data(origin)?.into()),
+        })
     }
 
     /// Its kind, settings, training data and scores.

@@ -1,7 +1,7 @@
 //! Picking one source of a table, by its row or its name.
 
 use arrow_array::RecordBatch;
-use pipeline::{Blame, Mistake, Result, Stream};
+use pipeline::{Blame, Mistake, Result, Stream, refuse};
 use serde::{Deserialize, Serialize};
 use survey::{Kind, Layout};
 
@@ -24,8 +24,8 @@ pub(crate) enum OneSource {
 impl OneSourceOptions {
     pub(crate) fn check(&self) -> Result<OneSource, Mistake> {
         match (self.row, &self.source) {
-            (Some(_), Some(_)) => Err(Mistake::new("source", "give a row or a name, not both")),
-            (Some(0), None) => Err(Mistake::new("row", "rows are counted from 1")),
+            (Some(_), Some(_)) => refuse!("source", "give a row or a name, not both"),
+            (Some(0), None) => refuse!("row", "rows are counted from 1"),
             (row, None) => Ok(OneSource::Row(row.unwrap_or(1))),
             (None, Some(name)) => Ok(OneSource::Named(name.trim().to_owned())),
         }

@@ -58,9 +58,10 @@ impl Catalogue {
     pub(crate) fn write<T: Send + Sync>(
         &self,
         context: &Context,
+        summary: &mut Summary,
         columns: &ResultColumns<Simulated<T>>,
         make: impl Fn(u64) -> T + Sync,
-    ) -> Result<Summary> {
+    ) -> Result<()> {
         let mut sink = context.create(
             &self.output,
             Schema::new_with_metadata(columns.fields().to_vec(), header()),
@@ -78,10 +79,8 @@ impl Catalogue {
             sink.write_rows(columns, &rows)?;
             context.observer.advance(rows.len() as u64);
         }
-        Ok(Summary {
-            rows_out: Some(sink.finish()?),
-            ..Summary::default()
-        })
+        summary.rows_out = Some(sink.finish()?);
+        Ok(())
     }
 }
 

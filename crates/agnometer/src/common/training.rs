@@ -79,9 +79,31 @@ impl ModelOutput {
 pub(crate) fn check_folds(folds: usize) -> Result<usize, Mistake> {
     match folds {
         2..=MAX_FOLDS => Ok(folds),
-        _ => Err(Mistake::new(
-            "folds",
-            format!("{folds} is not from 2 to {MAX_FOLDS}"),
-        )),
+        _ => refuse!("folds", "{folds} is not from 2 to {MAX_FOLDS}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Plan, Request};
+
+    #[test]
+    fn a_second_output_is_made_absolute_too() {
+        for command in ["train lbol", "train nh"] {
+            let options = toml::toml! {
+                input = "-"
+                output = "own.model"
+                predictions = "held_out.csv"
+            };
+            let plan = Plan::new(Request::from_table(command, options).unwrap()).unwrap();
+            let resolved: toml::Table = plan.to_toml().parse().unwrap();
+            assert_eq!(
+                resolved["steps"][0]["predictions"].as_str(),
+                std::env::current_dir()
+                    .unwrap()
+                    .join("held_out.csv")
+                    .to_str()
+            );
+        }
     }
 }

@@ -31,26 +31,16 @@ pub(super) fn results(
     cosmology: Cosmology,
 ) -> ResultColumns<Outcome> {
     let mut columns = ResultColumns::<Outcome>::default();
-    let log_nh = |index: usize| move |row: &Outcome| row.log_nh().0[index];
     columns
         .number(
             "log_nh",
             LOG_COLUMN,
             "log10 of the source's own column, or its 90% limit",
-            log_nh(0),
+            |row| row.log_nh().0[0],
         )
-        .number(
-            "log_nh_lo",
-            LOG_COLUMN,
-            "lower end of the 90% interval",
-            log_nh(1),
-        )
-        .number(
-            "log_nh_hi",
-            LOG_COLUMN,
-            "upper end of the 90% interval",
-            log_nh(2),
-        )
+        .interval("log_nh", LOG_COLUMN, 90, |row| {
+            [1, 2].map(|end| row.log_nh().0[end])
+        })
         .integer(
             "log_nh_censored",
             "-1 if log_nh is an upper limit, 1 if a lower limit, else 0",
@@ -175,29 +165,20 @@ fn add_parameter(columns: &mut ResultColumns<Outcome>, name: &str, fitted: bool)
         }
         _ => ("", "a parameter of the table model, in the table's unit"),
     };
-    let get = |part: fn(&Estimate) -> f64| {
-        let name = name.to_owned();
-        of_fit(move |fit| {
-            fit.parameter(&name)
-                .map(part)
-                .filter(|value| value.is_finite())
-                .unwrap_or(f64::NAN)
-        })
+    let own = name.to_owned();
+    let numbers = move |row: &Outcome| {
+        let found = row.fit.as_ref().and_then(|fit| fit.parameter(&own));
+        let numbers = found.map_or([f64::NAN; 3], |it| {
+            [it.interval[0], it.interval[1], it.value]
+        });
+        numbers.map(|number| if number.is_finite() { number } else { f64::NAN })
     };
-    columns.number(name, unit, description, get(|parameter| parameter.value));
+    let best = numbers.clone();
+    columns.number(name, unit, description, move |row| best(row)[2]);
     if fitted && name != "nh" {
-        columns.number(
-            &format!("{name}_lo"),
-            unit,
-            "lower end of the 90% interval",
-            get(|parameter| parameter.interval[0]),
-        );
-        columns.number(
-            &format!("{name}_hi"),
-            unit,
-            "upper end of the 90% interval",
-            get(|parameter| parameter.interval[1]),
-        );
+        columns.interval(name, unit, 90, move |row| {
+            [0, 1].map(|end| numbers(row)[end])
+        });
     }
 }
 

@@ -61,7 +61,7 @@ struct Fit {
 type Batches = Box<dyn Iterator<Item = Result<RecordBatch>>>;
 
 impl Step for Fit {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         match &self.sources {
             Sources::Table { input, folder } => {
                 let stream = context.open(input)?;
@@ -75,7 +75,13 @@ impl Step for Fit {
                 let columns = columns.in_data(&stream)?;
                 columns.check(&stream.sample()?).in_data(&stream)?;
                 context.observer.start(&context.title, stream.rows);
-                self.fit_all(context, &stream.schema, &columns, stream.batches()?)
+                self.fit_all(
+                    context,
+                    summary,
+                    &stream.schema,
+                    &columns,
+                    stream.batches()?,
+                )
             }
             Sources::Spectra(paths) => {
                 let schema = Arc::new(Schema::new(vec![Field::new(
@@ -98,6 +104,7 @@ impl Step for Fit {
                     .start(&context.title, Some(paths.len() as u64));
                 self.fit_all(
                     context,
+                    summary,
                     &schema,
                     &columns,
                     Box::new(std::iter::once(Ok(batch))),
@@ -133,10 +140,11 @@ impl Fit {
     fn fit_all(
         &self,
         context: &Context,
+        summary: &mut Summary,
         schema: &Schema,
         columns: &SourceColumns,
         batches: Batches,
-    ) -> Result<Summary> {
+    ) -> Result<()> {
         let (params, loader) = (self.params_with_tables()?, self.loader());
         let parameters = params
             .parameters(columns.spectra())
@@ -156,7 +164,6 @@ impl Fit {
             |output| context.create(output, Schema::new(residuals.fields().to_vec()), None);
         let mut residual_sink = self.residuals.as_ref().map(create).transpose()?;
 
-        let mut summary = Summary::default();
         summary.note(
             "model",
             format!("{}, with {}", params.model.name(), params.absorber.name()),
@@ -219,6 +226,7 @@ impl Fit {
         if let Some(report) = report {
             context.report(|_| report.finish(&params, &columns.galactic, self.cosmology));
         }
-        Ok(summary.with_rows(rows, rows))
+        summary.set_rows(rows, rows);
+        Ok(())
     }
 }

@@ -277,7 +277,7 @@ impl Options {
     fn params(&self) -> Result<FitParams, Mistake> {
         let value = |(name, text): &(String, String)| match catalog_io::parse_number(text) {
             Some(value) => Ok((name.to_lowercase(), value)),
-            None => Err(Mistake::new("fix", format!("`{text}` is not a number"))),
+            None => refuse!("fix", "`{text}` is not a number"),
         };
         Ok(FitParams {
             model: choose(

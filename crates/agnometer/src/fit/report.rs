@@ -17,21 +17,9 @@ use super::{
 use crate::common::sentences::{self, LOG_NH};
 
 const RANKINGS: &[Ranking<Outcome>] = &[
-    Ranking {
-        reason: "highest column",
-        count: 25,
-        key: |row| row.log_nh().0[0],
-    },
-    Ranking {
-        reason: "worst fit",
-        count: 10,
-        key: |row| of_fit(row, |fit| -fit.goodness),
-    },
-    Ranking {
-        reason: "most counts",
-        count: 10,
-        key: |row| of_fit(row, |fit| fit.net_counts),
-    },
+    Ranking::new("highest column", 25, |row| row.log_nh().0[0]),
+    Ranking::new("worst fit", 10, |row| of_fit(row, |fit| -fit.goodness)),
+    Ranking::new("most counts", 10, |row| of_fit(row, |fit| fit.net_counts)),
 ];
 
 fn of_fit(row: &Outcome, get: fn(&Fit) -> f64) -> f64 {

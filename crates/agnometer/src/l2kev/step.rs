@@ -72,7 +72,7 @@ impl StepOptions for Options {
 }
 
 impl Step for L2kev {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
         let layout = common::layout(&stream)?;
         let blame = |cause| stream.blame(cause);
@@ -80,8 +80,7 @@ impl Step for L2kev {
             L2kevJob::new(&stream, &layout, self.galactic.load()?, self.settings).map_err(blame)?;
         job.check(&stream.sample()?).map_err(blame)?;
 
-        let mut summary = Summary::default();
-        common::note_surveys(&mut summary, &layout);
+        common::note_surveys(summary, &layout);
         summary.note("bands", job.estimator.describe_bands());
         summary.note("Galactic N_H", &job.galactic);
         context.add_columns(&job, &self.output, summary, |_| ())

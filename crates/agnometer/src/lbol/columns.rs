@@ -26,18 +26,9 @@ pub(super) fn columns(
             "log10 of the bolometric luminosity, host subtracted",
             |row| row.estimate.log_lbol,
         )
-        .number(
-            "log_lbol_lo",
-            LOG_POWER,
-            "lower end of the 68 % interval of log10 L_bol",
-            |row| row.estimate.log_lbol_lo,
-        )
-        .number(
-            "log_lbol_hi",
-            LOG_POWER,
-            "upper end of the 68 % interval of log10 L_bol",
-            |row| row.estimate.log_lbol_hi,
-        );
+        .interval("log_lbol", LOG_POWER, 68, |row| {
+            [row.estimate.log_lbol_lo, row.estimate.log_lbol_hi]
+        });
     for (index, wavelength) in MONOCHROMATIC_AA.into_iter().enumerate() {
         let description = format!("log10 of nu L_nu at rest {wavelength} A, host included");
         columns.number(

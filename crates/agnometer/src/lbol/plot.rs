@@ -18,81 +18,40 @@ pub(super) fn axes() -> Panel {
 /// The panel of a source, unless it has nothing to draw.
 pub(super) fn panel(sed: &SourceSed) -> Option<Panel> {
     let mut layers = curves(sed);
-    let mut add = |uses: &[BandUse],
-                   value: fn(&BandPoint) -> f64,
-                   style: &dyn Fn(Layer, &[&BandPoint]) -> Layer| {
-        let bands: Vec<_> = sed
-            .bands
-            .iter()
-            .filter(|band| uses.contains(&band.usage) && value(band).is_finite())
-            .collect();
-        if !bands.is_empty() {
-            layers.push(style(
-                Layer::points(bands.iter().map(|band| [band.wavelength_aa, value(band)])),
-                &bands,
-            ));
-        }
+    let of = |usage, value: fn(&BandPoint) -> f64| {
+        let used = sed.bands.iter().filter(|band| band.usage == usage);
+        let bands: Vec<_> = used.filter(|band| value(band).is_finite()).collect();
+        let points = bands.iter().map(|band| [band.wavelength_aa, value(band)]);
+        (!bands.is_empty()).then(|| (Layer::points(points), bands.clone()))
     };
-    add(
-        &[BandUse::Detection],
-        |band| band.log_observed,
-        &|points, _| {
-            points
-                .open()
-                .size(3.75)
-                .colour(Colour::Black)
-                .label("Observed")
-        },
-    );
-    add(
-        &[BandUse::Detection],
-        |band| band.log_corrected,
-        &|points, bands| {
-            let errors = bands.iter().map(|band| {
-                [
-                    band.log_corrected - band.error_dex,
-                    band.log_corrected + band.error_dex,
-                ]
-            });
-            points
-                .y_ranges(errors)
-                .size(2.5)
-                .colour(Colour::Red)
-                .label("Corrected")
-        },
-    );
-    add(
-        &[BandUse::UpperLimit],
-        |band| band.log_corrected,
-        &|points, _| {
-            points
-                .marker(Marker::UpperLimit)
-                .colour(Colour::Red)
-                .label("Upper limit")
-        },
-    );
-    add(
-        &[BandUse::Rejected],
-        |band| band.log_observed,
-        &|points, _| {
-            points
-                .marker(Marker::Cross)
-                .open()
-                .colour(Colour::Purple)
-                .label("Rejected")
-        },
-    );
-    add(
-        &[BandUse::LeftOut],
-        |band| band.log_observed,
-        &|points, _| {
-            points
-                .marker(Marker::Triangle)
-                .open()
-                .colour(Colour::Grey)
-                .label("Not used")
-        },
-    );
+    let mut add = |layer: Layer, colour, label| layers.push(layer.colour(colour).label(label));
+    if let Some((points, _)) = of(BandUse::Detection, |band| band.log_observed) {
+        add(points.open().size(3.75), Colour::Black, "Observed");
+    }
+    if let Some((points, bands)) = of(BandUse::Detection, |band| band.log_corrected) {
+        let ends =
+            |band: &&BandPoint| [-1.0, 1.0].map(|side| band.log_corrected + side * band.error_dex);
+        add(
+            points.y_ranges(bands.iter().map(ends)).size(2.5),
+            Colour::Red,
+            "Corrected",
+        );
+    }
+    if let Some((points, _)) = of(BandUse::UpperLimit, |band| band.log_corrected) {
+        add(
+            points.marker(Marker::UpperLimit),
+            Colour::Red,
+            "Upper limit",
+        );
+    }
+    for (usage, marker, colour, label) in [
+        (BandUse::Rejected, Marker::Cross, Colour::Purple, "Rejected"),
+        (BandUse::LeftOut, Marker::Triangle, Colour::Grey, "Not used"),
+    ] {
+        if let Some((points, _)) = of(usage, |band| band.log_observed) {
+            add(points.marker(marker).open(), colour, label);
+        }
+    }
     if !layers.is_empty() && sed.measured_log_l2kev.is_finite() {
         let point = [Spectral::from_kev(2.0).angstrom(), sed.measured_log_l2kev];
         layers.push(

@@ -15,31 +15,13 @@ use super::{
 };
 
 const RANKINGS: &[Ranking<Luminosity>] = &[
-    Ranking {
-        reason: "most luminous",
-        count: 15,
-        key: |row| row.estimate.log_lbol,
-    },
-    Ranking {
-        reason: "least luminous",
-        count: 10,
-        key: |row| -row.estimate.log_lbol,
-    },
-    Ranking {
-        reason: "widest interval",
-        count: 10,
-        key: |row| row.estimate.error(),
-    },
-    Ranking {
-        reason: "narrowest interval",
-        count: 5,
-        key: |row| -row.estimate.error(),
-    },
-    Ranking {
-        reason: "highest Eddington ratio",
-        count: 10,
-        key: |row| row.estimate.log_edd_ratio,
-    },
+    Ranking::new("most luminous", 15, |row| row.estimate.log_lbol),
+    Ranking::new("least luminous", 10, |row| -row.estimate.log_lbol),
+    Ranking::new("widest interval", 10, |row| row.estimate.error()),
+    Ranking::new("narrowest interval", 5, |row| -row.estimate.error()),
+    Ranking::new("highest Eddington ratio", 10, |row| {
+        row.estimate.log_edd_ratio
+    }),
 ];
 
 /// Gathers what the report needs from each batch of results.

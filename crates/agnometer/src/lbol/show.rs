@@ -42,10 +42,9 @@ struct Line {
 }
 
 impl Step for ShowSed {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let Self(lbol, source) = self;
-        let mut summary = Summary::default();
-        let job = lbol.prepare(context, &mut summary)?;
+        let job = lbol.prepare(context, summary)?;
         let row = source.row(&job.stream, &job.layout)?;
         let quasars = job.columns.read(&row);
         let source = quasars.source(0).map_err(|flags| {
@@ -71,10 +70,8 @@ impl Step for ShowSed {
             &lines,
             Some(&job.description),
         )?;
-        Ok(Summary {
-            rows_out: Some(rows),
-            ..summary
-        })
+        summary.rows_out = Some(rows);
+        Ok(())
     }
 }
 

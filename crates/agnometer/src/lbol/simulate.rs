@@ -76,7 +76,7 @@ impl StepOptions for Options {
 }
 
 impl Step for Quasars {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let params = SimulatorParams {
             seed: self.catalogue.seed,
             redshift: self.redshift,
@@ -84,7 +84,7 @@ impl Step for Quasars {
         };
         let simulator = Simulator::new(Model::builtin(), &self.bands, &params);
         self.catalogue
-            .write(context, &columns(&self.bands), |number| {
+            .write(context, summary, &columns(&self.bands), |number| {
                 simulator.quasar(number)
             })
     }

@@ -96,9 +96,8 @@ impl Lbol {
 }
 
 impl Step for Lbol {
-    fn run(&self, context: &Context) -> Result<Summary> {
-        let mut summary = Summary::default();
-        let job = self.prepare(context, &mut summary)?;
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
+        let job = self.prepare(context, summary)?;
         context.method.get_or_init(|| job.method.name());
         if job.with_map {
             // Prepared here once, or each thread would begin to.

@@ -96,11 +96,10 @@ impl StepOptions for Options {
 }
 
 impl Step for Surveys {
-    fn run(&self, context: &Context) -> Result<Summary> {
-        let mut summary = Summary::default();
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         if self.outputs.is_empty() {
             summary.note("skipped", "the pipeline reads another folder");
-            return Ok(summary);
+            return Ok(());
         }
         context.observer.start(&context.title, None);
         let (_, names, simulate) = self.study;
@@ -113,7 +112,7 @@ impl Step for Surveys {
                 format!("{} simulated rows", files.write(name, output)?),
             );
         }
-        Ok(summary)
+        Ok(())
     }
 }
 

@@ -49,18 +49,9 @@ pub(super) fn columns(compare: bool) -> ResultColumns<Obscuration> {
             "log10 of the column density at the source",
             |row| row.estimate.log_nh,
         )
-        .number(
-            "log_nh_lo",
-            LOG_COLUMN,
-            "lower end of the 90 % interval of log10 N_H",
-            |row| row.estimate.log_nh_lo,
-        )
-        .number(
-            "log_nh_hi",
-            LOG_COLUMN,
-            "upper end of the 90 % interval of log10 N_H",
-            |row| row.estimate.log_nh_hi,
-        )
+        .interval("log_nh", LOG_COLUMN, 90, |row| {
+            [row.estimate.log_nh_lo, row.estimate.log_nh_hi]
+        })
         .integer(
             "log_nh_censored",
             "-1 if the data give only an upper limit, 1 if only a lower limit, else 0",

@@ -20,26 +20,14 @@ const CLASS_RANGES: [&str; 4] = ["< 22", "22 – 23", "23 – 24", "≥ 24"];
 const THICK: usize = Class::ComptonThick as usize;
 
 const RANKINGS: &[Ranking<Obscuration>] = &[
-    Ranking {
-        reason: "Compton-thick candidate",
-        count: 50,
-        key: |row| candidacy(&row.estimate),
-    },
-    Ranking {
-        reason: "highest column",
-        count: 10,
-        key: |row| row.estimate.log_nh,
-    },
-    Ranking {
-        reason: "lowest column",
-        count: 5,
-        key: |row| -row.estimate.log_nh,
-    },
-    Ranking {
-        reason: "widest interval",
-        count: 10,
-        key: |row| row.estimate.log_nh_hi - row.estimate.log_nh_lo,
-    },
+    Ranking::new("Compton-thick candidate", 50, |row| {
+        candidacy(&row.estimate)
+    }),
+    Ranking::new("highest column", 10, |row| row.estimate.log_nh),
+    Ranking::new("lowest column", 5, |row| -row.estimate.log_nh),
+    Ranking::new("widest interval", 10, |row| {
+        row.estimate.log_nh_hi - row.estimate.log_nh_lo
+    }),
 ];
 
 /// The chance of being Compton-thick if it is the likelier answer, or else, for a method without

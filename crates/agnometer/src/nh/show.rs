@@ -37,10 +37,9 @@ impl StepOptions for PosteriorOptions {
 }
 
 impl Step for ShowPosterior {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let Self(nh, source) = self;
-        let mut summary = Summary::default();
-        let job = nh.prepare(context, &mut summary)?;
+        let job = nh.prepare(context, summary)?;
         let Estimator::Posterior(predictor) = &job.estimator else {
             refuse!("method", "only the posterior method has a posterior");
         };
@@ -66,10 +65,8 @@ impl Step for ShowPosterior {
             &cells,
             Some(&job.description),
         )?;
-        Ok(Summary {
-            rows_out: Some(rows),
-            ..summary
-        })
+        summary.rows_out = Some(rows);
+        Ok(())
     }
 }
 

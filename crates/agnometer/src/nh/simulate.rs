@@ -116,9 +116,9 @@ impl StepOptions for Options {
 }
 
 impl Step for SimulateAgn {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         self.catalogue
-            .write(context, &columns(&self.observables), |number| {
+            .write(context, summary, &columns(&self.observables), |number| {
                 self.simulator.agn(number)
             })
     }

@@ -192,9 +192,8 @@ impl Nh {
 }
 
 impl Step for Nh {
-    fn run(&self, context: &Context) -> Result<Summary> {
-        let mut summary = Summary::default();
-        let job = self.prepare(context, &mut summary)?;
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
+        let job = self.prepare(context, summary)?;
         context.add_columns(&job, &self.output, summary, |wanted| {
             Collector::new(wanted, &job)
         })

@@ -111,12 +111,10 @@ fn assumed_spectrum(text: &str) -> Result<Option<AssumedSpectrum>, Mistake> {
         (Ok(photon_index @ 0.0..=5.0), Ok(nh @ (0.0 | 1e17..=1e23))) => {
             Ok(Some(AssumedSpectrum { photon_index, nh }))
         }
-        _ => Err(Mistake::new(
+        _ => refuse!(
             "flux_spectrum",
-            format!(
-                "`{text}` is not a photon index with an optional column in cm^-2, such as 1.7,3e20, nor `none`"
-            ),
-        )),
+            "`{text}` is not a photon index with an optional column in cm^-2, such as 1.7,3e20, nor `none`"
+        ),
     }
 }
 

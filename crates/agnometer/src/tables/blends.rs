@@ -146,7 +146,7 @@ impl Blends {
 }
 
 impl Step for Blends {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let (stream, others) = (context.open(&self.input)?, context.open(&self.neighbours)?);
         let find = |stream, extra| {
             PositionColumns::find(stream, extra, self.same_source_arcsec, "--around")
@@ -180,7 +180,7 @@ impl Step for Blends {
                 kept[left as usize] &= !self.spoils(sources[left as usize], neighbour);
             }
         })?;
-        let mut summary = context.write_rows(&stream, &kept, &self.output)?;
+        context.write_rows(&stream, &kept, &self.output, summary)?;
         let unchecked = matches.summary.left.rows - matches.summary.left.usable;
         if unchecked > 0 {
             summary.note(
@@ -188,6 +188,6 @@ impl Step for Blends {
                 format!("{unchecked} rows have no position to search around, and are kept"),
             );
         }
-        Ok(summary)
+        Ok(())
     }
 }

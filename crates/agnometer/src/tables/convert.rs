@@ -41,19 +41,12 @@ impl StepOptions for Options {
 }
 
 impl Step for Convert {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
         let mut sink = context.create(&self.output, stream.schema.as_ref().clone(), None)?;
-        context.observer.start(&context.title, stream.rows);
-        let mut batches = stream.batches()?;
-        let mut next = batches.next();
-        while let Some(batch) = next.transpose()? {
-            let written;
-            (written, next) = rayon::join(|| sink.write(&batch), || batches.next());
-            written?;
-            context.observer.advance(batch.num_rows() as u64);
-        }
+        context.scan(&stream, stream.names(), |batch| sink.write(batch))?;
         let rows = sink.finish()?;
-        Ok(Summary::default().with_rows(rows, rows))
+        summary.set_rows(rows, rows);
+        Ok(())
     }
 }

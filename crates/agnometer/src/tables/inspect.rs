@@ -29,7 +29,7 @@ impl StepOptions for Options {
 }
 
 impl Step for Inspect {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.0)?;
         let (layout, sample) = (common::layout(&stream)?, stream.sample()?);
         let rows = match stream.rows {
@@ -73,12 +73,7 @@ impl Step for Inspect {
                 format!("{positions}: {}", share(known, &sample)),
             );
         }
-        let others = stream
-            .schema
-            .fields()
-            .iter()
-            .map(|field| field.name().as_str())
-            .filter(|name| !used.contains(*name));
+        let others = stream.names().filter(|name| !used.contains(*name));
         let others: Vec<_> = others.collect();
         if !others.is_empty() {
             found.note(
@@ -98,10 +93,8 @@ impl Step for Inspect {
             "for nh",
             nh::readiness(&layout, &sample).unwrap_or_else(|fault| format!("not ready: {fault}")),
         );
-        Ok(Summary {
-            text: Some(found.to_string()),
-            ..Summary::default()
-        })
+        summary.text = Some(found.to_string());
+        Ok(())
     }
 }
 

@@ -250,10 +250,9 @@ impl Stage {
 }
 
 impl Step for Select {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
-        let mut summary = Summary::default();
-        common::note_surveys(&mut summary, &common::layout(&stream)?);
+        common::note_surveys(summary, &common::layout(&stream)?);
         let planned = self.stages(stream.schema.as_ref().clone(), stream.mapping.clone());
         let (mut stages, schema) = planned.in_data(&stream)?;
         let needed = prune(&mut stages, &schema);
@@ -280,6 +279,7 @@ impl Step for Select {
                     .push((condition.expression.to_string(), rows_in, rows_out));
             }
         }
-        Ok(summary.with_rows(rows_in, sink.finish()?))
+        summary.set_rows(rows_in, sink.finish()?);
+        Ok(())
     }
 }

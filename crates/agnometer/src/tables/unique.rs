@@ -72,7 +72,7 @@ impl StepOptions for Options {
 }
 
 impl Step for Unique {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
         let layout = common::layout(&stream)?;
         let keys = copies(&stream, &layout, &self.by)?;
@@ -97,6 +97,6 @@ impl Step for Unique {
             );
             Ok(())
         })?;
-        context.write_rows(&stream, &best.finish(), &self.output)
+        context.write_rows(&stream, &best.finish(), &self.output, summary)
     }
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use self::variables::File;
 use crate::{
-    Error, Mistake, Program, Request, Result,
+    Error, Mistake, Program, Request, Result, refuse,
     request::options_from,
     source::{Place, SourceText, Written},
     tables::NamedTable,
@@ -16,26 +16,26 @@ use crate::{
 };
 
 /// A pipeline with well-formed steps, not yet checked against each other or the file system.
-pub struct Pipeline {
+pub struct Pipeline<P> {
     /// Whether every step may replace its outputs.
     pub overwrite: bool,
     /// Where to write one page about the whole run.
     pub report: Option<PathBuf>,
     /// Sources to plot on that page, by name or id.
     pub report_source: Vec<String>,
-    pub(crate) program: &'static Program,
+
     pub(crate) written: Written,
     pub(crate) tables: IndexMap<String, NamedTable>,
-    pub(crate) steps: Vec<(Option<String>, Request)>,
+    pub(crate) steps: Vec<(Option<String>, Request<P>)>,
 }
 
-impl From<Request> for Pipeline {
-    fn from(request: Request) -> Self {
+impl<P> From<Request<P>> for Pipeline<P> {
+    fn from(request: Request<P>) -> Self {
         Self {
             overwrite: false,
             report: None,
             report_source: Vec::new(),
-            program: request.program,
+
             written: Written::default(),
             tables: IndexMap::new(),
             steps: vec![(None, request)],
@@ -43,9 +43,9 @@ impl From<Request> for Pipeline {
     }
 }
 
-impl Pipeline {
+impl<P: Program> Pipeline<P> {
     /// Reads a pipeline file. Each of `set` replaces a variable, or an option as `NAME.OPTION`.
-    pub fn read(program: &'static Program, path: &Path, set: &[(String, String)]) -> Result<Self> {
+    pub fn read(path: &Path, set: &[(String, String)]) -> Result<Self> {
         let source = SourceText::read(path)?;
         let mut file: File =
             options_from(source.parse()?).map_err(|mistake| source.blame(&Place::Top, &mistake))?;
@@ -63,8 +63,7 @@ impl Pipeline {
             tables.insert(name, table);
         }
         let steps = file.steps.into_iter().enumerate().map(|(index, options)| {
-            read_step(program, options)
-                .map_err(|mistake| source.blame(&Place::Step(index), &mistake))
+            read_step(options).map_err(|mistake| source.blame(&Place::Step(index), &mistake))
         });
         let steps = steps.collect::<Result<_>>()?;
         let written = Written {
@@ -76,7 +75,6 @@ impl Pipeline {
         Ok(Self {
             overwrite: file.overwrite,
             report,
-            program,
             written,
             report_source: file.report_source,
             tables,
@@ -86,21 +84,20 @@ impl Pipeline {
 }
 
 /// A step's name and its command with options.
-fn read_step(
-    program: &'static Program,
+fn read_step<P: Program>(
     mut options: toml::Table,
-) -> Result<(Option<String>, Request), Mistake> {
+) -> Result<(Option<String>, Request<P>), Mistake> {
     let mut take = |key: &str| {
         let found = options.keys().find(|name| option_key(name) == key).cloned();
         match found.and_then(|name| options.remove(&name)) {
             None => Ok(None),
             Some(toml::Value::String(text)) => Ok(Some(text)),
-            Some(_) => Err(Mistake::new(key, "it must be text in quotes")),
+            Some(_) => refuse!(key, "it must be text in quotes"),
         }
     };
     let name = take("name")?;
     let command = take("command")?.ok_or_else(|| {
         Mistake::new("command", "each step needs one, such as command = \"lbol\"")
     })?;
-    Ok((name, program.request(&command, options)?))
+    Ok((name, Request::from_table(&command, options)?))
 }

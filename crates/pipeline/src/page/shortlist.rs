@@ -16,14 +16,18 @@ const EXAMPLES: usize = 8;
 const ASKED_FOR: &str = "asked for";
 const FLAGGED: &str = "flagged";
 
-/// A reason to list the `count` rows with the highest `key`. NaN is never listed.
+/// A reason to list some rows.
 pub struct Ranking<T> {
-    /// What the list says of them.
-    pub reason: &'static str,
-    /// How many are listed.
-    pub count: usize,
-    /// What they are ranked by.
-    pub key: fn(&T) -> f64,
+    reason: &'static str,
+    count: usize,
+    key: fn(&T) -> f64,
+}
+
+impl<T> Ranking<T> {
+    /// Lists the `count` rows with the highest `key`. NaN is never listed.
+    pub const fn new(reason: &'static str, count: usize, key: fn(&T) -> f64) -> Self {
+        Self { reason, count, key }
+    }
 }
 
 /// A listed row.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use self::step::{Planned, check_step};
 use crate::{
-    Blame, Checker, Given, MemoryTable, Mistake, OutputFile, Pipeline, Program, Result,
+    Blame, Checker, Given, MemoryTable, Mistake, OutputFile, Pipeline, Program, Result, Vocabulary,
     check::Scope, page::PagePlace, source::Place,
 };
 
@@ -16,7 +16,8 @@ pub use self::run::Outcome;
 
 /// Steps whose options, inputs and outputs have all been checked.
 pub struct Plan {
-    program: &'static Program,
+    vocabulary: &'static dyn Vocabulary,
+    works: &'static [(&'static str, &'static str)],
     steps: Vec<Planned>,
     /// Whether tables stay in memory, to be handed back.
     in_memory: bool,
@@ -36,20 +37,20 @@ pub struct Plan {
 impl Plan {
     /// Checks a pipeline or a single [`crate::Request`]. Tables stream from file to file, and a last
     /// step without an output writes to standard output.
-    pub fn new(pipeline: impl Into<Pipeline>) -> Result<Self> {
+    pub fn new<P: Program>(pipeline: impl Into<Pipeline<P>>) -> Result<Self> {
         Self::check(&pipeline.into(), None)
     }
 
     /// As [`Plan::new`], for a calling program: steps may use what is `given`, and their tables are
     /// handed back.
-    pub fn with(pipeline: impl Into<Pipeline>, given: Given) -> Result<Self> {
+    pub fn with<P: Program>(pipeline: impl Into<Pipeline<P>>, given: Given) -> Result<Self> {
         Self::check(&pipeline.into(), Some(&given))
     }
 
-    fn check(pipeline: &Pipeline, given: Option<&Given>) -> Result<Self> {
+    fn check<P: Program>(pipeline: &Pipeline<P>, given: Option<&Given>) -> Result<Self> {
         let in_memory = given.is_some_and(|given| !given.streaming);
         let trusted = given.is_some_and(|given| given.trusted);
-        let (written, vocabulary) = (&pipeline.written, pipeline.program.vocabulary);
+        let (written, vocabulary) = (&pipeline.written, P::VOCABULARY);
         let mut checker = Checker::new(Scope {
             written,
             vocabulary,
@@ -111,7 +112,8 @@ impl Plan {
         }
         let resolved = resolved::pipeline(pipeline, &steps, &checker);
         Ok(Self {
-            program: pipeline.program,
+            vocabulary,
+            works: P::WORKS,
             steps,
             in_memory,
             trusted,

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Where a pipeline file saves its resolved form: beside its last result.
-pub(super) fn file(pipeline: &Pipeline, checker: &Checker) -> Option<OutputFile> {
+pub(super) fn file<P>(pipeline: &Pipeline<P>, checker: &Checker) -> Option<OutputFile> {
     let name = pipeline
         .written
         .source
@@ -27,7 +27,11 @@ pub(super) fn file(pipeline: &Pipeline, checker: &Checker) -> Option<OutputFile>
 }
 
 /// The whole pipeline, once all its `steps` are checked.
-pub(super) fn pipeline(pipeline: &Pipeline, steps: &[Planned], checker: &Checker) -> toml::Table {
+pub(super) fn pipeline<P>(
+    pipeline: &Pipeline<P>,
+    steps: &[Planned],
+    checker: &Checker,
+) -> toml::Table {
     let mut tables = toml::Table::new();
     for (name, table) in &pipeline.tables {
         let mut options = toml::Table::try_from(table).unwrap_or_default();

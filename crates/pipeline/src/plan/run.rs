@@ -30,7 +30,7 @@ impl Plan {
         let run = Run {
             store: Store::default(),
             observer,
-            vocabulary: self.program.vocabulary,
+            vocabulary: self.vocabulary,
             trusted: self.trusted,
             in_memory: self.in_memory,
             slots_read: &self.slots_read,
@@ -58,10 +58,9 @@ impl Plan {
                 chapter: Default::default(),
             };
             context.go_on()?;
-            let summary = Summary {
-                step: context.title.clone(),
-                ..planned.step.run(&context)?
-            };
+            let mut summary = Summary::default();
+            summary.step.clone_from(&context.title);
+            planned.step.run(&context, &mut summary)?;
             let chapter = context.chapter.into_inner();
             records.push(Record {
                 settings: &planned.settings,
@@ -94,7 +93,7 @@ impl Plan {
 
     /// Writes the pages that are due once the last of `records` has ended, and notes them in its summary.
     fn publish_reports(&self, records: &[Record], mut summary: Summary) -> Result<Summary> {
-        let (index, works) = (records.len() - 1, self.program.works);
+        let (index, works) = (records.len() - 1, self.works);
         let (latest, step) = (&records[index..], &self.steps[index]);
         if let Some(page) = &step.report {
             summary.note(

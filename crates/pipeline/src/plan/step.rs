@@ -13,8 +13,8 @@ pub(super) struct Planned {
     pub(super) report_sources: Vec<String>,
 }
 
-pub(super) fn check_step(
-    pipeline: &Pipeline,
+pub(super) fn check_step<P>(
+    pipeline: &Pipeline<P>,
     index: usize,
     checker: &mut Checker,
 ) -> Result<Planned, Mistake> {

@@ -9,6 +9,7 @@ use std::{
 use arrow_array::RecordBatch;
 use arrow_schema::{Schema, SchemaRef};
 use catalog_io::{ReadOptions, Source, TableReader};
+use spelling::name_key;
 
 use super::{
     Input, Mapping, Origin, Store, Vocabulary, expand,
@@ -81,6 +82,21 @@ impl Stream {
             mapping: input.mapping.clone(),
             content,
         })
+    }
+
+    /// The names of its columns.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        let fields = self.schema.fields().iter();
+        fields.map(|field| field.name().as_str())
+    }
+
+    /// The index of the column of this name, or else of one that is spelt like it.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        let alike = || {
+            self.names()
+                .position(|other| name_key(other) == name_key(name))
+        };
+        self.schema.index_of(name).ok().or_else(alike)
     }
 
     /// The error for a `problem` with this table.

@@ -133,10 +133,9 @@ impl StepOptions for Options {
 }
 
 impl Step for TrainLbol {
-    fn run(&self, context: &Context) -> Result<Summary> {
-        let mut summary = Summary::default();
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.photometry.input)?;
-        let (sample, columns) = self.read(context, &stream, &mut summary)?;
+        let (sample, columns) = self.read(context, &stream, summary)?;
         let params = TrainParams {
             holdout: self.splitting.holdout(sample.held_out.clone()),
             description: self.output.describe(&stream),
@@ -145,16 +144,16 @@ impl Step for TrainLbol {
         context.observer.start("fitting and scoring", None);
         let trained = params
             .fit(&sample.sources)
-            .map_err(|cause| stream.blame(self.explain(&cause, &sample, &summary)))?;
+            .map_err(|cause| stream.blame(self.explain(&cause, &sample, summary)))?;
         context.go_on()?;
 
         if let Some(output) = &self.predictions {
             scores::write_predictions(context, output, &sample, &trained)?;
         }
         self.output.file.write(&trained.model.to_bytes())?;
-        scores::summarise(&mut summary, self.target.as_deref(), &sample, &trained);
+        scores::summarise(summary, self.target.as_deref(), &sample, &trained);
         context.report(|_| report::chapter(&trained, &columns, &self.photometry.settings));
-        Ok(summary)
+        Ok(())
     }
 }
 

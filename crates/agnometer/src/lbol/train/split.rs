@@ -2,9 +2,8 @@
 
 use arrow_array::RecordBatch;
 use bolometric::Holdout;
-use pipeline::{Mistake, Result, Stream};
+use pipeline::{Mistake, Result, Stream, refuse};
 use serde::{Deserialize, Serialize};
-use spelling::name_key;
 
 use crate::common::check_folds;
 
@@ -38,10 +37,7 @@ impl SplitOptions {
                 share if share > 0.0 && share < 1.0 => {
                     Ok(Splitting::Random(Holdout::Fraction(share)))
                 }
-                share => Err(Mistake::new(
-                    "test_fraction",
-                    format!("{share} is not between 0 and 1"),
-                )),
+                share => refuse!("test_fraction", "{share} is not between 0 and 1"),
             },
             (None, Some(folds), None) => Ok(Splitting::Random(Holdout::Folds(check_folds(folds)?))),
             (None, None, Some(rule)) => {
@@ -69,23 +65,9 @@ impl Splitting {
         let Self::ByColumn { name, .. } = self else {
             return Ok(None);
         };
-        let names = || {
-            stream
-                .schema
-                .fields()
-                .iter()
-                .map(|field| field.name().as_str())
-        };
-        let index = names()
-            .position(|other| other == name)
-            .or_else(|| names().position(|other| name_key(other) == name_key(name)));
-        let missing = || {
-            stream.blame(format!(
-                "there is no column `{name}` to split by; {}",
-                spelling::suggest(name, names())
-            ))
-        };
-        index.map(Some).ok_or_else(missing)
+        let hint = spelling::suggest(name, stream.names());
+        let missing = || stream.blame(format!("there is no column `{name}` to split by; {hint}"));
+        stream.index_of(name).map(Some).ok_or_else(missing)
     }
 
     /// Whether each row is held out by its value in `column`.

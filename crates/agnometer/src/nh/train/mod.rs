@@ -125,14 +125,13 @@ struct Fitted {
 }
 
 impl Step for TrainNh {
-    fn run(&self, context: &Context) -> Result<Summary> {
-        let mut summary = Summary::default();
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         summary.note("method", self.method.name());
         let stream = context.open(&self.xrays.input)?;
         let layout = common::layout(&stream)?;
         let columns = self
             .xrays
-            .columns(&stream, &layout, &self.features, &mut summary)?;
+            .columns(&stream, &layout, &self.features, summary)?;
         if self.method == Method::Posterior {
             let estimator = obscuration::Estimator::new(
                 self.method,
@@ -149,19 +148,12 @@ impl Step for TrainNh {
             &layout,
             &columns,
             self.target.as_deref(),
-            &mut summary,
+            summary,
         )?;
         let known = Features::new(columns.observables()).in_data(&stream)?;
         if let Some(name) = self.features.iter().find(|name| !known.has(name)) {
-            let columns = stream
-                .schema
-                .fields()
-                .iter()
-                .map(|field| field.name().as_str());
-            return Err(stream.blame(format!(
-                "it cannot give the feature `{name}`; {}",
-                spelling::suggest(name, columns)
-            )));
+            let hint = spelling::suggest(name, stream.names());
+            return Err(stream.blame(format!("it cannot give the feature `{name}`; {hint}")));
         }
         if self.features.contains(&name_key(&sample.target)) {
             refuse!("features", "`{}` is the label itself", sample.target);
@@ -185,7 +177,7 @@ impl Step for TrainNh {
             &sample.labels,
         );
         let fitted = match self.method {
-            Method::Silver => self.fit_regression(&sample, &features, &mut model, &mut summary),
+            Method::Silver => self.fit_regression(&sample, &features, &mut model, summary),
             _ => self.fit_posterior(&sample, &mut model),
         };
         let fitted = fitted.in_data(&stream)?;
@@ -221,7 +213,7 @@ impl Step for TrainNh {
             Some(scores::tables(self.method, &scores, fitted.baseline.as_ref()) + &fitted.details);
         let (cosmology, held_out) = (self.xrays.cosmology, &fitted.held_out);
         context.report(|_| report::chapter(&model, &columns, cosmology, &sample.labels, held_out));
-        Ok(summary)
+        Ok(())
     }
 }
 

@@ -37,13 +37,7 @@ impl Sample {
         summary: &mut Summary,
     ) -> Result<Self> {
         let blame = |cause: survey::Error| stream.blame(cause);
-        let field = |name: &str| {
-            stream
-                .schema
-                .fields()
-                .iter()
-                .position(|field| spelling::name_key(field.name()) == name)
-        };
+        let field = |name: &str| stream.index_of(name);
         // Beside nh_status, log_nh is one of our own predictions and no label.
         let usual = TARGETS.into_iter().find(|&name| {
             field(name).is_some() && (name != "log_nh" || field("nh_status").is_none())
@@ -54,7 +48,7 @@ impl Sample {
         })?;
         let values = layout.named(target).map_err(blame)?;
         let censored = layout.named(&format!("{target}_censored")).ok();
-        let flags = field(&format!("l_{}", spelling::name_key(target)));
+        let flags = field(&format!("l_{target}"));
         let fit_status = field("fit_status").filter(|_| spelling::name_key(target) == "log_nh");
         let identifiers = Identifiers::find(stream, layout)?;
 

@@ -1,7 +1,7 @@
 //! A table's positions, in the form that a match takes.
 
 use arrow_array::RecordBatch;
-use pipeline::{Context, Mapping, Mistake, Result, Stream};
+use pipeline::{Context, Mapping, Mistake, Result, Stream, refuse};
 use rayon::prelude::*;
 use survey::{Layout, Positions};
 
@@ -18,7 +18,7 @@ pub(crate) fn position_names(
     match names {
         [] => Ok(Vec::new()),
         [ra, dec] => Ok(vec![("ra".into(), ra.clone()), ("dec".into(), dec.clone())]),
-        _ => Err(Mistake::new(key, "name two columns, as RA,DEC")),
+        _ => refuse!(key, "name two columns, as RA,DEC"),
     }
 }
 
@@ -91,14 +91,7 @@ impl PositionColumns {
                     .any(Option::is_some)
         };
         let Some(positions) = Positions::find(&layout).map_err(blame)?.filter(usable) else {
-            let hint = spelling::suggest(
-                "ra",
-                stream
-                    .schema
-                    .fields()
-                    .iter()
-                    .map(|field| field.name().as_str()),
-            );
+            let hint = spelling::suggest("ra", stream.names());
             return Err(stream.blame(format!(
                 "no columns are known to hold its positions, and no name spells them out to {precision_arcsec} arcsec; \
                  name the columns with {option} RA,DEC; {hint}"

@@ -12,7 +12,7 @@ mod own;
 mod report;
 mod sky;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Float64Array, Int64Array};
 use arrow_schema::Field;
@@ -51,19 +51,8 @@ struct Found {
 type Detail = (Field, ArrayRef);
 
 fn detail(name: &str, unit: &str, description: &str, values: ArrayRef) -> Detail {
-    let notes = [
-        (catalog_io::keys::UNIT, unit),
-        (catalog_io::keys::DESCRIPTION, description),
-    ];
-    let notes = notes
-        .iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(key, text)| (key.to_string(), text.to_string()));
-    (
-        Field::new(name, values.data_type().clone(), true)
-            .with_metadata(notes.collect::<HashMap<_, _>>()),
-        values,
-    )
+    let kind = values.data_type().clone();
+    (catalog_io::described(name, kind, unit, description), values)
 }
 
 fn separations(description: &str, arcsec: impl Iterator<Item = f64>) -> Detail {
@@ -104,11 +93,7 @@ fn shorter(tables: [&Stream; 2]) -> Result<Side> {
     loop {
         let behind = usize::from(rows[1] < rows[0]);
         if tables[behind].rows.is_none() && readers[behind].is_none() {
-            let first_column = tables[behind]
-                .schema
-                .fields()
-                .first()
-                .map(|field| field.name().as_str());
+            let first_column = tables[behind].names().next();
             readers[behind] = Some(tables[behind].batches_of(first_column)?);
         }
         match readers[behind].as_mut().and_then(Iterator::next) {
@@ -159,17 +144,16 @@ impl Match {
 }
 
 impl Step for Match {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let (left, right) = (context.open(&self.left)?, context.open(&self.right)?);
-        let mut summary = Summary::default();
         let suffix = self.suffix.as_deref().unwrap_or("_right");
         let columns = RightColumns::new(self, &left, &right, suffix)?;
         let averages = self
             .average
             .then(|| Averages::new(&left, &columns))
             .transpose()?;
-        let found = self.find(context, [&left, &right], &mut summary)?;
-        columns.describe(averages.is_some(), &mut summary);
+        let found = self.find(context, [&left, &right], summary)?;
+        columns.describe(averages.is_some(), summary);
 
         let join = Join::new(
             self.kind,
@@ -207,6 +191,7 @@ impl Step for Match {
             Some(averages) => sink.write(&averages.apply(&batch, &schema)),
             None => sink.write(&batch),
         })?;
-        Ok(summary.with_rows(found.left_rows, sink.finish()?))
+        summary.set_rows(found.left_rows, sink.finish()?);
+        Ok(())
     }
 }

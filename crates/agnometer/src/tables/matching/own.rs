@@ -11,10 +11,9 @@ pub(super) struct SelfMatch {
 }
 
 impl Step for SelfMatch {
-    fn run(&self, context: &Context) -> Result<Summary> {
+    fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
-        let mut summary = Summary::default();
-        let rows = self.by.columns(&[&stream], &mut summary)?[0].read_all(context, &stream)?;
+        let rows = self.by.columns(&[&stream], summary)?[0].read_all(context, &stream)?;
         let found =
             crossmatch::self_match(rows.positions(), &self.by.params).map_err(Error::step)?;
         summary.note("matched", found.to_string().replace("; ", "\n"));
@@ -37,6 +36,7 @@ impl Step for SelfMatch {
             sink.write_extended(batch, details)
         })?;
         let rows = sink.finish()?;
-        Ok(summary.with_rows(rows, rows))
+        summary.set_rows(rows, rows);
+        Ok(())
     }
 }

@@ -23,22 +23,14 @@ struct Row {
 }
 
 const RANKINGS: &[Ranking<Row>] = &[
-    Ranking {
-        reason: "widest pair",
-        count: 20,
-        key: |row| row.separation_arcsec,
-    },
-    Ranking {
-        reason: "most partners",
-        count: 10,
-        key: |row| {
-            if row.pairs.len() > 1 {
-                row.pairs.len() as f64
-            } else {
-                f64::NAN
-            }
-        },
-    },
+    Ranking::new("widest pair", 20, |row| row.separation_arcsec),
+    Ranking::new("most partners", 10, |row| {
+        if row.pairs.len() > 1 {
+            row.pairs.len() as f64
+        } else {
+            f64::NAN
+        }
+    }),
 ];
 
 fn status(row: &Row) -> &'static str {
