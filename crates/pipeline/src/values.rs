@@ -15,6 +15,8 @@ use serde::{
 };
 use toml::Value;
 
+use crate::{Mistake, refuse};
+
 /// Reads a list, or a single value as a list of one.
 pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     from: D,
@@ -142,4 +144,12 @@ macro_rules! default_from_flags {
 /// An option's name as the structs spell it: `Already-Corrected` is `already_corrected`.
 pub(crate) fn option_key(name: &str) -> String {
     spelling::name_key(name).replace('-', "_")
+}
+
+/// Fails if one of the options that are `given` has no use, for the `reason` stated.
+pub fn unused(given: &[(&str, bool)], reason: &str) -> Result<(), Mistake> {
+    match given.iter().find(|(_, given)| *given) {
+        Some((key, _)) => refuse!(key, "it has no use {reason}"),
+        None => Ok(()),
+    }
 }

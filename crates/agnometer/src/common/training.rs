@@ -57,21 +57,13 @@ impl ModelOutput {
     /// The sample in words. It leaves out folders, which are the user's own business and change the file's bytes.
     pub(crate) fn describe(&self, stream: &Stream) -> String {
         let simulated = pipeline::is_simulated(&stream.schema);
-        let name = stream
-            .label
-            .rsplit(std::path::is_separator)
-            .next()
-            .unwrap_or_default();
-        self.description.clone().unwrap_or_else(|| {
-            format!(
-                "{}{name}",
-                if simulated {
-                    "the simulated sources of "
-                } else {
-                    ""
-                }
-            )
-        })
+        let name = stream.file_name();
+        let start = if simulated {
+            "the simulated sources of "
+        } else {
+            ""
+        };
+        self.description.clone().unwrap_or(format!("{start}{name}"))
     }
 }
 

@@ -14,7 +14,7 @@ use std::{
 };
 
 use arrow_array::{RecordBatch, StringArray};
-use arrow_schema::{DataType, Field, Schema};
+use arrow_schema::Schema;
 use catalog_io::Destination;
 use pipeline::{Blame, Context, Error, Input, Mapping, Output, Result, Step, Summary, extended};
 use quantities::Cosmology;
@@ -84,15 +84,11 @@ impl Step for Fit {
                 )
             }
             Sources::Spectra(paths) => {
-                let schema = Arc::new(Schema::new(vec![Field::new(
-                    "spectrum",
-                    DataType::Utf8,
-                    true,
-                )]));
-                let names =
-                    StringArray::from_iter_values(paths.iter().map(|path| path.to_string_lossy()));
-                let batch = RecordBatch::try_new(schema.clone(), vec![Arc::new(names)])
-                    .expect("the column is text");
+                let names = paths.iter().map(|path| path.to_string_lossy());
+                let names = Arc::new(StringArray::from_iter_values(names)) as _;
+                let batch = RecordBatch::try_from_iter_with_nullable([("spectrum", names, true)]);
+                let batch = batch.expect("there is one column");
+                let schema = batch.schema();
                 let galactic = self.galactic.load()?;
                 let columns = common::layout_of(&schema, &Mapping::default())
                     .and_then(|layout| {
@@ -116,17 +112,12 @@ impl Step for Fit {
 
 impl Fit {
     fn params_with_tables(&self) -> Result<FitParams> {
-        let read = |(path, exponential): &(PathBuf, bool)| match ogip::TableModel::open(path) {
-            Ok(model) => Ok(Table {
-                model,
-                exponential: *exponential,
-            }),
-            Err(cause) => Err(Error::data("table model", cause)),
-        };
-        Ok(FitParams {
-            tables: self.tables.iter().map(read).collect::<Result<_>>()?,
-            ..self.params.clone()
-        })
+        let mut params = self.params.clone();
+        for &(ref path, exponential) in &self.tables {
+            let model = ogip::TableModel::open(path).in_data("table model")?;
+            params.tables.push(Table { model, exponential });
+        }
+        Ok(params)
     }
 
     fn loader(&self) -> Loader {

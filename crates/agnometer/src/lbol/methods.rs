@@ -106,16 +106,13 @@ impl Methods {
     }
 
     fn check_tunings(&self, main: Method) -> Result<(), Mistake> {
-        let idle = self
-            .tunings
-            .iter()
-            .find(|(_, tuned)| !self.runs(*tuned, main));
-        idle.map_or(Ok(()), |(key, tuned)| {
-            Err(Mistake::new(
+        match self.tunings.iter().find(|it| !self.runs(it.1, main)) {
+            Some((key, tuned)) => refuse!(
                 key,
-                format!("it has no effect on `{main}`; add --method {tuned} or --compare"),
-            ))
-        })
+                "it has no effect on `{main}`; add --method {tuned} or --compare"
+            ),
+            None => Ok(()),
+        }
     }
 
     /// The model and a line that identifies it. What a user should know of it is noted in `summary`.

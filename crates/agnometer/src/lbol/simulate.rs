@@ -53,16 +53,10 @@ impl StepOptions for Options {
         }
         let mut bands = Vec::<Band>::new();
         for name in &self.bands {
-            let unknown = || {
-                Mistake::new(
-                    "bands",
-                    format!(
-                        "there is no band `{name}`; {}",
-                        spelling::suggest(name, Band::names())
-                    ),
-                )
+            let Some(band) = Band::named(name) else {
+                let hint = spelling::suggest(name, Band::names());
+                refuse!("bands", "there is no band `{name}`; {hint}");
             };
-            let band = Band::named(name).ok_or_else(unknown)?;
             if bands.iter().all(|other| other.name() != band.name()) {
                 bands.push(band);
             }

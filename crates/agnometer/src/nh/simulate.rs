@@ -6,7 +6,8 @@ use obscuration::{
     simulate::{Agn, Params, Simulator},
 };
 use pipeline::{
-    Checker, Context, Mistake, Result, ResultColumns, Step, StepOptions, Summary, values::words,
+    Checker, Context, Mistake, Result, ResultColumns, Step, StepOptions, Summary, refuse,
+    values::words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -78,14 +79,13 @@ impl StepOptions for Options {
                 .iter()
                 .find(|set| set.0.eq_ignore_ascii_case(word.trim()));
             for name in set.map_or(word.as_str(), |set| set.1).split_whitespace() {
-                let observable =
-                    Observable::from_name(name.trim_end_matches("_vega")).ok_or_else(|| {
-                        let hint = spelling::suggest(name, SETS.map(|set| set.0));
-                        Mistake::new(
-                            "measurements",
-                            format!("`{name}` is no instrument or measurement; {hint}"),
-                        )
-                    })?;
+                let Some(observable) = Observable::from_name(name.trim_end_matches("_vega")) else {
+                    let hint = spelling::suggest(name, SETS.map(|set| set.0));
+                    refuse!(
+                        "measurements",
+                        "`{name}` is no instrument or measurement; {hint}"
+                    );
+                };
                 if !observables.contains(&observable) {
                     observables.push(observable);
                 }
@@ -98,15 +98,11 @@ impl StepOptions for Options {
             counts: [self.min_counts, self.max_counts],
             ..Params::default()
         };
-        let simulator =
-            Simulator::new(Model::builtin_posterior(), &observables, &params).map_err(|cause| {
-                let option = if let obscuration::Error::BadSetting { name, .. } = cause {
-                    name
-                } else {
-                    "measurements"
-                };
-                Mistake::new(option, cause)
-            })?;
+        let simulator = Simulator::new(Model::builtin_posterior(), &observables, &params);
+        let simulator = simulator.map_err(|cause| match cause {
+            obscuration::Error::BadSetting { name, .. } => Mistake::new(name, cause),
+            _ => Mistake::new("measurements", cause),
+        })?;
         Ok(Box::new(SimulateAgn {
             catalogue,
             observables,

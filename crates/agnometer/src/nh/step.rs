@@ -125,19 +125,11 @@ impl Nh {
         let model = &*shared;
         let method = self.method.unwrap_or(model.default_method());
         let uses = |wanted: Method| self.compare || method == wanted;
-        let given = [
-            (
-                "prior",
-                Method::Posterior,
-                self.settings.prior != Prior::default(),
-            ),
-            ("missing", Method::Silver, self.settings.missing.is_some()),
-        ];
-        if let Some((option, owner, _)) = given
-            .iter()
-            .find(|&&(_, owner, given)| given && !uses(owner))
-        {
-            refuse!(option, "only the {} method uses it", owner.name());
+        if self.settings.prior != Prior::default() && !uses(Method::Posterior) {
+            refuse!("prior", "only the posterior method uses it");
+        }
+        if self.settings.missing.is_some() && !uses(Method::Silver) {
+            refuse!("missing", "only the silver method uses it");
         }
         summary.note("method", context.method.get_or_init(|| method.name()));
         summary.note("model", &description);
@@ -160,20 +152,15 @@ impl Nh {
         ready(method, &estimator, &columns, &layout).in_data(&stream)?;
         let mut compared = Vec::new();
         for method in Method::ALL.into_iter().filter(|_| self.compare) {
+            let mut model = model;
             if !model.has(method) {
                 summary.note(
                     "compared",
                     format!("{} from the built-in model", method.name()),
                 );
+                model = Model::builtin();
             }
-            compared.push(prepare(
-                method,
-                if model.has(method) {
-                    model
-                } else {
-                    Model::builtin()
-                },
-            )?);
+            compared.push(prepare(method, model)?);
         }
         let curvature = self.compare.then(|| Features::new(columns.observables()));
         Ok(NhJob {

@@ -141,21 +141,16 @@ impl Xrays {
         }
         let mut columns =
             AgnColumns::new(layout, &instruments, self.nh_gal.load()?).in_data(stream)?;
-        let named = self.responses.iter().map(|own| ("response", &own.0, "_"));
-        for (option, name, rest) in named.chain(
-            self.assumed
-                .iter()
-                .map(|own| ("flux_spectrum", &own.0, "_flux_")),
-        ) {
-            if !columns
-                .observables()
-                .iter()
-                .any(|observable| observable.name.starts_with(&format!("{name}{rest}")))
-            {
+        let responses = self.responses.iter().map(|own| ("response", &own.0, "_"));
+        let spectra = self.assumed.iter();
+        for (option, name, rest) in
+            responses.chain(spectra.map(|own| ("flux_spectrum", &own.0, "_flux_")))
+        {
+            let (start, mut known) = (format!("{name}{rest}"), columns.observables().iter());
+            if !known.any(|observable| observable.name.starts_with(&start)) {
                 refuse!(
                     option,
-                    "{} has no measurement whose name starts with {name}{rest}",
-                    stream.label
+                    "{stream} has no measurement whose name starts with {start}"
                 );
             }
         }

@@ -84,6 +84,12 @@ impl Stream {
         })
     }
 
+    /// Its label without folders.
+    pub fn file_name(&self) -> &str {
+        let mut parts = self.label.rsplit(std::path::is_separator);
+        parts.next().unwrap_or_default()
+    }
+
     /// The names of its columns.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         let fields = self.schema.fields().iter();

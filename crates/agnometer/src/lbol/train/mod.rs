@@ -104,15 +104,9 @@ impl StepOptions for Options {
             published: self.keep_published,
             ..TrainParams::default()
         };
-        params.check().map_err(|cause| {
-            Mistake::new(
-                if matches!(cause, bolometric::Error::Neighbours(_)) {
-                    "neighbours"
-                } else {
-                    "map_size"
-                },
-                cause,
-            )
+        params.check().map_err(|cause| match cause {
+            bolometric::Error::Neighbours(_) => Mistake::new("neighbours", cause),
+            _ => Mistake::new("map_size", cause),
         })?;
         let output = self.output.check(checker)?;
         let predictions = checker.side_output(

@@ -8,7 +8,7 @@ use report::{Axis, Bins, Figure, Layer, Panel, Text, count, significant};
 pub(crate) fn with_itself(table: &Stream, params: &Params, pairs: &[Pair]) -> Chapter {
     let sentence = format!(
         "We grouped the sources of {} that lie {} of one another.",
-        name(table),
+        table.file_name(),
         tolerance(params)
     );
     let mut chapter = Chapter::new(vec![Text::literal(sentence)]);
@@ -30,8 +30,13 @@ pub(crate) fn by_name(
     find: Find,
     rows: [[u64; 2]; 2],
 ) -> Chapter {
-    let [left, right] =
-        [0, 1].map(|side| format!("{} in {}", keys[side].join(" and "), name(tables[side])));
+    let [left, right] = [0, 1].map(|side| {
+        format!(
+            "{} in {}",
+            keys[side].join(" and "),
+            tables[side].file_name()
+        )
+    });
     let sentence = format!(
         "We joined rows with equal {left} and {right}, keeping {}.",
         kept(find)
@@ -46,15 +51,6 @@ pub(crate) fn by_name(
             .panel(panel),
     );
     chapter
-}
-
-/// A table's name without its folders.
-pub(super) fn name(table: &Stream) -> &str {
-    table
-        .label
-        .rsplit(std::path::is_separator)
-        .next()
-        .unwrap_or_default()
 }
 
 pub(super) fn tolerance(params: &Params) -> String {

@@ -6,7 +6,7 @@ use crossmatch::{Find, Params, Probability};
 use pipeline::{
     Blame, Checker, Mistake, OutputOptions, ReadingOptions, ReportOptions, Result, Step,
     StepOptions, refuse,
-    values::{choose, one_or_many, pair, pairs, words},
+    values::{choose, one_or_many, pair, pairs, unused, words},
 };
 use quantities::Angle;
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,8 @@ use super::{
 };
 use crate::tables::columns::{Choice, position_names};
 
+const READING: &str = "Reading the tables";
+const ERRORS: &str = "Position errors";
 const FINDS: [(&str, Find); 4] = [
     ("best", Find::Best),
     ("best1", Find::BestPerLeft),
@@ -64,22 +66,22 @@ pub(crate) struct Options {
     join: Option<String>,
 
     /// Match within this many standard deviations of both positions together
-    #[arg(long, value_name = "N", help_heading = "Position errors")]
+    #[arg(long, value_name = "N", help_heading = ERRORS)]
     sigmas: Option<f64>,
     /// The error of each left coordinate: a column, 'COLUMN/1.414' or an angle [default: pos_err]
-    #[arg(long, value_name = "WHAT", help_heading = "Position errors")]
+    #[arg(long, value_name = "WHAT", help_heading = ERRORS)]
     left_error: Option<String>,
     /// The same for the right table
-    #[arg(long, value_name = "WHAT", help_heading = "Position errors")]
+    #[arg(long, value_name = "WHAT", help_heading = ERRORS)]
     right_error: Option<String>,
     /// Add p_counterpart, the probability that the right row is the left row's counterpart
-    #[arg(long, help_heading = "Position errors")]
+    #[arg(long, help_heading = ERRORS)]
     probability: bool,
     /// The circle in which the right table's local density is counted [default: 4 radii, at least 2arcmin]
-    #[arg(long, value_name = "ANGLE", help_heading = "Position errors")]
+    #[arg(long, value_name = "ANGLE", help_heading = ERRORS)]
     density_radius: Option<Angle>,
     /// The share of left rows whose counterpart is in the right table [default: fitted]
-    #[arg(long, value_name = "SHARE", help_heading = "Position errors")]
+    #[arg(long, value_name = "SHARE", help_heading = ERRORS)]
     counterpart_share: Option<f64>,
 
     /// The right table's columns to take: names, patterns such as 'wise_*', or 'NAME=FORMULA' [default: all]
@@ -94,35 +96,25 @@ pub(crate) struct Options {
     average: bool,
 
     /// The left table's position columns [default: recognised]
-    #[arg(
-        long,
-        value_name = "RA,DEC",
-        value_delimiter = ',',
-        help_heading = "Reading the tables"
-    )]
+    #[arg(long, value_name = "RA,DEC", value_delimiter = ',', help_heading = READING)]
     #[serde(deserialize_with = "words")]
     left_position: Vec<String>,
     /// The right table's position columns
-    #[arg(
-        long,
-        value_name = "RA,DEC",
-        value_delimiter = ',',
-        help_heading = "Reading the tables"
-    )]
+    #[arg(long, value_name = "RA,DEC", value_delimiter = ',', help_heading = READING)]
     #[serde(deserialize_with = "words")]
     right_position: Vec<String>,
     /// Which table of the left file, counted from 1
-    #[arg(long, value_name = "N", help_heading = "Reading the tables")]
+    #[arg(long, value_name = "N", help_heading = READING)]
     left_table: Option<usize>,
     /// Which table of the right file
-    #[arg(long, value_name = "N", help_heading = "Reading the tables")]
+    #[arg(long, value_name = "N", help_heading = READING)]
     right_table: Option<usize>,
     /// Say what a left column is, as --column does elsewhere
-    #[arg(long, value_name = "NAME=THEIRS", value_parser = pair, help_heading = "Reading the tables")]
+    #[arg(long, value_name = "NAME=THEIRS", value_parser = pair, help_heading = READING)]
     #[serde(with = "pairs")]
     left_column: Vec<(String, String)>,
     /// Say what a right column is
-    #[arg(long, value_name = "NAME=THEIRS", value_parser = pair, help_heading = "Reading the tables")]
+    #[arg(long, value_name = "NAME=THEIRS", value_parser = pair, help_heading = READING)]
     #[serde(with = "pairs")]
     right_column: Vec<(String, String)>,
     #[command(flatten)]
@@ -131,16 +123,6 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     report: ReportOptions,
-}
-
-/// Fails if one of the options that are `given` has no use, for the `reason` stated.
-fn unused(given: &[(&str, bool)], reason: &str) -> Result<(), Mistake> {
-    given
-        .iter()
-        .find(|(_, given)| *given)
-        .map_or(Ok(()), |(key, _)| {
-            Err(Mistake::new(key, format!("it has no use {reason}")))
-        })
 }
 
 impl StepOptions for Options {
@@ -188,23 +170,14 @@ impl StepOptions for Options {
                 "in a join without pairs",
             )?;
         }
-        if self
-            .suffix
-            .as_ref()
-            .is_some_and(|suffix| suffix.trim().is_empty())
-        {
+        let is_blank = |suffix: &String| suffix.trim().is_empty();
+        if self.suffix.as_ref().is_some_and(is_blank) {
             refuse!("suffix", "it must not be empty");
         }
         let take = Choice::new("take", &self.take)?;
         let taken = take.narrow(&right);
-        let output = checker.output(
-            &self.output,
-            Some(if kind == JoinKind::RightAnti {
-                &taken
-            } else {
-                &left
-            }),
-        )?;
+        let is_right = kind == JoinKind::RightAnti;
+        let output = checker.output(&self.output, Some(if is_right { &taken } else { &left }))?;
         checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(Match {
             left,

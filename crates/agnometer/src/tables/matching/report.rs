@@ -6,7 +6,7 @@ use crossmatch::{Params, offset_arcsec};
 use pipeline::{Chapter, Context, Listed, Ranking, Result, Shortlist, Shown, Stream};
 use report::{Axis, Bins, Colour, Figure, Layer, Marker, Panel, Text, count, fixed, significant};
 
-use super::grouping::{kept, name, tolerance};
+use super::grouping::{kept, tolerance};
 use crate::tables::columns::PositionColumns;
 
 /// Maps and offsets are drawn from about this many rows at most, evenly spread through the table.
@@ -287,7 +287,7 @@ impl SkyMatch<'_> {
 
     fn methods(&self) -> Vec<Text> {
         let summary = &self.matches.summary;
-        let [left, right] = self.tables.map(name);
+        let [left, right] = self.tables.map(Stream::file_name);
         let [matched, usable, chance] = [summary.left.matched, summary.left.usable, summary.chance]
             .map(|rows| count(rows as usize));
         let mut sentences = vec![
