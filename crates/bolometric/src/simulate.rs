@@ -39,7 +39,7 @@ const XRAY_SHARE: f64 = 0.15;
 pub struct SimulatorParams {
     /// Together with a quasar's number, this fixes everything about it.
     pub seed: u64,
-    /// The lowest and highest redshift, held within 0.01 to 9. The default is 0.4 to 4.5.
+    /// The lowest and highest redshift, held within 0.01 to 15. The default is 0.4 to 4.5.
     pub redshift: [f64; 2],
     /// The chance that a UV or near-infrared survey covers a quasar. The default is 0.8.
     pub survey_coverage: f64,

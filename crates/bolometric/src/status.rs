@@ -14,7 +14,7 @@ status::statuses! {
         NoAgnLight: no_value "nothing is left once the host galaxy is subtracted",
         TooFewBands: no_value "fewer than two usable bands are detected",
         BadValue: no_value "an E(B-V), host fraction or luminosity is impossible",
-        BadRedshift: no_value "the redshift is not between 0.001 and 9",
+        BadRedshift: no_value "the redshift is not between 0.001 and 15",
         NoRedshift: no_value "the redshift is missing",
     }
 }

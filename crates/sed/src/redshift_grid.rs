@@ -3,13 +3,13 @@
 use crate::exp10;
 
 /// The highest redshift at which corrections are known.
-pub const MAX_REDSHIFT: f64 = 9.0;
+pub const MAX_REDSHIFT: f64 = 15.0;
 
 /// Step in log10(1 + z).
 const STEP_DEX: f64 = 0.002;
 
-/// Number of nodes, the last at [`MAX_REDSHIFT`].
-const NODES: usize = 501;
+/// Number of nodes, the last just beyond [`MAX_REDSHIFT`].
+const NODES: usize = 604;
 
 /// 1 + z at each node.
 pub(crate) fn stretches() -> Vec<f64> {

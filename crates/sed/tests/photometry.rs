@@ -37,6 +37,71 @@ fn bands_match_the_reference_table() {
 }
 
 #[test]
+fn pivots_and_vega_offsets_match_willmer_2018() {
+    for row in rows(include_str!("reference/willmer2018.csv")) {
+        let band = Band::named(row[0]).unwrap();
+        let row = numbers(&row);
+        assert_relative_eq!(band.wavelength_aa(), row[1], max_relative = 0.011);
+        // He gives Vega a magnitude of 0.03. CFHT's u straddles the Balmer jump, where his
+        // slightly bluer curve matters.
+        let tolerance = if band.name() == "cfht_u" { 0.08 } else { 0.035 };
+        let offset = band.vega_offset().unwrap();
+        assert_abs_diff_eq!(offset, row[2] + 0.03, epsilon = tolerance);
+    }
+}
+
+#[test]
+fn pivots_match_the_instrument_papers() {
+    // Riello et al. 2021, Breeveld et al. 2011 and Schirmer et al. 2022.
+    for (band, pivot_aa) in [
+        ("gaia_g", 6217.9),
+        ("gaia_bp", 5109.7),
+        ("gaia_rp", 7769.1),
+        ("uvot_uvm2", 2246.0),
+        ("uvot_u", 3465.0),
+        ("euclid_y", 10809.0),
+        ("euclid_h", 17714.0),
+    ] {
+        let ours = Band::named(band).unwrap().wavelength_aa();
+        assert_relative_eq!(ours, pivot_aa, max_relative = 3e-3);
+    }
+}
+
+#[test]
+fn computed_extinction_matches_schlafly_and_finkbeiner() {
+    for (band, published) in [
+        ("wfc3_f275w", 5.487),
+        ("wfc3_f336w", 4.453),
+        ("acs_f435w", 3.610),
+        ("acs_f606w", 2.471),
+        ("acs_f814w", 1.526),
+        ("wfc3_f125w", 0.726),
+        ("wfc3_f160w", 0.512),
+    ] {
+        let ours = Band::named(band).unwrap().extinction();
+        assert_relative_eq!(ours, published, max_relative = 0.025);
+    }
+}
+
+#[test]
+fn the_lyman_break_crosses_nircam_by_redshift_15() {
+    for igm in [Igm::HaardtMadau2012, Igm::Inoue2014] {
+        let transmission = |band, redshift| {
+            let band = Band::named(band).unwrap();
+            Corrector::new(band, Corrections::default(), igm.clone())
+                .correction(&Sightline::new(redshift, 0.0))
+                .transmission
+        };
+        // F150W spans 1.33 to 1.67 um, and Ly-alpha is at 1.50 um for z = 11.3.
+        assert!(transmission("nircam_f150w", 9.5) > 0.99);
+        assert_abs_diff_eq!(transmission("nircam_f150w", 11.3), 0.53, epsilon = 0.05);
+        assert!(transmission("nircam_f150w", 13.5) < 1e-3);
+        // F200W spans 1.75 to 2.23 um, and Ly-alpha is at 1.945 um for z = 15.
+        assert_abs_diff_eq!(transmission("nircam_f200w", 15.0), 0.6, epsilon = 0.05);
+    }
+}
+
+#[test]
 fn fitzpatrick_matches_the_extinction_package() {
     for row in rows(include_str!("reference/fitzpatrick99_reference.csv")) {
         let row = numbers(&row);

@@ -216,7 +216,7 @@ impl Kind {
             Self::Ra => ("a right ascension in degrees", -180.0..=360.0),
             Self::Dec => ("a declination in degrees", -90.0..=90.0),
             Self::PositionError => ("a position error in arcsec", 0.0..=36_000.0),
-            Self::Redshift => ("a redshift", -0.02..=12.0),
+            Self::Redshift => ("a redshift", -0.02..=sed::MAX_REDSHIFT),
             Self::Reddening => ("an E(B-V)", -0.05..=10.0),
             Self::ColumnDensity => ("a column density in cm^-2", 1e17..=1e25),
             Self::Band(system) => match system.and_then(System::jansky) {

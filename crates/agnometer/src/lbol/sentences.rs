@@ -122,7 +122,7 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
 
 /// Bands as a paper lists them: GALEX FUV, NUV; SDSS u, g.
 fn band_list(bands: &[&str]) -> String {
-    const NEAR_INFRARED: [&str; 3] = ["2mass", "ukidss", "vista"];
+    const IN_CAPITALS: [&str; 6] = ["2mass", "ukidss", "vista", "euclid", "gaia", "uvot"];
     let mut surveys = indexmap::IndexMap::<String, Vec<String>>::new();
     for &name in bands {
         let (survey, band) = name
@@ -131,12 +131,19 @@ fn band_list(bands: &[&str]) -> String {
             .unwrap_or(("", name));
         let band = match band {
             "ks" => "Ks".to_owned(),
-            _ if NEAR_INFRARED.contains(&survey) || (band.len() > 1 && !survey.is_empty()) => {
+            _ if IN_CAPITALS.contains(&survey) || (band.len() > 1 && !survey.is_empty()) => {
                 band.to_uppercase()
             }
             _ => band.to_owned(),
         };
-        surveys.entry(survey.to_uppercase()).or_default().push(band);
+        let survey = match survey {
+            "euclid" => "Euclid".to_owned(),
+            "gaia" => "Gaia".to_owned(),
+            "roman" => "Roman".to_owned(),
+            "nircam" => "NIRCam".to_owned(),
+            _ => survey.to_uppercase(),
+        };
+        surveys.entry(survey).or_default().push(band);
     }
     let groups: Vec<_> = surveys
         .iter()

@@ -16,7 +16,7 @@ const COLUMNS: usize = 200;
 
 /// Step of the tables in log10(1 + z), and in log10 of the limit over the absorber's wavelength.
 const STEP_DEX: f64 = 0.005;
-const NODES: usize = 202;
+const NODES: usize = 243;
 
 const DOPPLER_CM_S: f64 = 30e5;
 
