@@ -45,7 +45,7 @@ fn band_fluxes_give_the_unabsorbed_luminosity() {
     }
     assert!(log_l2kev[4..].iter().all(|value| value.is_nan()));
     assert_relative_eq!(out.numbers("l2kev_nh")[1], 1e22, max_relative = 0.02);
-    assert!(error[0].is_nan() && error[1] > error[2]);
+    assert!(error[0] > error[1] && error[1] > error[2]);
     assert_relative_eq!(error[2], 0.0434, max_relative = 0.01);
 }
 

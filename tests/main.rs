@@ -9,6 +9,7 @@ mod fit;
 mod formats;
 mod l2kev;
 mod lbol;
+mod limits;
 mod manual;
 mod matching;
 mod nh;

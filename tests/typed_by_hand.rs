@@ -173,7 +173,9 @@ fn every_spelling_of_a_limit_is_one() {
     let (out, _) = run("nh", AGN, "flux_2_10", &rows);
     let log_nh = out.numbers("log_nh");
     assert_eq!(log_nh[1..3], [log_nh[0]; 2]);
-    assert!(log_nh[0] > log_nh[3]);
+    let (limit, _) = run("nh", AGN, "flux_2_10_limit", &["3e-13"]);
+    assert_eq!(log_nh[0], limit.numbers("log_nh")[0]);
+    assert_ne!(log_nh[0], log_nh[3]);
 }
 
 #[test]

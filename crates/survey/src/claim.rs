@@ -4,7 +4,7 @@ use quantities::{UnclearName, XrayName};
 
 use crate::{
     Column, Error, Kind, Preset, Result,
-    column::Uncertainty,
+    column::{ErrorUnit, Uncertainty},
     fields::{Cell, Fields},
     preset::{Names, Spec},
     rule::Rule,
@@ -52,6 +52,15 @@ impl Claim {
         };
         names.0.clear();
         names
+    }
+
+    pub(crate) fn has_error(&self, fields: &Fields) -> bool {
+        let spec = &self.spec;
+        let pairs = spec.bounds.iter().chain(&spec.errors).flatten();
+        let mut names = [&spec.error, &spec.ivar, &spec.snr]
+            .into_iter()
+            .chain(pairs);
+        names.any(|names| !matches!(fields.first(names), Ok(None)))
     }
 
     /// Whether an error or a limit can belong to it: it names no system, or the same one.
@@ -104,7 +113,10 @@ impl Claim {
                 .map(Into::into))
         };
         let error = if let Some(cell) = fields.first(&spec.error)? {
-            Some(Uncertainty::Sigma(scaled(cell, unstated)?))
+            Some(match fields.upper_twin(&cell) {
+                Some(above) => Uncertainty::BothSides([cell, above]),
+                None => Uncertainty::Sigma(cell),
+            })
         } else if let Some(cell) = fields.first(&spec.ivar)? {
             Some(Uncertainty::Ivar(cell))
         } else if let Some(cell) = fields.first(&spec.snr)? {
@@ -113,6 +125,15 @@ impl Claim {
             both(&spec.bounds)?
                 .map(Uncertainty::Bounds)
                 .or(both(&spec.errors)?.map(Uncertainty::BothSides))
+        };
+        let error_unit = match &error {
+            Some(Uncertainty::Sigma(cell) | Uncertainty::BothSides([cell, _])) => {
+                match ErrorUnit::relative(cell, kind)? {
+                    Some(relative) => relative,
+                    None => ErrorUnit::Absolute(scaled(cell.clone(), unstated)?.scale),
+                }
+            }
+            _ => ErrorUnit::Absolute(unstated),
         };
         let rules = |rules: &[Rule]| -> Result<Vec<_>> {
             rules
@@ -132,6 +153,7 @@ impl Claim {
                 .find_map(|(names, weight)| Some((fields.first(names).ok()??, *weight))),
             offset: spec.offset,
             error,
+            error_unit,
             error_scale: spec.error_scale.unwrap_or(1.0),
             limit: limit.map(|cell| scaled(cell, unstated)).transpose()?,
             nulls: spec

@@ -69,6 +69,21 @@ impl Fields {
         self.by_key.get(&name_key(name)).map(|found| found[0])
     }
 
+    /// The name of the one column whose UCD starts with this word, or of the main one of several.
+    pub(crate) fn with_ucd(&self, word: &str) -> Option<&str> {
+        let words = |field: &FieldRef| -> Vec<String> {
+            let ucd = field.metadata().get(catalog_io::keys::UCD);
+            let words = ucd.into_iter().flat_map(|ucd| ucd.split(';'));
+            words.map(name_key).collect()
+        };
+        let mut fits: Vec<_> = self.all.iter().collect();
+        fits.retain(|field| words(field).first().is_some_and(|first| first == word));
+        if fits.len() > 1 {
+            fits.retain(|field| words(field).iter().any(|word| word == "meta.main"));
+        }
+        (fits.len() == 1).then(|| fits[0].name().as_str())
+    }
+
     /// The column `name` or `name[element]`, if the table has it. A name that fits several is an
     /// error, unless they differ in letter case and one has exactly this case.
     pub(crate) fn find(&self, name: &str) -> Result<Option<Cell>> {
@@ -109,6 +124,18 @@ impl Fields {
             return Err(Error::column(name, problem));
         };
         Ok(Some(field))
+    }
+
+    /// For an error such as `e_X` or `E_X`, the other of the two, if the table has both.
+    pub(crate) fn upper_twin(&self, error: &Cell) -> Option<Cell> {
+        let name = error.field.name();
+        let twin = match name.split_at_checked(2)? {
+            ("e_", rest) => format!("E_{rest}"),
+            ("E_", rest) => format!("e_{rest}"),
+            _ => return None,
+        };
+        let found = self.find(&twin).ok()??;
+        (*found.field.name() == twin).then_some(found)
     }
 
     /// For each column, whether one of `names` fits it or one of its elements.

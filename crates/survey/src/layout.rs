@@ -46,8 +46,9 @@ impl Layout {
             layout.claim_preset(survey, Some(survey));
         }
         layout.claim_preset(&COMMON, None);
-        layout.claim_bare_z();
+        layout.claim_unnamed_redshift();
         layout.claim_mapped(mapping, &own_parts)?;
+        layout.claim_redshift_error(mapping);
         Ok(layout)
     }
 
@@ -273,17 +274,6 @@ impl Layout {
             if self.claims.get(&stem).is_none_or(yields) && claim.applies(&self.fields) {
                 self.claims.insert(stem, claim);
             }
-        }
-    }
-
-    /// `z` is the redshift, unless it stands beside `r` or `i` and so may be a band.
-    fn claim_bare_z(&mut self) {
-        let has = |name| self.fields.position(name).is_some();
-        if has("z") && !has("r") && !has("i") && !self.claims.contains_key("redshift") {
-            self.claims
-                .entry("redshift".to_owned())
-                .or_insert(Claim::empty(Kind::Redshift))
-                .set(Part::Value, "z");
         }
     }
 }

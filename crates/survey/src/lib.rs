@@ -12,6 +12,7 @@ mod marks;
 mod photometry;
 mod positions;
 mod preset;
+mod redshift;
 mod rule;
 mod scale;
 mod stated;

@@ -121,7 +121,9 @@ impl Layout {
 }
 
 /// What catalogues put before and after a column's name to name its error, and its limit or flag.
-const ERROR_AFFIXES: [(&str, &str); 8] = [
+pub(crate) const ERROR_AFFIXES: [(&str, &str); 10] = [
+    ("err", ""),
+    ("sigma_", ""),
     ("e_", ""),
     ("err_", ""),
     ("sig_", ""),
@@ -134,7 +136,7 @@ const ERROR_AFFIXES: [(&str, &str); 8] = [
 const LIMIT_AFFIXES: [(&str, &str); 3] = [("l_", ""), ("", "_limit"), ("", "_ul")];
 
 /// The names that `affixes` make of column `name`, which may be a vector's element.
-fn with_affixes(name: &str, affixes: &[(&str, &str)]) -> Names {
+pub(crate) fn with_affixes(name: &str, affixes: &[(&str, &str)]) -> Names {
     let (name, element) = name.split_at(name.find('[').unwrap_or(name.len()));
     Names(
         affixes

@@ -14,7 +14,7 @@ impl Kind {
             Self::Ra | Self::Plain | Self::Label => large_negative(),
             _ if self.is_flux() => large_negative(),
             Self::Dec | Self::Slope | Self::Hardness => large_negative() || is_nines(value),
-            Self::PositionError | Self::EquivalentWidth => {
+            Self::PositionError | Self::EquivalentWidth | Self::Distance => {
                 large_negative() || value == 0.0 || value == -1.0
             }
             Self::Band(_) | Self::LogLuminosity | Self::LogMass if value == 0.0 => true,

@@ -80,7 +80,11 @@ impl BandColumn {
 
     /// The same column by column, in janskys, with the rows whose value is impossible.
     pub fn read(&self, batch: &RecordBatch) -> Values {
-        let (calibration, mut values) = (&self.calibration, self.column.read(batch));
+        self.in_janskys(self.column.read(batch))
+    }
+
+    pub(crate) fn in_janskys(&self, mut values: Values) -> Values {
+        let calibration = &self.calibration;
         calibration.to_janskys(&mut values.value, &mut values.error);
         if values
             .limit

@@ -23,8 +23,12 @@ pub(crate) struct Scale {
 impl Scale {
     /// The factor from written numbers to our unit, if that is all there is to do.
     pub(crate) fn linear(&self, kind: Kind) -> Option<f64> {
-        (!(kind.is_logarithm() || self.unit.is_log() || self.log))
-            .then(|| self.unit.factor() * self.factor)
+        (!(kind.is_logarithm() || self.is_log())).then(|| self.unit.factor() * self.factor)
+    }
+
+    /// Whether the written numbers are logarithms of a quantity that we hold as it is.
+    pub(crate) fn is_log(&self) -> bool {
+        self.log || self.unit.is_log()
     }
 
     /// The value in our unit, and what an error in the written unit must be multiplied by.
@@ -110,7 +114,8 @@ impl Scaled {
     ///
     /// A preset knows its survey's units, so there a unit that we cannot use is passed over.
     pub(crate) fn new(cell: Cell, kind: Kind, unstated: Scale, in_preset: bool) -> Result<Self> {
-        let (Some(text), Some(_)) = (cell.unit(), kind.dimension()) else {
+        let has_unit = kind.dimension().is_some() || kind.is_magnitude();
+        let Some(text) = cell.unit().filter(|_| has_unit) else {
             return Ok(Self {
                 cell,
                 scale: unstated,
@@ -120,12 +125,13 @@ impl Scaled {
         let is_text = matches!(kind, Kind::Ra | Kind::Dec) && !cell.field.data_type().is_numeric();
         let scale = match Scale::of_unit(text, kind) {
             Ok(Some(scale)) => Scale {
-                log: unstated.log,
+                log: unstated.log || scale.log,
                 ..scale
             },
             Err(cause) if !in_preset && !is_text => {
                 let fix = format!(
-                    "to read the numbers as {}, map the column as `{cell}*1`",
+                    "map the column as `{cell}*FACTOR`, with the factor that turns its numbers into {} \
+                     (`{cell}*1` only if they are that already)",
                     kind.plausible().0
                 );
                 return Err(Error::column(&cell, format!("{cause}; {fix}")));
@@ -156,10 +162,19 @@ impl Scale {
 
     /// The scale of the unit `text`, or `None` if it says nothing.
     fn of_unit(text: &str, kind: Kind) -> Result<Option<Self>, quantities::Error> {
-        let unit: Unit = text.parse()?;
-        let Some((dimension, size)) = kind.dimension().filter(|_| !unit.is_dimensionless()) else {
-            return Ok(None);
+        let times = |factor, log| Self {
+            unit: Conversion::IDENTITY,
+            factor,
+            log,
         };
+        let Some((dimension, size)) = kind.dimension() else {
+            let size = text.parse().ok().as_ref().and_then(Unit::magnitudes);
+            return Ok(size.map(|size| times(size, false)));
+        };
+        let unit: Unit = text.parse()?;
+        if unit.is_dimensionless() {
+            return Ok((unit.is_log() && kind.is_flux()).then(|| times(1.0, true)));
+        }
         Ok(Some(Self {
             unit: unit.conversion(dimension)?,
             factor: size.recip(),

@@ -235,13 +235,14 @@ impl View {
                     .collect()
             }
             Source::Quantity(column, aspect) => {
-                Values::row_by_row(&[column.read(batch)], |cell| aspect.of(cell))
+                Values::row_by_row(&[column.read_stated(batch)], |cell| aspect.of(cell))
             }
-            Source::Band(band, calibration, aspect) => band
-                .fluxes(batch)
-                .iter()
-                .map(|flux| aspect.of(written(calibration, flux)))
-                .collect(),
+            Source::Band(band, calibration, aspect) => {
+                BandColumn::photometry(&[band.in_janskys(band.column.read_stated(batch))])
+                    .iter()
+                    .map(|flux| aspect.of(written(calibration, flux)))
+                    .collect()
+            }
         };
         number_array(numbers)
     }
@@ -267,6 +268,7 @@ fn unit(kind: Kind) -> &'static str {
     match kind {
         Kind::Ra | Kind::Dec => "deg",
         Kind::PositionError => "arcsec",
+        Kind::Distance => "Mpc",
         Kind::ColumnDensity => "cm-2",
         Kind::Band(Some(System::Jy)) => "Jy",
         Kind::Band(Some(System::MilliJy)) => "mJy",

@@ -71,6 +71,8 @@ pub enum Kind {
     PositionError,
     /// A redshift.
     Redshift,
+    /// A luminosity distance in Mpc.
+    Distance,
     /// E(B-V) on the scale of Schlegel et al. 1998.
     Reddening,
     /// A column density in cm^-2.
@@ -100,13 +102,14 @@ pub enum Kind {
 }
 
 /// Names that stand alone.
-pub(crate) const NAMES: [(&str, Kind); 14] = [
+pub(crate) const NAMES: [(&str, Kind); 15] = [
     ("id", Kind::Label),
     ("name", Kind::Label),
     ("ra", Kind::Ra),
     ("dec", Kind::Dec),
     ("pos_err", Kind::PositionError),
     ("redshift", Kind::Redshift),
+    ("distance_mpc", Kind::Distance),
     ("ebv", Kind::Reddening),
     ("nh_gal", Kind::ColumnDensity),
     ("log_l2kev", Kind::LogLuminosity),
@@ -195,6 +198,9 @@ impl Kind {
             Self::CountRate => (Dimension::CountRate, 1.0),
             Self::LogLuminosity => (Dimension::Luminosity, 1.0),
             Self::LogMass => (Dimension::Mass, 1.0),
+            Self::Distance => (Dimension::Distance, 1.0),
+            Self::EquivalentWidth => (Dimension::Wavelength, 1.0),
+            Self::Fraction => (Dimension::Number, 1.0),
             _ => return None,
         })
     }
@@ -203,6 +209,15 @@ impl Kind {
     pub(crate) fn is_flux(self) -> bool {
         matches!(self, Self::EnergyFlux | Self::CountRate)
             || matches!(self, Self::Band(Some(system)) if system.jansky().is_some())
+    }
+
+    pub(crate) fn is_magnitude(self) -> bool {
+        self == Self::Reddening || (matches!(self, Self::Band(_)) && !self.is_flux())
+    }
+
+    /// Whether the value says how bright a source is, and so may be an upper limit.
+    pub(crate) fn is_brightness(self) -> bool {
+        self.is_flux() || matches!(self, Self::Band(_) | Self::LogLuminosity)
     }
 
     pub(crate) fn is_logarithm(self) -> bool {
@@ -217,6 +232,7 @@ impl Kind {
             Self::Dec => ("a declination in degrees", -90.0..=90.0),
             Self::PositionError => ("a position error in arcsec", 0.0..=36_000.0),
             Self::Redshift => ("a redshift", -0.02..=sed::MAX_REDSHIFT),
+            Self::Distance => ("a luminosity distance in Mpc", 0.01..=3e5),
             Self::Reddening => ("an E(B-V)", -0.05..=10.0),
             Self::ColumnDensity => ("a column density in cm^-2", 1e17..=1e25),
             Self::Band(system) => match system.and_then(System::jansky) {

@@ -25,7 +25,7 @@ pub(super) fn parse(text: &str) -> Option<Measure> {
 
 fn plain_character(c: char) -> char {
     match c {
-        '⁻' | '−' | '–' => '-',
+        '⁻' | '−' | '\u{2010}'..='\u{2015}' => '-',
         '·' | '×' => '*',
         '{' => '(',
         '}' => ')',
@@ -87,7 +87,7 @@ impl<'a> Cursor<'a> {
         } else if self.0.starts_with(|c: char| c.is_ascii_digit()) {
             Measure::number(self.number()?)
         } else {
-            lookup(self.take_while(|c| c.is_alphabetic() || "°'\"′″".contains(c)))?
+            lookup(self.take_while(|c| c.is_alphabetic() || "%°'\"′″".contains(c)))?
         };
         Some((base, self.power()?))
     }

@@ -29,6 +29,10 @@ pub enum Kind {
     Mass,
     /// Angstrom.
     Wavelength,
+    /// Mpc.
+    Distance,
+    /// A pure number, such as 0.01 for `%`.
+    Number,
     /// keV.
     Energy,
     /// Hz.
@@ -46,6 +50,8 @@ impl Kind {
             Self::Luminosity => ("luminosity", "erg/s"),
             Self::Mass => ("mass", "solMass"),
             Self::Wavelength => ("wavelength", "Angstrom"),
+            Self::Distance => ("distance", "Mpc"),
+            Self::Number => ("pure number", "1"),
             Self::Energy => ("energy", "keV"),
             Self::Frequency => ("frequency", "Hz"),
         }
@@ -132,7 +138,8 @@ pub struct Unit {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Meaning {
-    Magnitude(MagnitudeSystem),
+    /// With its size in magnitudes.
+    Magnitude(MagnitudeSystem, f64),
     Physical(Measure, Option<f64>),
 }
 
@@ -141,10 +148,7 @@ impl FromStr for Unit {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let text = text.trim().to_owned();
-        match magnitude(&text)
-            .map(Meaning::Magnitude)
-            .or_else(|| physical(&text))
-        {
+        match magnitude(&text).or_else(|| physical(&text)) {
             Some(meaning) => Ok(Self { text, meaning }),
             None => Err(Error::UnknownUnit(text)),
         }
@@ -181,8 +185,31 @@ impl Unit {
     /// The magnitude system, if this is a magnitude.
     pub fn magnitude(&self) -> Option<MagnitudeSystem> {
         match self.meaning {
-            Meaning::Magnitude(system) => Some(system),
+            Meaning::Magnitude(system, _) => Some(system),
             Meaning::Physical(..) => None,
+        }
+    }
+
+    /// How many magnitudes this is: 0.001 for `mmag`.
+    pub fn magnitudes(&self) -> Option<f64> {
+        match self.meaning {
+            Meaning::Magnitude(_, size) => Some(size),
+            Meaning::Physical(..) => None,
+        }
+    }
+
+    /// Whether values in this unit are logarithms.
+    pub fn is_log(&self) -> bool {
+        matches!(self.meaning, Meaning::Physical(_, Some(_)))
+    }
+
+    /// The share of its value that an error of 1 stands for, if errors in this unit are relative:
+    /// per cents, magnitudes and logarithms.
+    pub fn relative_size(&self) -> Option<f64> {
+        match self.meaning {
+            Meaning::Magnitude(_, size) => Some(0.4 * LN_10 * size),
+            Meaning::Physical(_, Some(dex)) => Some(LN_10 * dex),
+            Meaning::Physical(..) => ["%", "percent"].contains(&&*self.text).then_some(0.01),
         }
     }
 
@@ -192,7 +219,20 @@ impl Unit {
     }
 }
 
-fn magnitude(text: &str) -> Option<MagnitudeSystem> {
+fn magnitude(text: &str) -> Option<Meaning> {
+    let scaled = || {
+        let (before, rest) = text.split_at(text.find("mag")?);
+        let before = before.trim_start_matches('[');
+        let size = symbols::prefix(before)
+            .or_else(|| grammar::parse(before)?.in_units_of(Measure::ONE))?;
+        Some((magnitude_system(rest)?, size))
+    };
+    let whole = magnitude_system(text).map(|system| (system, 1.0));
+    let (system, size) = whole.or_else(scaled)?;
+    Some(Meaning::Magnitude(system, size))
+}
+
+fn magnitude_system(text: &str) -> Option<MagnitudeSystem> {
     let letters = text
         .to_ascii_lowercase()
         .replace([' ', '_', '-', '(', ')', '[', ']'], "");

@@ -54,7 +54,7 @@ impl Measure {
 }
 
 /// Symbols that take an SI prefix, matched by case.
-const PREFIXABLE: [(&str, Measure); 14] = [
+const PREFIXABLE: [(&str, Measure); 20] = [
     ("g", Measure(1.0, MASS)),
     ("m", Measure(100.0, LENGTH)),
     ("pc", Measure(MPC_CM / 1e6, LENGTH)),
@@ -69,10 +69,16 @@ const PREFIXABLE: [(&str, Measure); 14] = [
     ("jy", Measure(JANSKY_CGS, FLUX_DENSITY)),
     ("mgy", Measure(MAGGY_CGS, FLUX_DENSITY)),
     ("ct", Measure::ONE),
+    ("count", Measure::ONE),
+    ("erg", Measure(1.0, ENERGY)),
+    ("deg", Measure(1.0, ANGLE)),
+    ("lyr", Measure(9.460_730_472_580_8e17, LENGTH)),
+    ("solMass", Measure(SOLAR_MASS_G, MASS)),
+    ("solLum", Measure(SOLAR_LUMINOSITY_ERG_S, POWER)),
 ];
 
 /// Names matched in any case.
-const WORDS: [(&str, Measure); 23] = [
+const WORDS: [(&str, Measure); 27] = [
     (
         "count counts ct cts cnt cnts c ph photon photons atom atoms",
         Measure::ONE,
@@ -84,6 +90,10 @@ const WORDS: [(&str, Measure); 23] = [
         Measure(1e-8, LENGTH),
     ),
     ("micron microns", Measure(1e-4, LENGTH)),
+    ("% percent", Measure(0.01, NUMBER)),
+    ("au", Measure(1.495_978_707e13, LENGTH)),
+    ("mpc", Measure(MPC_CM, LENGTH)),
+    ("uas", Measure(1.0 / 3.6e9, ANGLE)),
     ("cm", Measure(1.0, LENGTH)),
     ("meter meters metre metres", Measure(100.0, LENGTH)),
     ("s sec second seconds", Measure(1.0, TIME)),
@@ -113,22 +123,22 @@ const WORDS: [(&str, Measure); 23] = [
     ("nmgy", Measure(1e-9 * MAGGY_CGS, FLUX_DENSITY)),
 ];
 
-const PREFIXES: [(&str, f64); 14] = [
-    ("nano", 1e-9),
-    ("micro", 1e-6),
-    ("milli", 1e-3),
-    ("p", 1e-12),
-    ("n", 1e-9),
-    ("u", 1e-6),
-    ("µ", 1e-6),
-    ("μ", 1e-6),
-    ("mu", 1e-6),
-    ("m", 1e-3),
-    ("k", 1e3),
-    ("M", 1e6),
-    ("G", 1e9),
-    ("T", 1e12),
-];
+/// The SI prefixes, each with its power of ten.
+const PREFIXES: &str = "nano:-9 micro:-6 milli:-3 kilo:3 mega:6 q:-30 r:-27 y:-24 z:-21 a:-18 f:-15 \
+    p:-12 n:-9 u:-6 µ:-6 μ:-6 mu:-6 m:-3 c:-2 d:-1 da:1 h:2 k:3 M:6 G:9 T:12 P:15 E:18 Z:21 Y:24 \
+    R:27 Q:30";
+
+fn prefixes() -> impl Iterator<Item = (&'static str, f64)> {
+    PREFIXES.split(' ').filter_map(|entry| {
+        let (prefix, power) = entry.split_once(':')?;
+        Some((prefix, 10f64.powi(power.parse().ok()?)))
+    })
+}
+
+/// The factor that an SI prefix stands for.
+pub(super) fn prefix(name: &str) -> Option<f64> {
+    prefixes().find_map(|(prefix, scale)| (prefix == name).then_some(scale))
+}
 
 /// The unit that one run of letters names.
 pub(super) fn lookup(name: &str) -> Option<Measure> {
@@ -146,7 +156,7 @@ pub(super) fn lookup(name: &str) -> Option<Measure> {
             .map(|w| w.1)
     };
     symbol(name).or_else(|| word(name)).or_else(|| {
-        PREFIXES.iter().find_map(|&(prefix, scale)| {
+        prefixes().find_map(|(prefix, scale)| {
             let rest = name.strip_prefix(prefix)?;
             let is_spelled_out = prefix.len() > 3;
             let base = symbol(rest).or_else(|| word(rest).filter(|_| is_spelled_out))?;

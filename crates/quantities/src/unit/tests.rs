@@ -52,6 +52,18 @@ fn archives_spellings_have_their_sizes() {
         (Kind::CountRate, 1.0, "ct/s|count/s|counts s-1|s-1|1/s|/s"),
         (Kind::CountRate, 1e-3, "ct/ks|mct/s"),
         (Kind::Wavelength, 1.0, "0.1nm|Angstrom|AA"),
+        (
+            Kind::EnergyFlux,
+            1e-12,
+            "fW/m2|1000aW.m-2|0.1aW/cm2|perg/s/cm2",
+        ),
+        (Kind::FluxDensity, 1e2, "yW/m2/Hz|hJy|10daJy|1000dJy"),
+        (
+            Kind::Distance,
+            1.0,
+            "Mpc|MPC|1000kpc|10+6pc|3.08567758149e24cm",
+        ),
+        (Kind::Number, 0.01, "%|10-2"),
         (Kind::Luminosity, 1.0, "10-7W|erg s-1"),
     ];
     for (kind, size, spellings) in cases {
@@ -108,10 +120,18 @@ fn magnitudes_name_their_system() {
 }
 
 #[test]
+fn magnitudes_take_prefixes_and_factors() {
+    for text in ["mmag", "10-3mag", "0.001 mag", "millimag", "mmag(AB)"] {
+        let size = text.parse::<Unit>().unwrap().magnitudes().unwrap();
+        assert_relative_eq!(size, 1e-3, max_relative = 1e-12);
+    }
+}
+
+#[test]
 fn doubtful_units_are_refused() {
     let deep = "(".repeat(100_000);
     for text in [
-        "MJY", "Jy/beam", "mmag", "10^-12er", "cm^", "(cm", "cm)", "cm^0.5", "0 Jy", &deep,
+        "MJY", "Jy/beam", "xmag2", "10^-12er", "cm^", "(cm", "cm)", "cm^0.5", "0 Jy", &deep,
     ] {
         assert!(text.parse::<Unit>().is_err(), "{text}");
     }

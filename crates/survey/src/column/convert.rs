@@ -2,14 +2,14 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::{Column, Uncertainty, Values};
+use super::{Column, ErrorUnit, Uncertainty, Values};
 use crate::{
     Kind,
     marks::{is_nines, may_be_mark},
     scale::Scale,
 };
 
-/// An error from this size on marks a magnitude as a limit, where a bare magnitude is one.
+/// No magnitude, redshift or logarithm has a real error of this size.
 const MARKING_ERROR: f64 = 9.0;
 
 /// The conversion of a column's ordinary cells, which no rule singles out.
@@ -37,25 +37,24 @@ impl Column {
 
     /// Turns written values and errors into ours.
     pub(super) fn convert(&self, scale: &Scale, values: &mut Values) {
-        let error_scale = match &self.error {
-            Some(Uncertainty::Sigma(error)) => &error.scale,
-            _ => scale,
-        };
         let mut pending = vec![1; values.value.len()];
-        if let Some(ordinary) = self.ordinary(scale, error_scale) {
+        if let Some(ordinary) = self.ordinary(scale) {
             convert_ordinary(ordinary, &mut values.value, &mut values.error, &mut pending);
         }
         for row in memchr::memchr_iter(1, &pending) {
-            self.convert_cell(scale, error_scale, values, row);
+            self.convert_cell(scale, values, row);
         }
     }
 
     fn needs_error(&self) -> bool {
-        matches!(self.error, Some(Uncertainty::Ivar(_)))
+        self.kind.is_brightness() && matches!(self.error, Some(Uncertainty::Ivar(_)))
     }
 
     /// None unless the scales are linear.
-    fn ordinary(&self, scale: &Scale, error_scale: &Scale) -> Option<Ordinary> {
+    fn ordinary(&self, scale: &Scale) -> Option<Ordinary> {
+        let ErrorUnit::Absolute(error_scale) = self.error_unit else {
+            return None;
+        };
         let (factor, slope) = (scale.linear(self.kind)?, error_scale.linear(self.kind)?);
         let (plausible, is_bare_limit) = (self.kind.plausible().1, self.bare_is_limit());
         let nulls = self.nulls.iter();
@@ -76,31 +75,42 @@ impl Column {
         })
     }
 
-    fn convert_cell(&self, scale: &Scale, error_scale: &Scale, values: &mut Values, row: usize) {
-        let (is_flux, bare_is_limit) = (self.kind.is_flux(), self.bare_is_limit());
-        let (written, written_error) = (values.value[row], values.error[row]);
-        let marked = (bare_is_limit && written_error >= MARKING_ERROR)
-            || (is_nines(written_error) && is_nines(written));
+    /// Whether an error, `written_error` in the file and `error` in our unit, only holds a place.
+    fn is_placeholder(&self, written: f64, written_error: f64, error: f64) -> bool {
+        // A real error of 99 stands beside a flux of its own size, or is in a small unit.
+        let is_absurd = if self.kind.is_flux() {
+            written_error > 10.0 * written.abs() || is_nines(written)
+        } else {
+            error >= MARKING_ERROR
+        };
+        written_error < 0.0
+            || (is_nines(written_error) && is_absurd)
+            || (self.bare_is_limit() && error >= MARKING_ERROR)
+    }
+
+    fn convert_cell(&self, scale: &Scale, values: &mut Values, row: usize) {
+        let (kind, written, written_error) = (self.kind, values.value[row], values.error[row]);
+        let value = scale.apply(written, kind).0 + self.offset;
+        let error =
+            written_error * (self.error_unit.slope(written, value, kind) * self.error_scale);
+        let marked = self.is_placeholder(written, written_error, error);
         let has_error = written_error > 0.0 && written_error.is_finite() && !marked;
-        let unmeasured = !has_error
-            && (self.needs_error()
-                || (is_flux && ([0.0, -1.0, -9.0].contains(&written) || is_nines(written))));
+        let is_possible =
+            kind.plausible().1.contains(&value) || (value == 0.0 && kind == Kind::ColumnDensity);
+        let is_flux_mark = kind.is_flux()
+            && (is_nines(written)
+                || ([0.0, -1.0, -9.0].contains(&written) && !(scale.is_log() && is_possible)));
         (values.value[row], values.error[row]) = (f64::NAN, f64::NAN);
-        if unmeasured || self.is_null(written) {
+        if self.is_null(written) || (!has_error && (self.needs_error() || is_flux_mark)) {
             return;
         }
-        let value = scale.apply(written, self.kind).0 + self.offset;
-        if !(self.kind.plausible().1.contains(&value)
-            || (value == 0.0 && self.kind == Kind::ColumnDensity))
-        {
+        if !is_possible {
             values.bad.push(row);
         } else if has_error {
-            let slope = error_scale.apply(written, self.kind).1;
-            (values.value[row], values.error[row]) =
-                (value, written_error * (slope * self.error_scale));
-        } else if is_flux && written < 0.0 {
+            (values.value[row], values.error[row]) = (value, error);
+        } else if kind.is_flux() && value < 0.0 {
             // Without an error, a negative flux says only that nothing was seen.
-        } else if bare_is_limit {
+        } else if self.bare_is_limit() || (marked && kind.is_brightness()) {
             values.limit[row] = value;
         } else {
             values.value[row] = value;
@@ -114,7 +124,8 @@ fn convert_ordinary(how: Ordinary, values: &mut [f64], errors: &mut [f64], pendi
     for ((value, error), pending) in values.iter_mut().zip(errors).zip(pending) {
         let (written, written_error) = (*value, *error);
         let converted = written * how.factor + how.offset;
-        let has_error = (written_error > 0.0) & (written_error < how.error_below);
+        let has_error =
+            (written_error > 0.0) & (written_error < how.error_below) & !may_be_mark(written_error);
         let is_bare = how.may_be_bare & written_error.is_nan() & (written > 0.0);
         let is_null = (written as f32 >= how.nulls[0]) & (written as f32 <= how.nulls[1]);
         let is_plausible = (converted >= how.plausible[0]) & (converted <= how.plausible[1]);

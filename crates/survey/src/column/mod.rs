@@ -8,7 +8,7 @@ mod uncertainty;
 use std::fmt;
 
 pub use self::read::Values;
-pub(crate) use self::uncertainty::Uncertainty;
+pub(crate) use self::uncertainty::{ErrorUnit, Uncertainty};
 use crate::{AssumedSpectrum, Kind, fields::Cell, rule::Rule, scale::Scaled};
 
 /// How to read one quantity from a table's batches.
@@ -26,6 +26,7 @@ pub struct Column {
     pub(crate) plus: Option<(Cell, f64)>,
     pub(crate) offset: f64,
     pub(crate) error: Option<Uncertainty>,
+    pub(crate) error_unit: ErrorUnit,
     pub(crate) error_scale: f64,
     pub(crate) limit: Option<Scaled>,
     pub(crate) nulls: Vec<f64>,
@@ -47,6 +48,13 @@ impl Column {
         self.error.is_some()
     }
 
+    /// Whether its error bears on any estimate. Other errors are there only for formulas.
+    fn error_counts(&self) -> bool {
+        self.kind.is_brightness()
+            || matches!(self.kind, Kind::Redshift | Kind::Hardness | Kind::LogMass)
+            || self.stem == "bat_photon_index"
+    }
+
     /// Whether any row can be an upper limit.
     pub(crate) fn has_limit(&self) -> bool {
         self.limit.is_some() || !self.limit_if.is_empty() || self.bare_is_limit()
@@ -62,15 +70,11 @@ impl Column {
 
     /// What the value, the error and the limit each make of one written number.
     pub(crate) fn conversions(&self) -> Vec<f32> {
-        let error = self.error.iter().filter_map(|error| match error {
-            Uncertainty::Sigma(error) => Some(error),
-            _ => None,
-        });
-        self.value
-            .iter()
-            .chain(error)
-            .chain(&self.limit)
-            .map(|part| part.scale.apply(2.0, self.kind).0 as f32)
+        let parts = self.value.iter().chain(&self.limit);
+        parts
+            .map(|part| part.scale.apply(2.0, self.kind).0)
+            .chain([self.error_unit.slope(2.0, 3.0, self.kind)])
+            .map(|number| number as f32)
             .collect()
     }
 
@@ -97,7 +101,7 @@ impl fmt::Display for Column {
         let mut parts = Vec::new();
         if let Some(Scaled { cell, scale }) = &self.value {
             let factor = scale.unit.factor() * scale.factor;
-            let power = if (scale.log || scale.unit.is_log()) && !self.kind.is_logarithm() {
+            let power = if scale.is_log() && !self.kind.is_logarithm() {
                 "10^"
             } else {
                 ""
@@ -118,7 +122,8 @@ impl fmt::Display for Column {
                 }
             ));
         }
-        parts.extend(self.error.iter().map(|error| {
+        let error = self.error.iter().filter(|_| self.error_counts());
+        parts.extend(error.map(|error| {
             format!(
                 "error from {}",
                 error

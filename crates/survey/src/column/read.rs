@@ -1,9 +1,16 @@
 //! From the cells as written to values, errors and limits in our units.
 
+use std::hint::select_unpredictable as select;
+
 use arrow_array::RecordBatch;
 
-use super::Column;
+use super::{Column, ErrorUnit};
 use crate::{Error, Kind, Result, fields::Cell};
+
+/// The error, as a share of the flux, of a measurement that lacks one where others have it.
+const UNSTATED_ERROR: f64 = 0.3;
+/// What that share in both bands makes of a hardness ratio near zero.
+const UNSTATED_HARDNESS_ERROR: f64 = 0.21;
 
 /// A quantity in the rows of one batch. NaN is missing.
 #[derive(Debug, Clone, Default)]
@@ -49,8 +56,28 @@ impl Values {
 }
 
 impl Column {
-    /// Reads the quantity in every row of `batch`.
+    /// Reads the quantity in every row of `batch`. In a column that has errors, a measurement
+    /// without one gets that of the weakest detection.
     pub fn read(&self, batch: &RecordBatch) -> Values {
+        let mut values = self.read_stated(batch);
+        let (share, size) = match self.kind {
+            _ if !self.has_error() => return values,
+            Kind::Hardness => (0.0, UNSTATED_HARDNESS_ERROR),
+            kind if kind.is_flux() => (UNSTATED_ERROR, 0.0),
+            kind if kind.is_brightness() => {
+                let relative = ErrorUnit::Relative(UNSTATED_ERROR);
+                (0.0, relative.slope(0.0, 0.0, kind))
+            }
+            _ => return values,
+        };
+        for (error, value) in values.error.iter_mut().zip(&values.value) {
+            *error = select(error.is_nan(), share * value + size, *error);
+        }
+        values
+    }
+
+    /// The same, with only the errors that the table states.
+    pub(crate) fn read_stated(&self, batch: &RecordBatch) -> Values {
         let rows = batch.num_rows();
         let missing = || vec![f64::NAN; rows];
         let (value, bad) = self.value.as_ref().map_or_else(
