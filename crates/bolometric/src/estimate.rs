@@ -20,6 +20,9 @@ pub(crate) const LOG_MONOCHROMATIC_AA: [f64; 5] = [
 /// log10 of the Eddington luminosity of one solar mass, 1.3e38 erg/s.
 const LOG_EDDINGTON_PER_SUN: f64 = 38.113_943_352_306_84;
 
+/// No AGN is known to shine at over thirty times its Eddington luminosity.
+const HIGHEST_LOG_EDD_RATIO: f64 = 1.5;
+
 /// A source's luminosities, as log10 of erg/s. Whatever is unknown is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
@@ -91,8 +94,17 @@ impl Estimate {
             self.log_lbol_hi += shift;
         }
         // Catalogues write 0 for a mass that they could not measure.
-        if (2.0..=12.0).contains(&source.log_mbh) {
-            self.log_edd_ratio = self.log_lbol - LOG_EDDINGTON_PER_SUN - source.log_mbh;
+        if source.log_mbh != 0.0 && !source.log_mbh.is_nan() && self.flags.has_value() {
+            let is_possible = (2.0..=12.0).contains(&source.log_mbh);
+            let log_ratio = self.log_lbol - LOG_EDDINGTON_PER_SUN - source.log_mbh;
+            self.flags.raise_if(
+                !is_possible || log_ratio > HIGHEST_LOG_EDD_RATIO,
+                Status::DoubtfulMass,
+            );
+            if !is_possible {
+                return self;
+            }
+            self.log_edd_ratio = log_ratio;
             self.log_edd_ratio_error =
                 (self.error().powi(2) + source.log_mbh_error.max(0.0).powi(2)).sqrt();
         }

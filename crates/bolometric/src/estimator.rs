@@ -1,6 +1,6 @@
 //! Sources in, estimates out.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use sed::Band;
@@ -8,11 +8,14 @@ use status::Flags;
 
 use crate::chen::{MapQuery, Methods};
 use crate::completion::Fill;
+use crate::decompose::{Decomposer, Solver};
 use crate::integral::Integral;
 use crate::posterior::{self, Scratch};
 use crate::screen::Fit;
+use crate::uncertain::with_errors;
 use crate::{
-    Estimate, MapReader, Method, Model, Observation, Observer, Settings, Source, SourceSed, Status,
+    BandUse, Decomposed, Estimate, MapReader, Method, Model, Observation, Observer, Settings,
+    Source, SourceSed, Status,
 };
 
 /// Sources that are screened together: enough that those with upper limits fill the mixture's lanes too.
@@ -30,6 +33,8 @@ pub struct Estimator {
     integral: Integral,
     anisotropy: bool,
     chen: Arc<Methods>,
+    bands: Vec<Band>,
+    decomposer: OnceLock<Decomposer>,
 }
 
 impl Estimator {
@@ -56,6 +61,8 @@ impl Estimator {
             observer: Observer::new(bands, settings),
             integral: Integral::new(settings.range),
             anisotropy: settings.anisotropy,
+            bands: bands.to_vec(),
+            decomposer: OnceLock::new(),
         }
     }
 
@@ -66,13 +73,50 @@ impl Estimator {
 
     /// The same for many sources, in parallel, which is several times faster for each.
     pub fn estimate_all(&self, sources: &[Source], method: Method) -> Vec<Estimate> {
-        let mut estimates = self.by_method(sources, method, |source, observation| {
-            self.observer.observe_into(source, observation)
+        let mut estimates = with_errors(sources, |sources| {
+            self.by_method(sources, method, |source, observation| {
+                self.observer.observe_into(source, observation)
+            })
         });
         for (estimate, source) in estimates.iter_mut().zip(sources) {
             *estimate = estimate.finished(source, self.anisotropy);
         }
         estimates
+    }
+
+    /// The estimates of [`Method::Decompose`], with all else that it finds.
+    pub fn decompose_all(&self, sources: &[Source]) -> Vec<Decomposed> {
+        let observe =
+            |source: &Source, observation: &mut _| self.observer.observe_into(source, observation);
+        let mut answers = with_errors(sources, |sources| self.decompose(sources, observe));
+        for (answer, source) in answers.iter_mut().zip(sources) {
+            answer.estimate = answer.estimate.finished(source, self.anisotropy);
+        }
+        answers
+    }
+
+    fn decomposer(&self) -> &Decomposer {
+        self.decomposer.get_or_init(|| {
+            Decomposer::new(self.model.population(), &self.bands, self.integral.range)
+        })
+    }
+
+    fn decompose<S: Sync>(
+        &self,
+        sources: &[S],
+        observe: impl Fn(&S, &mut Observation) -> Result<(), Flags<Status>> + Sync,
+    ) -> Vec<Decomposed> {
+        let decomposer = self.decomposer();
+        let memory = || (Observation::BLANK, Solver::default());
+        let answers = sources.par_iter().with_min_len(SOURCES_AT_ONCE).map_init(
+            memory,
+            |(observation, solver), source| {
+                observe(source, observation).map_or_else(Decomposed::missing, |()| {
+                    decomposer.decompose(observation, solver)
+                })
+            },
+        );
+        answers.collect()
     }
 
     /// The estimates of sources that have been observed already. `None` is one with too few bands.
@@ -94,6 +138,12 @@ impl Estimator {
         observe: impl Fn(&S, &mut Observation) -> Result<(), Flags<Status>> + Sync,
     ) -> Vec<Estimate> {
         match method {
+            _ if !method.reaches(&self.integral.range) => {
+                vec![Estimate::missing(Status::BadValue); sources.len()]
+            }
+            Method::Decompose => (self.decompose(sources, observe).iter())
+                .map(|answer| answer.estimate)
+                .collect(),
             Method::Posterior | Method::Integrate => {
                 self.check(sources, method, observe, |_, checked| checked)
             }
@@ -165,17 +215,35 @@ impl Estimator {
     /// The SED behind one source's estimate.
     pub fn sed(&self, source: &Source, method: Method) -> SourceSed {
         let estimate = self.estimate(source, method);
+        let is_decomposed = method == Method::Decompose;
         let observation = self.observer.observe(source).ok();
-        let fit = observation.map(|observation| self.model.prior().screen(observation));
+        let (mut curve, mut rejected) = (Vec::new(), Vec::new());
+        match &observation {
+            Some(observation) if is_decomposed && !estimate.log_lbol_hi.is_nan() => {
+                (curve, rejected) = self.decomposer().curves(observation)
+            }
+            Some(observation) if !is_decomposed => {
+                let fit = self.model.prior().screen(observation.clone());
+                if estimate.flags.has_value() {
+                    curve = fit.curve(fill(method));
+                }
+                rejected.extend(fit.rejected.iter().map(|datum| datum.band));
+            }
+            _ => {}
+        }
+        let usage = |band| {
+            observation
+                .as_ref()
+                .map_or(BandUse::LeftOut, |seen| seen.usage(band, &rejected))
+        };
         let bands = match estimate.status() {
             Status::NoRedshift | Status::BadRedshift => Vec::new(),
-            _ => self.observer.band_points(source, fit.as_ref()),
+            _ => self.observer.band_points(source, is_decomposed, usage),
         };
-        let integrated = fit.filter(|_| estimate.flags.has_value());
         SourceSed {
             estimate,
             bands,
-            curve: integrated.map_or_else(Vec::new, |fit| fit.curve(fill(method))),
+            curve,
             measured_log_l2kev: source.log_l2kev,
         }
     }

@@ -2,6 +2,7 @@
 
 mod chen;
 mod completion;
+mod decompose;
 mod error;
 mod estimate;
 mod estimator;
@@ -18,12 +19,14 @@ mod simulate;
 mod source;
 mod status;
 mod train;
+mod uncertain;
 
 pub use chen::{
     BolometricCorrection, CorrectionChoice, FEATURE_AA, FEATURES, Features, MapReader,
     MedianSedPoint, Pattern, RELATION_AA, Reading, Regression, Relations, Rescaling, SedMap,
     SomCell, TABLE_4_PATTERNS, median_sed,
 };
+pub use decompose::{AgnType, Decomposed, Draw, Family, Interval, Parts, Population, grid_aa};
 pub use error::Error;
 pub use estimate::{Estimate, MONOCHROMATIC_AA};
 pub use estimator::Estimator;
@@ -37,4 +40,6 @@ pub use simulate::{SimulatedQuasar, Simulator, SimulatorParams};
 pub use som::Lattice;
 pub use source::Source;
 pub use status::Status;
-pub use train::{HeldOut, Holdout, Labels, MapPlan, TrainParams, Trained, TrainingSource};
+pub use train::{
+    HeldOut, Holdout, Labels, MapPlan, Refitted, TrainParams, Trained, TrainingSource, is_mixed,
+};

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use model_file::{Header, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MedianSedPoint, Method, Prior, Relations, SedMap};
+use crate::{Error, MedianSedPoint, Method, Population, Prior, Relations, SedMap};
 
 /// A fitted model. [`TrainParams::fit`](crate::TrainParams::fit) makes one.
 #[derive(Debug, Clone)]
@@ -23,6 +23,9 @@ pub(crate) struct Parameters {
     /// The paper's relations, which the default model carries too.
     pub(crate) published: Option<Relations>,
     pub(crate) median_sed: Vec<MedianSedPoint>,
+    /// The priors of `decompose`, if the model has its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) population: Option<Population>,
 }
 
 impl Model {
@@ -39,7 +42,8 @@ impl Model {
     pub fn builtin() -> Arc<Self> {
         static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| {
             let model = Model::from_bytes(include_bytes!("../data/lbol.model"));
-            Arc::new(model.expect("a test loads the embedded model"))
+            let model = model.expect("a test loads the embedded model");
+            Arc::new(model.with_population(Population::builtin().as_ref().clone()))
         });
         MODEL.clone()
     }
@@ -48,6 +52,10 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let (header, parameters): (_, Parameters) = model_file::decode(bytes, Self::KIND)?;
         parameters.prior.validate()?;
+        parameters
+            .population
+            .iter()
+            .try_for_each(Population::validate)?;
         let invalid = |fault: &str| model_file::Error::Invalid(fault.into());
         parameters.map.validate().map_err(invalid)?;
         for relations in parameters.published.iter().chain([&parameters.relations]) {
@@ -71,15 +79,29 @@ impl Model {
         &self.parameters.prior
     }
 
+    /// The priors of `decompose`: the model's own, or else the built-in ones.
+    pub fn population(&self) -> Arc<Population> {
+        let own = self.parameters.population.clone();
+        own.map_or_else(Population::builtin, Arc::new)
+    }
+
+    /// The same model with other priors for `decompose`.
+    pub fn with_population(mut self, population: Population) -> Self {
+        self.parameters.population = Some(population);
+        self
+    }
+
     /// The map behind `som`.
     pub fn map(&self) -> &SedMap {
         &self.parameters.map
     }
 
-    /// The method to use unless another is asked for. Only the paper's methods learn given labels.
+    /// The method to use unless another is asked for: one that the model was fitted for. Only the
+    /// paper's methods learn given labels.
     pub fn default_method(&self) -> Method {
         match self.header.settings.get(Self::LABELS) {
             Some(labels) if labels == Self::GIVEN_LABELS => Method::Som,
+            _ if self.parameters.population.is_none() => Method::Posterior,
             _ => Method::default(),
         }
     }

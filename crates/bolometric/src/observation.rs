@@ -4,7 +4,10 @@ use std::collections::HashMap;
 use std::f64::consts::LOG10_E;
 use std::ops::RangeInclusive;
 
-use quantities::Cosmology;
+use quantities::{
+    Cosmology,
+    constants::{C_ANGSTROM_S, MPC_CM},
+};
 use sed::{Band, Correction, Corrector, Point, Sed, Sightline, log10_each};
 use status::Flags;
 
@@ -12,6 +15,9 @@ use crate::{Settings, Source, Status};
 
 /// Below this the redshift says nothing of the distance.
 const MIN_REDSHIFT: f64 = 0.001;
+
+/// Within this distance the redshift is too small to matter to the shape of an SED.
+const NEARBY_MPC: f64 = 300.0;
 
 /// log10 of the rest wavelengths at which bands are used: 450 A to 30 um.
 const USABLE_LOG_AA: RangeInclusive<f64> = 2.653..=5.477;
@@ -47,10 +53,24 @@ pub(crate) struct Datum {
     pub(crate) error_dex: f64,
     /// The error of having corrected one sight line by the mean of all.
     pub(crate) sightline_dex: f64,
+    /// The share of a quasar's flux that its lines have, and that `point` is without.
+    line_share: f64,
     /// Index among the estimator's bands.
     pub(crate) band: usize,
     /// Bands of one survey share this number, and an epoch.
     pub(crate) survey: usize,
+}
+
+impl Datum {
+    /// What was taken from the band for a quasar's emission lines.
+    #[inline(always)]
+    pub(crate) fn lines_dex(&self) -> f64 {
+        if self.line_share > 0.0 {
+            -sed::log10(1.0 - self.line_share)
+        } else {
+            0.0
+        }
+    }
 }
 
 /// One source, ready for any method or for training. Made by an [`Observer`].
@@ -157,6 +177,7 @@ impl Channel {
                 ASSUMED_ERROR_DEX
             },
             sightline_dex: correction.sightline_error_dex(),
+            line_share: correction.line_share(),
             band: self.band,
             survey: self.survey,
         };
@@ -205,6 +226,7 @@ impl Observer {
         source: &Source,
         observation: &mut Observation,
     ) -> Result<(), Flags<Status>> {
+        let source = &self.placed(source);
         let mut flags = self.check(source);
         if !flags.has_value() {
             let detected = |channel: &&Channel| source.photometry[channel.band].is_detection();
@@ -264,6 +286,21 @@ impl Observer {
         Ok(())
     }
 
+    /// A source with a distance needs no redshift, which nearby may be missing or negative.
+    fn placed<'s>(&self, source: &Source<'s>) -> Source<'s> {
+        let is_placed =
+            source.redshift >= MIN_REDSHIFT || !(0.0..NEARBY_MPC).contains(&source.distance_mpc);
+        let hubble = self.cosmology.h0() * source.distance_mpc / (1e-13 * C_ANGSTROM_S);
+        Source {
+            redshift: if is_placed {
+                source.redshift
+            } else {
+                hubble.max(MIN_REDSHIFT)
+            },
+            ..*source
+        }
+    }
+
     fn check(&self, source: &Source) -> Flags<Status> {
         let impossible = |value: f64, possible: RangeInclusive<f64>| {
             !value.is_nan() && !possible.contains(&value)
@@ -274,7 +311,8 @@ impl Observer {
             impossible(source.redshift, MIN_REDSHIFT..=sed::MAX_REDSHIFT),
             Status::BadRedshift,
         );
-        let bad_value = impossible(source.log_l2kev, POSSIBLE_LOG_L)
+        let bad_value = impossible(source.distance_mpc, 0.01..=3e5)
+            || impossible(source.log_l2kev, POSSIBLE_LOG_L)
             || (self.has_host && impossible(source.host_fraction, 0.0..=1.0))
             || (self.needs_ebv && impossible(source.ebv, POSSIBLE_EBV));
         flags.raise_if(bad_value, Status::BadValue);
@@ -287,7 +325,7 @@ impl Observer {
     }
 
     pub(crate) fn frame(&self, source: &Source) -> Frame {
-        frame_of(source, &self.cosmology)
+        frame_of(&self.placed(source), &self.cosmology)
     }
 
     pub(crate) fn channels(&self) -> &[Channel] {
@@ -297,7 +335,10 @@ impl Observer {
 
 #[simd::vectorised]
 fn frame_of(source: &Source, cosmology: &Cosmology) -> Frame {
-    let log_sphere_cm2 = cosmology.log_luminosity_area_cm2(source.redshift);
+    let log_sphere_cm2 = match source.distance_mpc * MPC_CM {
+        cm if cm > 0.0 => sed::log10(4.0 * std::f64::consts::PI * cm * cm),
+        _ => cosmology.log_luminosity_area_cm2(source.redshift),
+    };
     let sightline = Sightline::new(source.redshift, source.ebv.max(0.0))
         .with_slope(source.alpha_nu)
         .with_mgii_ew(source.mgii_ew);

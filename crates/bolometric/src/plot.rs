@@ -7,10 +7,10 @@ use sed::{Band, Point, Sed, exp10, host};
 
 use crate::completion::{Completion, Fill, Origin};
 use crate::integral::{LOG_4_UM, host_fraction};
-use crate::observation::Channel;
+use crate::observation::{Channel, Datum};
 use crate::posterior::own_variance;
 use crate::screen::Fit;
-use crate::{Estimate, Observer, Source};
+use crate::{Estimate, Observation, Observer, Source};
 
 /// Everything behind one source's estimate. Wavelengths are in the rest frame, and luminosities
 /// are log nu L_nu in erg/s.
@@ -21,7 +21,7 @@ pub struct SourceSed {
     /// Every band with a detection or a limit, from blue to red.
     pub bands: Vec<BandPoint>,
     /// The SED that was integrated, host included, on the 0.02 dex grid from 10 keV to 4 um.
-    /// Empty when there is no estimate.
+    /// For `decompose` it is the likeliest fit, from 912 A to 30 um. Empty when there is no estimate.
     pub curve: Vec<CurvePoint>,
     /// The 2 keV luminosity if it was measured, else NaN.
     pub measured_log_l2kev: f64,
@@ -80,13 +80,22 @@ pub struct CurvePoint {
     pub error_dex: f64,
     /// The host's luminosity; NaN where there is none.
     pub log_host: f64,
+    /// The nucleus before its dust, from `decompose`; else NaN.
+    pub log_nucleus: f64,
+    /// The nucleus behind its dust, or the jet in its place.
+    pub log_nucleus_seen: f64,
     /// Whether it lies among the bands used, and is not a prediction.
     pub observed: bool,
 }
 
 impl Observer {
-    /// Every band with a detection or a limit, and what `fit` did with it.
-    pub(crate) fn band_points(&self, source: &Source, fit: Option<&Fit>) -> Vec<BandPoint> {
+    /// Every band with a detection or a limit, and the `usage` of its index. `with_lines` leaves the emission lines in.
+    pub(crate) fn band_points(
+        &self,
+        source: &Source,
+        with_lines: bool,
+        usage: impl Fn(usize) -> BandUse,
+    ) -> Vec<BandPoint> {
         let frame = self.frame(source);
         let point = |channel: &Channel| {
             let photometry = &source.photometry[channel.band];
@@ -94,8 +103,9 @@ impl Observer {
             let detected =
                 (photometry.is_detection()).then_some((photometry.flux_jy, photometry.error_jy));
             let (flux_jy, error_jy) = detected.or(limit)?;
-            let (log_wavelength_aa, correction) = channel.seen_in(&frame);
-            let usage = fit.map_or(BandUse::LeftOut, |fit| fit.usage(channel.band));
+            let (log_wavelength_aa, mut correction) = channel.seen_in(&frame);
+            correction.line_excess *= f64::from(!with_lines);
+            let usage = usage(channel.band);
             Some(BandPoint {
                 band: channel.corrector.band().clone(),
                 wavelength_aa: exp10(log_wavelength_aa),
@@ -112,17 +122,20 @@ impl Observer {
     }
 }
 
-impl Fit<'_> {
-    fn usage(&self, band: usize) -> BandUse {
-        let lists = [
-            (&self.rejected, BandUse::Rejected),
-            (&self.observation.detections, BandUse::Detection),
-            (&self.observation.limits, BandUse::UpperLimit),
-        ];
-        let found = (lists.iter()).find(|(list, _)| list.iter().any(|datum| datum.band == band));
-        found.map_or(BandUse::LeftOut, |(_, usage)| *usage)
+impl Observation {
+    /// What became of the band of this index, given the indices of the `rejected` ones.
+    pub(crate) fn usage(&self, band: usize, rejected: &[usize]) -> BandUse {
+        let is_among = |data: &[Datum]| data.iter().any(|datum| datum.band == band);
+        match () {
+            () if rejected.contains(&band) => BandUse::Rejected,
+            () if is_among(&self.detections) => BandUse::Detection,
+            () if is_among(&self.limits) => BandUse::UpperLimit,
+            () => BandUse::LeftOut,
+        }
     }
+}
 
+impl Fit<'_> {
     /// The completed SED on the grid, from blue to red.
     pub(crate) fn curve(&self, fill: Fill) -> Vec<CurvePoint> {
         let (Completion { sed, origins }, [.., log_l5100, _]) =
@@ -160,6 +173,8 @@ impl Fit<'_> {
                 log_luminosity,
                 error_dex: errors.at(x),
                 log_host: log_host_5100 + spiral.at(x),
+                log_nucleus: f64::NAN,
+                log_nucleus_seen: f64::NAN,
                 observed: self.is_observed(origins[red - 1], origins[red]),
             })
         };

@@ -36,8 +36,10 @@ pub struct Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
-    /// Integrates what was observed, and predicts the rest from the SEDs of other quasars.
+    /// Fits a nucleus, its dust and a host galaxy together, and integrates the nucleus before dust.
     #[default]
+    Decompose,
+    /// Integrates what was observed, and predicts the rest from the SEDs of other quasars.
     Posterior,
     /// The integral of Chen et al. 2025: straight lines through the bands, and on to the X-rays.
     Integrate,
@@ -52,6 +54,7 @@ pub enum Method {
 impl Method {
     /// Every method.
     pub const ALL: &[Self] = &[
+        Self::Decompose,
         Self::Posterior,
         Self::Integrate,
         Self::Som,
@@ -62,12 +65,18 @@ impl Method {
     /// The method's name in options and column names.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Decompose => "decompose",
             Self::Posterior => "posterior",
             Self::Integrate => "integrate",
             Self::Som => "som",
             Self::Bc => "bc",
             Self::Regression => "regression",
         }
+    }
+
+    /// Whether it can integrate over `range`. Only `decompose` reaches beyond 4 um and 10 keV.
+    pub fn reaches(self, range: &Range) -> bool {
+        self == Self::Decompose || range.is_within(&Range::default())
     }
 
     pub(crate) fn names() -> String {

@@ -14,6 +14,7 @@ use sed::{Band, Photometry, Point, Sed, exp10, lines, log10};
 use xray_model::steffen;
 
 use crate::completion::GAP_DEX;
+use crate::decompose::Decomposer;
 use crate::integral::{Integral, LOG_2500_AA, STEFFEN_SCATTER_DEX};
 use crate::observation::{Frame, MIN_TRANSMISSION};
 use crate::prior::{GRID, NODES};
@@ -43,6 +44,8 @@ pub struct SimulatorParams {
     pub redshift: [f64; 2],
     /// The chance that a UV or near-infrared survey covers a quasar. The default is 0.8.
     pub survey_coverage: f64,
+    /// Whether nuclei get the hosts and the dust of `decompose`. Otherwise all are blue quasars.
+    pub hosts: bool,
 }
 
 impl Default for SimulatorParams {
@@ -51,6 +54,7 @@ impl Default for SimulatorParams {
             seed: 0,
             redshift: [0.4, 4.5],
             survey_coverage: 0.8,
+            hosts: false,
         }
     }
 }
@@ -76,6 +80,12 @@ pub struct SimulatedQuasar {
     pub mgii_ew: f64,
     /// The integral of the noiseless SED from 4 um to 10 keV, without the host.
     pub true_log_lbol: f64,
+    /// With hosts: the nucleus's own E(B-V).
+    pub true_ebv: f64,
+    /// With hosts: the nucleus's share at 5100 A, before dust.
+    pub true_fraction: f64,
+    /// With hosts: log of the stars' mass in solar masses.
+    pub true_log_mstar: f64,
 }
 
 impl SimulatedQuasar {
@@ -102,6 +112,7 @@ pub struct Simulator {
     params: SimulatorParams,
     /// The one-sigma noise of each band.
     noise_jy: Vec<f64>,
+    decomposer: Option<Decomposer>,
 }
 
 /// The random numbers of one quasar.
@@ -130,6 +141,9 @@ impl Simulator {
             })
         };
         Self {
+            decomposer: params
+                .hosts
+                .then(|| Decomposer::new(model.population(), bands, settings.range)),
             model,
             observer: Observer::new(bands, &settings),
             integral: Integral::new(settings.range),
@@ -156,21 +170,71 @@ impl Simulator {
             log_mbh: f64::NAN,
             mgii_ew: lines::MEAN_MGII_EW_AA * exp10(dice.normal(0.2)),
             true_log_lbol: f64::NAN,
+            true_ebv: f64::NAN,
+            true_fraction: f64::NAN,
+            true_log_mstar: f64::NAN,
         };
         let frame = self.observer.frame(&quasar.source());
-        let trained = self.model.prior().nearest_trained(log_stretch);
-        let smooth = self.smooth_sed(trained, frame.log_sphere_cm2, &mut dice);
-        let anchor = self.model.prior().log_anchor_aa(trained);
-        let points = self.observe(&smooth, anchor, &frame, &mut quasar.photometry, &mut dice);
-        let sed = self.fill(points, &smooth, anchor, &mut dice);
+        match &self.decomposer {
+            Some(decomposer) => {
+                self.shine_in_host(decomposer, log_stretch, &frame, &mut quasar, &mut dice)
+            }
+            None => self.shine_alone(log_stretch, &frame, &mut quasar, &mut dice),
+        }
+        // Eddington ratios near 0.1.
+        quasar.log_mbh = quasar.true_log_lbol - 37.1 + dice.normal(0.35);
+        quasar
+    }
+
+    /// Gives it the photometry and the luminosity of a blue quasar.
+    fn shine_alone(
+        &self,
+        log_stretch: f64,
+        frame: &Frame,
+        quasar: &mut SimulatedQuasar,
+        dice: &mut Dice,
+    ) {
+        let prior = self.model.prior();
+        let trained = prior.nearest_trained(log_stretch);
+        let smooth = self.smooth_sed(trained, frame.log_sphere_cm2, dice);
+        let anchor = prior.log_anchor_aa(trained);
+        let light = |_, log_wavelength_aa, sightline_dex: f64| {
+            let probe = prior.probe(log_wavelength_aa);
+            let scatter = (probe.variance - sightline_dex.powi(2)).max(0.2 * sightline_dex.powi(2));
+            [probe.read(&smooth), scatter.sqrt(), probe.shared_error]
+        };
+        let points = self.observe(light, anchor, frame, &mut quasar.photometry, dice);
+        let sed = self.fill(points, &smooth, anchor, dice);
         if dice.between(0.0, 1.0) < XRAY_SHARE {
             quasar.log_l2kev =
                 steffen::log_l2kev(sed.at(LOG_2500_AA)) + dice.normal(STEFFEN_SCATTER_DEX);
         }
         quasar.true_log_lbol = self.integral.log_lbol(sed, quasar.log_l2kev, f64::NAN);
-        // Eddington ratios near 0.1.
-        quasar.log_mbh = quasar.true_log_lbol - 37.1 + dice.normal(0.35);
-        quasar
+    }
+
+    /// The same for a nucleus with dust and a host. More distant ones are more luminous, as in a survey.
+    fn shine_in_host(
+        &self,
+        decomposer: &Decomposer,
+        log_stretch: f64,
+        frame: &Frame,
+        quasar: &mut SimulatedQuasar,
+        dice: &mut Dice,
+    ) {
+        let log_lbol = 45.3 + 0.55 * (frame.log_sphere_cm2 - 57.0) + dice.normal(0.4);
+        let mut lines_dex = vec![0.0; quasar.photometry.len()];
+        for channel in self.observer.channels() {
+            let share = channel.seen_in(frame).1.line_share();
+            lines_dex[channel.band] = -log10(1.0 - share.clamp(0.0, 0.99));
+        }
+        let drawn = decomposer.draw(&mut dice.0, log_stretch, log_lbol, &lines_dex);
+        let light = |band: usize, _, _| {
+            let [value, scatter, shared] = drawn.bands[band];
+            [value - lines_dex[band], scatter, shared]
+        };
+        self.observe(light, 0.0, frame, &mut quasar.photometry, dice);
+        (quasar.true_log_lbol, quasar.true_ebv) = (drawn.log_lbol, drawn.ebv);
+        (quasar.true_fraction, quasar.true_log_mstar) = (drawn.fraction, drawn.log_mstar);
     }
 
     /// Node luminosities. Beyond the trained redshifts they follow a survey's flux limit.
@@ -185,9 +249,11 @@ impl Simulator {
     }
 
     /// Writes the photometry, and returns the true luminosity in each band that the IGM spares.
+    /// Given a band's index, log rest wavelength and sight line's error, `light` gives its smooth
+    /// luminosity, its own scatter and its survey's.
     fn observe(
         &self,
-        smooth: &[f64],
+        light: impl Fn(usize, f64, f64) -> [f64; 3],
         anchor: f64,
         frame: &Frame,
         photometry: &mut [Photometry],
@@ -203,11 +269,9 @@ impl Simulator {
                 (dice.normal(1.0), covered)
             });
             let (log_wavelength_aa, mut correction) = channel.seen_in(frame);
-            let probe = self.model.prior().probe(log_wavelength_aa);
             let sightline_dex = correction.sightline_error_dex();
-            let scatter = (probe.variance - sightline_dex.powi(2)).max(0.2 * sightline_dex.powi(2));
-            let log_luminosity =
-                probe.read(smooth) + epoch * probe.shared_error + dice.normal(scatter.sqrt());
+            let [smooth, scatter, shared] = light(channel.band, log_wavelength_aa, sightline_dex);
+            let log_luminosity = smooth + epoch * shared + dice.normal(scatter);
             let spared = correction.transmission >= MIN_TRANSMISSION;
             if covered {
                 let spread = (LN_10 * sightline_dex).min(2.0);

@@ -7,6 +7,10 @@ use sed::Photometry;
 pub struct Source<'a> {
     /// Redshift, above 0 and at most 9.
     pub redshift: f64,
+    /// Its one-sigma error.
+    pub redshift_error: f64,
+    /// The luminosity distance, in place of the one that the redshift implies.
+    pub distance_mpc: f64,
     /// One entry for each of the estimator's bands, in their order.
     pub photometry: &'a [Photometry],
     /// Galactic E(B-V) on the scale of the SFD map.
@@ -15,6 +19,8 @@ pub struct Source<'a> {
     pub ebv_doubtful: bool,
     /// log nu L_nu at rest 2 keV, corrected for absorption.
     pub log_l2kev: f64,
+    /// Its one-sigma error.
+    pub log_l2kev_error: f64,
     /// log of the black-hole mass in solar masses.
     pub log_mbh: f64,
     /// Its one-sigma error.
@@ -33,6 +39,9 @@ impl<'a> Source<'a> {
         Self {
             redshift,
             photometry,
+            redshift_error: f64::NAN,
+            distance_mpc: f64::NAN,
+            log_l2kev_error: f64::NAN,
             ebv: f64::NAN,
             ebv_doubtful: false,
             log_l2kev: f64::NAN,

@@ -7,7 +7,8 @@ mod mixture;
 pub use error::Error;
 pub use knn::{Knn, KnnParams};
 pub use mixture::{
-    Component, Conditional, LeftOut, Measurement, Mixture, MixtureParams, ROWS_AT_ONCE,
+    Component, Conditional, Factor, LeftOut, Measurement, Mixture, MixtureParams, Number,
+    ROWS_AT_ONCE,
 };
 
 /// Fails unless the values make whole rows without an infinity.

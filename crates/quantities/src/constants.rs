@@ -15,7 +15,7 @@ pub(crate) const KEV_HZ: f64 = KEV_ERG / PLANCK_ERG_S;
 /// A photon's energy in keV times its wavelength in Angstrom.
 pub const HC_KEV_ANGSTROM: f64 = C_ANGSTROM_S / KEV_HZ;
 /// One megaparsec in cm.
-pub(crate) const MPC_CM: f64 = 3.085_677_581_491_367e24;
+pub const MPC_CM: f64 = 3.085_677_581_491_367e24;
 /// One jansky in erg/s/cm^2/Hz.
 pub const JANSKY_CGS: f64 = 1e-23;
 /// The flux densities of Vega magnitude 0 in WISE's W1 to W4, in mJy, for a flat spectrum (WISE

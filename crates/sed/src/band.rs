@@ -139,6 +139,11 @@ impl Band {
         self.filter.pivot_aa
     }
 
+    /// Wavelengths, and weights that sum to 1, for averaging f_nu through the filter.
+    pub fn samples(&self) -> Vec<(f64, f64)> {
+        self.filter.curve.samples(0.0)
+    }
+
     /// The system of the survey's own magnitudes.
     pub fn system(&self) -> MagnitudeSystem {
         self.system

@@ -124,6 +124,12 @@ impl Correction {
         1.0 / (self.transmission + self.line_excess)
     }
 
+    /// The lines' share of a quasar's flux.
+    #[inline(always)]
+    pub fn line_share(&self) -> f64 {
+        self.line_excess * self.gain()
+    }
+
     /// The error that one sight line's departure from the mean adds to the luminosity.
     #[inline(always)]
     pub fn sightline_error_dex(&self) -> f64 {

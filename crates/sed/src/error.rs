@@ -34,9 +34,9 @@ pub enum Error {
         /// The band's name.
         band: String,
     },
-    /// An integration range that is empty or reaches beyond 4 um to 10 keV.
+    /// An integration range that is empty or reaches beyond 30 um to 100 keV.
     #[error(
-        "the range {0} A to {1} A must have two different ends between 4 um (40000 A) and 10 keV (1.24 A)"
+        "the range {0} A to {1} A must have two different ends between 30 um (40000 A) and 100 keV (1.24 A)"
     )]
     Range(f64, f64),
     /// A row of an absorber table is malformed.

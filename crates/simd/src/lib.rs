@@ -3,8 +3,10 @@
 // The attribute names this crate, also where it is used within it.
 extern crate self as simd;
 
+mod lanes;
 mod powers;
 
+pub use lanes::{LANES, Lanes};
 #[doc(hidden)]
 pub use multiversion::multiversion;
 pub use powers::{exp10, log10, log10_each, rough_exp, rough_ln};

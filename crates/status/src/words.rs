@@ -54,3 +54,8 @@ pub const ReflectionDominated: &str = "reflection_dominated";
 pub const SoftExcess: &str = "soft_excess";
 pub const TooHard: &str = "too_hard";
 pub const UnlikeQuasar: &str = "unlike_quasar";
+
+// What lbol makes of a source.
+pub const DoubtfulMass: &str = "doubtful_mass";
+pub const Jet: &str = "jet";
+pub const NoAgn: &str = "no_agn";

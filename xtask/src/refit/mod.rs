@@ -2,6 +2,7 @@
 
 mod lbol;
 mod nh;
+mod population;
 mod xray;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ const PARTS: &[Part] = &[
     ("cross-sections", xray::cross_sections),
     ("responses", xray::responses),
     ("lbol", lbol::run),
+    ("population", population::run),
     ("nh", nh::run),
 ];
 

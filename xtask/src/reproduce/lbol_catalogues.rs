@@ -161,7 +161,7 @@ fn as_served(study: &mut Study) -> Result<()> {
         let Some(table) = real(study, file)? else {
             continue;
         };
-        let output = table.through("lbol", toml::Table::new())?;
+        let output = table.through("lbol", toml::toml! { method = "posterior" })?;
         let finding = |what: &str, value| {
             Finding::new(format!("{name}: {what}"), value, table.rows(), Origin::Real)
         };

@@ -69,7 +69,7 @@ pub(super) fn with_bands(table: &Table, prefixes: &[&str]) -> Result<Table> {
     table.with_columns(keep)
 }
 
-/// What `lbol` says of each row.
+/// What `lbol` says of each row, by `posterior` unless the options name another method.
 #[derive(Default)]
 pub(super) struct Answers {
     pub(super) log_lbol: Vec<f64>,
@@ -79,7 +79,8 @@ pub(super) struct Answers {
 }
 
 impl Answers {
-    pub(super) fn of(table: &Table, options: toml::Table) -> Result<Self> {
+    pub(super) fn of(table: &Table, mut options: toml::Table) -> Result<Self> {
+        options.entry("method").or_insert("posterior".into());
         let output = table.through("lbol", options)?;
         let (low, high) = (
             output.numbers("log_lbol_lo")?,

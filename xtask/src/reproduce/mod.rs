@@ -5,6 +5,7 @@ mod chen_map;
 mod chen_relations;
 mod chen_sample;
 mod chen_training;
+mod decompose;
 mod finding;
 mod lbol_catalogues;
 mod lbol_integral;
@@ -43,6 +44,7 @@ const CHEN: &[Part] = &[
     ("map", chen_map::run),
     ("posterior", lbol_posterior::run),
     ("catalogues", lbol_catalogues::run),
+    ("decompose", decompose::run),
 ];
 
 /// The parts on column densities, in the order of their page.

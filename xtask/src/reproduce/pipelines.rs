@@ -66,7 +66,7 @@ pub(super) fn quasars(study: &mut Study) -> Result<()> {
     )?;
     let alone = joined.through(
         "lbol",
-        toml! { column = { galex_nuv = "none", irac_1 = "none", irac_2 = "none" } },
+        toml! { method = "posterior"  column = { galex_nuv = "none", irac_1 = "none", irac_2 = "none" } },
     )?;
     let difference =
         |a: Vec<f64>, b: Vec<f64>| median(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>());

@@ -49,17 +49,32 @@ impl Job for LbolJob<'_> {
                 Err(flags) => Some(Estimate::missing(*flags)),
             })
         };
-        let alone = |estimate| Luminosity {
+        let alone = |estimate, parts| Luminosity {
             estimate,
+            parts,
             compared: Vec::new(),
         };
-        let mut results: Vec<_> = by(self.method).map(alone).collect();
+        let mut results: Vec<_> = if self.method == Method::Decompose {
+            let mut answers = self.estimator.decompose_all(&sources).into_iter();
+            let result = |row: &Result<_, Flags<_>>| match row {
+                Ok(_) => answers
+                    .next()
+                    .map(|it| alone(it.estimate, Some(it.parts.into()))),
+                Err(flags) => Some(alone(Estimate::missing(*flags), None)),
+            };
+            rows.iter().filter_map(result).collect()
+        } else {
+            by(self.method).map(|it| alone(it, None)).collect()
+        };
         for &method in self.compared {
             let mut others = (method != self.method)
                 .then(|| by(method))
                 .into_iter()
                 .flatten();
-            for Luminosity { estimate, compared } in &mut results {
+            for Luminosity {
+                estimate, compared, ..
+            } in &mut results
+            {
                 let other = others.next().unwrap_or(*estimate);
                 estimate.som_cell = estimate.som_cell.or(other.som_cell);
                 compared.push(other.log_lbol);
@@ -73,7 +88,12 @@ impl Job for LbolJob<'_> {
     }
 
     fn columns(&self) -> ResultColumns<Luminosity> {
-        columns(self.compared, self.columns.has_mass(), self.with_map)
+        columns(
+            self.method,
+            self.compared,
+            self.columns.has_mass(),
+            self.with_map,
+        )
     }
 
     fn bad_cells(&self, row: &RecordBatch) -> Vec<String> {

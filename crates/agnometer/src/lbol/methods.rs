@@ -12,7 +12,7 @@ use crate::common::ModelChoice;
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct MethodOptions {
-    /// The estimator: posterior, integrate, som, bc or regression [default: posterior, or som with a model that learnt a --target]
+    /// The estimator: decompose, posterior, integrate, som, bc or regression [default: decompose, or the one that --model was trained for]
     #[arg(long)]
     method: Option<String>,
     /// Also add log_lbol_<method> for every method
@@ -124,7 +124,13 @@ impl Methods {
         let (model, description) = self.model.luminosity()?;
         let main = self.main(&model);
         self.check_tunings(main)?;
-
+        let mut methods = self.compared.iter().chain([&main]);
+        if let Some(method) = methods.find(|method| !method.reaches(&settings.range)) {
+            refuse!(
+                "range",
+                "`{method}` integrates only within 4um:10keV; only `decompose` reaches further"
+            );
+        }
         if settings.printed_regressions && model.published_relations().is_none() {
             refuse!(
                 "printed",

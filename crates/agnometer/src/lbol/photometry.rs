@@ -16,7 +16,7 @@ use survey::Layout;
 use super::read::QuasarColumns;
 use crate::common::{self, CosmologyOptions, ForegroundPlan};
 
-const WIDEST: SpectralRange =
+const USUAL: SpectralRange =
     SpectralRange::between(Spectral::from_angstrom(4e4), Spectral::from_kev(10.0));
 const CORRECTIONS: [&str; 4] = ["extinction", "igm", "lines", "host"];
 
@@ -24,8 +24,8 @@ const CORRECTIONS: [&str; 4] = ["extinction", "igm", "lines", "host"];
 #[serde(default)]
 #[command(next_help_heading = "Photometry and corrections")]
 pub(crate) struct PhotometryOptions {
-    /// The rest-frame range to integrate, within the default
-    #[arg(long, value_name = "FROM:TO", default_value_t = WIDEST)]
+    /// The rest-frame range to integrate, within 30um:100keV
+    #[arg(long, value_name = "FROM:TO", default_value_t = USUAL)]
     range: SpectralRange,
     /// Corrections that the photometry has already had: extinction, igm, lines, host
     #[arg(long, value_name = "LIST", value_delimiter = ',')]

@@ -1,12 +1,26 @@
 //! One quasar's SED.
 
-use bolometric::{BandPoint, BandUse, CurvePoint, SourceSed};
+use bolometric::{BandPoint, BandUse, CurvePoint, Method, SourceSed};
 use quantities::Spectral;
-use report::{Axis, Colour, Layer, Marker, Panel};
+use report::{Axis, Colour, Layer, Marker, Panel, Text};
 
 pub(super) const LOG_LBOL: &str = "log *L*_{bol} (erg s^{-1})";
-pub(super) const CAPTION: &str = "The rest-frame SED, host included. Open circles are the catalogue's values, and filled \
-    ones the same after the corrections. The curve is solid among the bands used and dashed where it is predicted.";
+
+/// Bands are named only if no more than this many are drawn.
+const MOST_NAMES: usize = 24;
+
+pub(super) fn caption(method: Method) -> &'static str {
+    match method {
+        Method::Decompose => {
+            "The rest-frame SED and its likeliest parts. Open circles are the catalogue's values, and filled ones the same without \
+            the Milky Way's dust and intergalactic absorption. They keep their emission lines, which the curves lack."
+        }
+        _ => {
+            "The rest-frame SED, host included. Open circles are the catalogue's values, and filled \
+            ones the same after the corrections. The curve is solid among the bands used and dashed where it is predicted."
+        }
+    }
+}
 
 pub(super) fn axes() -> Panel {
     Panel::new(
@@ -52,6 +66,7 @@ pub(super) fn panel(sed: &SourceSed) -> Option<Panel> {
             add(points.marker(marker).open(), colour, label);
         }
     }
+    layers.extend(names(sed));
     if !layers.is_empty() && sed.measured_log_l2kev.is_finite() {
         let point = [Spectral::from_kev(2.0).angstrom(), sed.measured_log_l2kev];
         layers.push(
@@ -65,7 +80,12 @@ pub(super) fn panel(sed: &SourceSed) -> Option<Panel> {
 }
 
 fn curves(sed: &SourceSed) -> Vec<Layer> {
-    let curve = &sed.curve;
+    // Far below the bands, a dusty source's ultraviolet would only stretch the axis.
+    let bands = sed.bands.iter().map(|band| band.log_corrected);
+    let faintest = bands.fold(f64::INFINITY, f64::min) - 1.0;
+    let is_hidden =
+        |point: &CurvePoint| point.wavelength_aa > 900.0 && point.log_luminosity < faintest;
+    let curve = &sed.curve[sed.curve.iter().take_while(|it| is_hidden(it)).count()..];
     let mut layers = Vec::new();
     if curve.iter().any(|point| point.error_dex > 0.0) {
         let ends = |p: &CurvePoint| {
@@ -112,5 +132,53 @@ fn curves(sed: &SourceSed) -> Vec<Layer> {
         &|i| Some(curve[i].log_host).filter(|&host| host > floor),
         |line| line.colour(Colour::Green).dotted().label("Host"),
     );
+    add(
+        &|i| Some(curve[i].log_nucleus_seen).filter(|&seen| seen > floor),
+        |line| {
+            line.colour(Colour::Orange)
+                .size(1.2)
+                .label("Nucleus, as seen")
+        },
+    );
+    let is_dimmed = curve
+        .iter()
+        .any(|p| p.log_nucleus > p.log_nucleus_seen + 0.02);
+    add(&|i| is_dimmed.then_some(curve[i].log_nucleus), |line| {
+        line.colour(Colour::Orange)
+            .size(1.2)
+            .dashed()
+            .label("Before dust")
+    });
     layers
+}
+
+/// Each band's name without its survey, above and below the points in turn.
+fn names(sed: &SourceSed) -> Vec<Layer> {
+    let drawn = |band: &&BandPoint| band.log_corrected.is_finite();
+    let bands: Vec<_> = sed.bands.iter().filter(drawn).collect();
+    let values = || bands.iter().map(|band| band.log_corrected);
+    let curves = sed
+        .curve
+        .iter()
+        .flat_map(|point| [point.log_nucleus, point.log_luminosity]);
+    let span = curves.chain(values()).fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min);
+    let note = |(band, side): (&&BandPoint, f64)| {
+        let name = band.band.name();
+        let name = name.split_once('_').map_or(name, |(_, own)| own);
+        let name = match name.len() > 1 || band.band.wavelength_aa() > 1e4 {
+            true => name.to_uppercase(),
+            false => name.to_owned(),
+        };
+        Layer::note(
+            band.wavelength_aa,
+            band.log_corrected + side * 0.075 * (span + 0.8),
+            Text::literal(name),
+        )
+    };
+    let sides = [1.0, -1.0].into_iter().cycle();
+    let named = bands
+        .iter()
+        .zip(sides)
+        .filter(|_| bands.len() <= MOST_NAMES);
+    named.map(note).collect()
 }

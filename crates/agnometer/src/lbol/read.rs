@@ -8,7 +8,8 @@ use status::Flags;
 use survey::{BandColumn, Column, Error, Foreground, ForegroundChoice, Layout, Result, Values};
 
 /// Quantities that sharpen a luminosity, in the order of [`Quasars::source`].
-const OPTIONAL: [&str; 5] = [
+const OPTIONAL: [&str; 6] = [
+    "distance_mpc",
     "log_l2kev",
     "mgii_ew",
     "alpha_nu",
@@ -23,14 +24,15 @@ pub struct QuasarColumns {
     pub bands: Vec<BandColumn>,
     /// Where E(B-V) comes from, or `None` if no band needs it.
     pub reddening: Option<Foreground>,
-    redshift: Column,
+    /// A table with distances may lack it.
+    pub(super) redshift: Option<Column>,
     optional: [Option<Column>; OPTIONAL.len()],
 }
 
 /// The quasars of one batch.
 #[derive(Debug)]
 pub struct Quasars {
-    redshift: Vec<f64>,
+    redshift: Values,
     /// Row after row, each with one entry a band.
     photometry: Vec<Photometry>,
     bands: usize,
@@ -46,9 +48,10 @@ impl QuasarColumns {
         own_bands: &[Band],
         reddening: Option<ForegroundChoice>,
     ) -> Result<Self> {
-        let redshift = layout
-            .column("redshift")?
-            .ok_or_else(|| layout.missing("redshift"))?;
+        let redshift = layout.column("redshift")?;
+        if redshift.is_none() && layout.column("distance_mpc")?.is_none() {
+            return Err(layout.missing("redshift"));
+        }
         let bands = BandColumn::all(layout, own_bands)?;
         if bands.is_empty() {
             let likely = layout.likely_surveys();
@@ -86,7 +89,7 @@ impl QuasarColumns {
 
     /// The redshift's column, and those of the optional quantities that the table has.
     pub fn scalars(&self) -> impl Iterator<Item = &Column> {
-        std::iter::once(&self.redshift).chain(self.optional.iter().flatten())
+        self.redshift.iter().chain(self.optional.iter().flatten())
     }
 
     /// Whether the table has black-hole masses.
@@ -119,7 +122,7 @@ impl QuasarColumns {
                 .map(|column| column.read(batch))
                 .unwrap_or_default()
         });
-        // An impossible mass costs a row only its Eddington ratio.
+        // An impossible mass costs a row only its Eddington ratio, and is passed on as one.
         let [sharpening @ .., _mass] = &optional;
         sharpening
             .iter()
@@ -130,10 +133,11 @@ impl QuasarColumns {
             .map(|reddening| reddening.read(batch))
             .unwrap_or_default();
         blame(&bad, Status::BadValue);
-        let redshift = self.redshift.read(batch);
+        let redshift = self.redshift.as_ref().map(|column| column.read(batch));
+        let redshift = redshift.unwrap_or_default();
         blame(&redshift.bad, Status::BadRedshift);
         Quasars {
-            redshift: redshift.value,
+            redshift,
             photometry,
             bands,
             reddening,
@@ -155,7 +159,14 @@ impl Quasars {
             return Err(self.faults[row]);
         }
         let at = |values: &[f64]| values.get(row).copied().unwrap_or(f64::NAN);
-        let [log_l2kev, mgii_ew, alpha_nu, host_fraction, log_mbh] = &self.optional;
+        let [
+            distance_mpc,
+            log_l2kev,
+            mgii_ew,
+            alpha_nu,
+            host_fraction,
+            log_mbh,
+        ] = &self.optional;
         let reddening = self.reddening.get(row).copied().unwrap_or(Lookup {
             value: 0.0,
             doubtful: false,
@@ -163,14 +174,21 @@ impl Quasars {
         Ok(Source {
             ebv: reddening.value,
             ebv_doubtful: reddening.doubtful,
+            redshift_error: at(&self.redshift.error),
+            distance_mpc: at(&distance_mpc.value),
             log_l2kev: at(&log_l2kev.value),
+            log_l2kev_error: at(&log_l2kev.error),
             mgii_ew: at(&mgii_ew.value),
             alpha_nu: at(&alpha_nu.value),
             host_fraction: at(&host_fraction.value),
-            log_mbh: at(&log_mbh.value),
+            log_mbh: if log_mbh.bad.binary_search(&row).is_ok() {
+                f64::INFINITY
+            } else {
+                at(&log_mbh.value)
+            },
             log_mbh_error: at(&log_mbh.error),
             ..Source::new(
-                self.redshift[row],
+                at(&self.redshift.value),
                 &self.photometry[row * self.bands..][..self.bands],
             )
         })

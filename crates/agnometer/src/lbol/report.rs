@@ -1,7 +1,7 @@
 //! The report of `lbol`.
 
 use arrow_array::RecordBatch;
-use bolometric::Status;
+use bolometric::{Estimate, Interval, Parts, Status};
 use pipeline::{
     Chapter, Collect, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, distribution,
     has_any, pairs, percent, with_interval,
@@ -41,14 +41,15 @@ impl Collect<Luminosity> for Collector<'_> {
         let redshifts = self
             .job
             .columns
-            .scalars()
-            .next()
+            .redshift
+            .as_ref()
             .map(|column| column.read(batch).value)
-            .unwrap_or_default();
+            .unwrap_or_else(|| vec![f64::NAN; rows.len()]);
         for (
             Luminosity {
                 estimate: row,
                 compared: others,
+                ..
             },
             z,
         ) in rows
@@ -182,6 +183,7 @@ impl LbolJob<'_> {
         let Luminosity {
             estimate,
             compared: others,
+            ..
         } = &listed.result;
         let quasars = self.columns.read(&listed.batch);
         let source = quasars.source(0).ok();
@@ -214,6 +216,13 @@ impl LbolJob<'_> {
                 ),
             ));
         }
+        facts.extend(
+            listed
+                .result
+                .parts
+                .iter()
+                .flat_map(|parts| part_facts(estimate, parts)),
+        );
         let numbers = [
             ("Galactic *E*(*B* − *V*)".to_owned(), ebv),
             (
@@ -236,9 +245,45 @@ impl LbolJob<'_> {
         let cells = [fixed(redshift, 3), fixed(estimate.log_lbol, 2)];
         let figure = panel.map(|panel| {
             listed
-                .figure(plot::CAPTION)
+                .figure(plot::caption(self.method))
                 .panel(panel.title(listed.title()))
         });
         Shown::new(cells, figure, facts)
     }
+}
+
+/// What `decompose` found beside the luminosity.
+fn part_facts(estimate: &Estimate, parts: &Parts) -> Vec<(String, String)> {
+    let text = |Interval { value, lo, hi }| match value.is_nan() {
+        true => format!("< {}", fixed(hi, 2)),
+        false => with_interval(value, [lo, hi]),
+    };
+    let limit = Interval {
+        value: f64::NAN,
+        lo: f64::NAN,
+        hi: if estimate.flags.has_value() {
+            f64::NAN
+        } else {
+            estimate.log_lbol_hi
+        },
+    };
+    let intervals = [
+        (LOG_LBOL, limit),
+        ("Nucleus's *E*(*B* − *V*)", parts.ebv),
+        ("Nucleus's share at 5100 Å", parts.fraction),
+        ("log *M*_{stars} (*M*_{⊙})", parts.log_mstar),
+    ];
+    let known = intervals.into_iter().filter(|(_, it)| it.hi.is_finite());
+    let mut facts: Vec<_> = known
+        .map(|(name, it)| (name.to_owned(), text(it)))
+        .collect();
+    facts.extend(
+        parts
+            .agn_type()
+            .map(|kind| ("Type".into(), kind.name().into())),
+    );
+    if parts.p_agn.is_finite() {
+        facts.push(("Probability of a nucleus".into(), fixed(parts.p_agn, 2)));
+    }
+    facts
 }

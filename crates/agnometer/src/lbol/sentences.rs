@@ -10,7 +10,7 @@ use crate::common::sentences;
 
 impl LbolJob<'_> {
     pub(super) fn methods(&self) -> Vec<Text> {
-        let mut sentences = photometry_methods(&self.columns, self.settings);
+        let mut sentences = photometry_methods(&self.columns, self.settings, self.method);
         let is_refitted = match self.method {
             Method::Bc => self.settings.refitted_corrections,
             _ => !self.settings.printed_regressions,
@@ -21,6 +21,11 @@ impl LbolJob<'_> {
             "as Chen et al. (2025) published it"
         };
         sentences.push(match self.method {
+            Method::Decompose => format!("Each SED was fitted with a nucleus behind a screen of dust{}, and the luminosity is that of the nucleus \
+                before the dust. The nuclei follow a normal distribution over the SEDs of type 1 quasars, continued from 912 Å to 0.2 keV by a power law. \
+                The dust follows Temple et al. (2021) in the ultraviolet and levels off in the mid-infrared. The 68 % intervals cover noise, \
+                variability and the fitted parts, but not the orientation of the disc or the unseen shape of the extreme ultraviolet.",
+                if self.settings.corrections.host { " plus a host galaxy made from the stellar populations of Conroy et al. (2009)" } else { "" }).into(),
             Method::Posterior => "The SED was integrated where it was observed. The rest was predicted, given the observed bands, \
                 luminosity and redshift, from a Gaussian mixture over the SEDs of type 1 quasars. The 68 % intervals cover noise, \
                 variability and the predicted parts, but not the orientation of the disc or the unseen shape of the extreme ultraviolet.".into(),
@@ -48,7 +53,11 @@ impl LbolJob<'_> {
 }
 
 /// The bands, the range, the cosmology and each correction.
-pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -> Vec<Text> {
+pub(super) fn photometry_methods(
+    columns: &QuasarColumns,
+    settings: &Settings,
+    method: Method,
+) -> Vec<Text> {
     let ends = [settings.range.log_red_aa(), settings.range.log_blue_aa()]
         .map(|log| quantities::Spectral::from_angstrom(10f64.powf(log)));
     let range = SpectralRange::between(ends[0], ends[1]).to_string();
@@ -89,12 +98,34 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
         Igm::Inoue2014 => "the model of Inoue et al. (2014)",
         Igm::Custom(_) => "a table of absorbers supplied for the purpose",
     };
-    let applied = settings.corrections;
+    let (applied, is_decomposed) = (settings.corrections, method == Method::Decompose);
     let corrections = [
-        (applied.igm, "intergalactic absorption", format!("Each band was corrected for the mean intergalactic transmission, from {absorbers}.")),
-        (applied.lines, "emission lines", "Broad emission lines were removed with the equivalent widths of Vanden Berk et al. (2001).".into()),
-        (applied.host, "host light", "The host galaxy was subtracted as the Sbc template of Assef et al. (2010), \
-            with the share at 5100 Å of Jalan et al. (2023) where none was given.".into()),
+        (
+            applied.igm,
+            "intergalactic absorption",
+            format!(
+                "Each band was corrected for the mean intergalactic transmission, from {absorbers}."
+            ),
+        ),
+        (
+            applied.lines,
+            "emission lines",
+            format!(
+                "Broad emission lines were {} with the equivalent widths of Vanden Berk et al. (2001).",
+                if is_decomposed {
+                    "added to the nucleus"
+                } else {
+                    "removed"
+                }
+            ),
+        ),
+        (
+            applied.host,
+            "host light",
+            "The host galaxy was subtracted as the Sbc template of Assef et al. (2010), \
+            with the share at 5100 Å of Jalan et al. (2023) where none was given."
+                .into(),
+        ),
     ];
     let mut taken_as_done = if applied.extinction {
         Vec::new()
@@ -102,10 +133,10 @@ pub(super) fn photometry_methods(columns: &QuasarColumns, settings: &Settings) -
         vec!["Galactic extinction"]
     };
     for (is_applied, name, sentence) in corrections {
-        if is_applied {
-            sentences.push(sentence.into())
-        } else {
+        if !is_applied {
             taken_as_done.push(name)
+        } else if !(is_decomposed && name == "host light") {
+            sentences.push(sentence.into())
         }
     }
     if !taken_as_done.is_empty() {

@@ -39,6 +39,8 @@ struct Line {
     error_dex: f64,
     log_observed: f64,
     log_host: f64,
+    log_nucleus: f64,
+    log_nucleus_seen: f64,
 }
 
 impl Step for ShowSed {
@@ -85,6 +87,8 @@ impl From<&BandPoint> for Line {
             error_dex: point.error_dex,
             log_observed: point.log_observed,
             log_host: f64::NAN,
+            log_nucleus: f64::NAN,
+            log_nucleus_seen: f64::NAN,
         }
     }
 }
@@ -103,6 +107,8 @@ impl From<&CurvePoint> for Line {
             error_dex: point.error_dex,
             log_observed: f64::NAN,
             log_host: point.log_host,
+            log_nucleus: point.log_nucleus,
+            log_nucleus_seen: point.log_nucleus_seen,
         }
     }
 }
@@ -142,6 +148,18 @@ fn line_columns() -> ResultColumns<Line> {
             "log(erg/s)",
             "log10 of the host galaxy's nu L_nu",
             |line| line.log_host,
+        )
+        .number(
+            "log_nucleus",
+            "log(erg/s)",
+            "log10 of the nucleus's nu L_nu before its dust",
+            |line| line.log_nucleus,
+        )
+        .number(
+            "log_nucleus_seen",
+            "log(erg/s)",
+            "log10 of the nucleus's nu L_nu behind its dust",
+            |line| line.log_nucleus_seen,
         );
     columns
 }

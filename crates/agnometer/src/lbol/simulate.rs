@@ -24,6 +24,9 @@ pub(crate) struct Options {
     /// The highest redshift
     #[arg(long, value_name = "Z", default_value_t = SimulatorParams::default().redshift[1])]
     max_redshift: f64,
+    /// Put each nucleus in a host galaxy, behind anything from no dust to a type 2's
+    #[arg(long)]
+    hosts: bool,
     /// The bands to observe [default: GALEX, SDSS, UKIDSS, VISTA and WISE]
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = BANDS, hide_default_value = true)]
     #[serde(deserialize_with = "words")]
@@ -39,6 +42,7 @@ struct Quasars {
     catalogue: Catalogue,
     bands: Vec<Band>,
     redshift: [f64; 2],
+    hosts: bool,
 }
 
 impl StepOptions for Options {
@@ -65,6 +69,7 @@ impl StepOptions for Options {
             catalogue: self.catalogue.check(checker)?,
             bands,
             redshift: [self.min_redshift, self.max_redshift],
+            hosts: self.hosts,
         }))
     }
 }
@@ -74,18 +79,21 @@ impl Step for Quasars {
         let params = SimulatorParams {
             seed: self.catalogue.seed,
             redshift: self.redshift,
+            hosts: self.hosts,
             ..SimulatorParams::default()
         };
         let simulator = Simulator::new(Model::builtin(), &self.bands, &params);
-        self.catalogue
-            .write(context, summary, &columns(&self.bands), |number| {
-                simulator.quasar(number)
-            })
+        self.catalogue.write(
+            context,
+            summary,
+            &columns(&self.bands, self.hosts),
+            |number| simulator.quasar(number),
+        )
     }
 }
 
 /// Each band is in its survey's own magnitudes, or AB where that has none.
-fn columns(bands: &[Band]) -> ResultColumns<Simulated<SimulatedQuasar>> {
+fn columns(bands: &[Band], hosts: bool) -> ResultColumns<Simulated<SimulatedQuasar>> {
     let mut columns = ResultColumns::<Simulated<SimulatedQuasar>>::default();
     columns
         .integer("id", "number of the simulated quasar", |row| Some(row.id))
@@ -144,5 +152,26 @@ fn columns(bands: &[Band]) -> ResultColumns<Simulated<SimulatedQuasar>> {
             "log10 of the simulated luminosity, 4 um to 10 keV",
             |row| row.source.true_log_lbol,
         );
+    if hosts {
+        columns
+            .number(
+                "true_agn_ebv",
+                "mag",
+                "E(B-V) of the nucleus's own dust",
+                |row| row.source.true_ebv,
+            )
+            .number(
+                "true_agn_fraction",
+                "",
+                "the nucleus's share at 5100 A, before dust",
+                |row| row.source.true_fraction,
+            )
+            .number(
+                "true_log_mstar",
+                "log(solMass)",
+                "log10 of the simulated stellar mass",
+                |row| row.source.true_log_mstar,
+            );
+    }
     columns
 }

@@ -56,6 +56,7 @@ pub(super) fn simulate(sources: u64, seed: u64, files: &mut Files) -> Result<()>
                 seed,
                 redshift,
                 survey_coverage: 1.0,
+                hosts: false,
             },
         )
     };

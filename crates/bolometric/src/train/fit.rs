@@ -108,6 +108,7 @@ pub(super) fn fit(
                 relations,
                 published,
                 median_sed,
+                population: None,
             },
         },
         labels,

@@ -3,6 +3,7 @@
 mod fit;
 mod label;
 mod plan;
+mod population;
 mod score;
 
 use std::collections::HashSet;
@@ -13,6 +14,7 @@ use regress::{Folds, KsTest, Split};
 use som::{Lattice, Quality};
 
 pub use plan::MapPlan;
+pub use population::{Refitted, is_mixed};
 pub use score::HeldOut;
 
 use crate::{Error, Model, Observation, SedMap};
@@ -143,7 +145,7 @@ impl TrainParams {
             .collect::<HashSet<_>>()
             .len();
         let plan = MapPlan::new(objects, self.lattice)?;
-        let mut header = self.header(sources, plan);
+        let mut header = self.header(sources).with_setting("map", plan);
         // Otherwise the far UV and the infrared would be a rough first guess, with a narrow interval.
         let covered = sources
             .iter()
@@ -226,7 +228,7 @@ impl TrainParams {
         Ok(())
     }
 
-    fn header(&self, sources: &[TrainingSource], plan: MapPlan) -> Header {
+    fn header(&self, sources: &[TrainingSource]) -> Header {
         let numbers = sources.iter().flat_map(
             |TrainingSource {
                  observation,
@@ -260,7 +262,6 @@ impl TrainParams {
         Header::new(Model::KIND, training)
             .with_setting(Model::LABELS, labels)
             .with_setting("held out", holdout)
-            .with_setting("map", plan)
             .with_setting("neighbours", self.neighbours)
             .with_setting(
                 "relations",

@@ -7,21 +7,21 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 /// A number, or a vector of them.
-pub(super) trait Number:
+pub trait Number:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
 }
 
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T>> Number for T {}
 
-/// L below the diagonal, and 1 / D on it. Nothing above it is read.
+/// A symmetric matrix as L D L': L below the diagonal, and 1 / D on it. Nothing above it is read.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Factor<T, const N: usize>(pub(super) [[T; N]; N]);
+pub struct Factor<T, const N: usize>(pub [[T; N]; N]);
 
 impl<T: Number, const N: usize> Factor<T, N> {
     /// Replaces the lower triangle of a matrix by its factors.
     #[inline(always)]
-    pub(super) fn factorise(&mut self, one: T) {
+    pub fn factorise(&mut self, one: T) {
         let cells = &mut self.0;
         let (mut scaled, mut pivots) = ([one; N], [one; N]);
         for j in 0..N {
@@ -44,7 +44,7 @@ impl<T: Number, const N: usize> Factor<T, N> {
 
     /// Returns b' M^-1 b, and leaves in `b` what [`Self::finish_solving`] needs.
     #[inline(always)]
-    pub(super) fn quadratic_form(&self, b: &mut [T; N]) -> T {
+    pub fn quadratic_form(&self, b: &mut [T; N]) -> T {
         for i in 1..N {
             b[i] = less_products(b[i], &self.0[i][..i], &b[..i]);
         }
@@ -57,7 +57,7 @@ impl<T: Number, const N: usize> Factor<T, N> {
 
     /// After [`Self::quadratic_form`], makes `b` into M^-1 b.
     #[inline(always)]
-    pub(super) fn finish_solving(&self, b: &mut [T; N]) {
+    pub fn finish_solving(&self, b: &mut [T; N]) {
         for i in (0..N).rev() {
             let mut value = b[i] * self.0[i][i];
             for k in (i + 1..N).rev() {

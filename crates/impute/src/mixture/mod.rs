@@ -15,6 +15,7 @@ use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
 pub use conditional::{Conditional, LeftOut};
+pub use factor::{Factor, Number};
 pub use fit::MixtureParams;
 
 pub use measurement::Measurement;

@@ -18,7 +18,7 @@ use self::split::{SplitOptions, Splitting};
 use super::photometry::{Photometry, PhotometryOptions};
 use crate::common::{self, Duplicates, Identifiers, ModelOutput, ModelOutputOptions};
 
-/// Fit the luminosity methods to your own quasars, and score them on held-out ones
+/// Fit the luminosity methods to your own AGN, and score them on held-out ones
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct Options {
@@ -136,17 +136,37 @@ impl Step for TrainLbol {
             ..self.params.clone()
         };
         context.observer.start("fitting and scoring", None);
-        let trained = params
-            .fit(&sample.sources)
-            .map_err(|cause| stream.blame(self.explain(&cause, &sample, summary)))?;
+        let (bands, sources) = (columns.band_list(), &sample.sources);
+        let blame = |cause| stream.blame(self.explain(&cause, &sample, summary));
+        // The other methods are for blue quasars, unless they are told what to learn.
+        let is_mixed = self.target.is_none() && bolometric::is_mixed(&bands, sources);
+        if is_mixed && self.predictions.is_some() {
+            refuse!(
+                "predictions",
+                "most of the sample are not blue quasars, so no luminosities are learnt; give --target"
+            );
+        }
+        let trained = (!is_mixed).then(|| params.fit(sources));
+        let trained = trained.transpose().map_err(blame)?;
+        context.go_on()?;
+        let refitted = params
+            .fit_population(trained.as_ref(), &bands, sources)
+            .map_err(blame)?;
         context.go_on()?;
 
-        if let Some(output) = &self.predictions {
-            scores::write_predictions(context, output, &sample, &trained)?;
+        if let Some((output, trained)) = self.predictions.as_ref().zip(trained.as_ref()) {
+            scores::write_predictions(context, output, &sample, trained)?;
         }
-        self.output.file.write(&trained.model.to_bytes())?;
-        scores::summarise(summary, self.target.as_deref(), &sample, &trained);
-        context.report(|_| report::chapter(&trained, &columns, &self.photometry.settings));
+        self.output.file.write(&refitted.model.to_bytes())?;
+        scores::summarise_priors(summary, &refitted, is_mixed);
+        let settings = &self.photometry.settings;
+        match &trained {
+            Some(trained) => {
+                scores::summarise(summary, self.target.as_deref(), &sample, trained);
+                context.report(|_| report::chapter(trained, &columns, settings));
+            }
+            None => context.report(|_| report::of_priors(&refitted, &columns, settings)),
+        }
         Ok(())
     }
 }

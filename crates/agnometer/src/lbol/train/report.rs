@@ -1,6 +1,6 @@
 //! The report of `train lbol`.
 
-use bolometric::{HeldOut, Trained};
+use bolometric::{HeldOut, Method, Refitted, Trained};
 use pipeline::{Chapter, pairs};
 use report::{Axis, Colour, Figure, Layer, Panel, Table, count, fixed};
 
@@ -14,7 +14,7 @@ pub(super) fn chapter(
     columns: &QuasarColumns,
     settings: &bolometric::Settings,
 ) -> Chapter {
-    let mut chapter = Chapter::new(photometry_methods(columns, settings));
+    let mut chapter = Chapter::new(photometry_methods(columns, settings, Method::Posterior));
     chapter.methods.extend([
         "We fitted a Gaussian mixture over SEDs and, following Chen et al. (2025), a self-organising map, bolometric corrections and regressions.".into(),
         sentences::training_data(trained.model.header()),
@@ -171,4 +171,26 @@ fn map(trained: &Trained) -> Figure {
     )
     .panel_size(250.0, 250.0)
     .panel(panel)
+}
+
+/// The chapter of a mixed sample, to which only the priors of `decompose` are fitted.
+pub(super) fn of_priors(
+    refitted: &Refitted,
+    columns: &QuasarColumns,
+    settings: &bolometric::Settings,
+) -> Chapter {
+    let mut chapter = Chapter::new(photometry_methods(columns, settings, Method::Decompose));
+    chapter.methods.extend([
+"We refitted the priors on dust, luminosities and host galaxies by expectation-maximisation.".into(),
+sentences::training_data(refitted.model.header()),
+SCORED.into(),
+]);
+    let caption =
+        "How much likelier each held-out source's bands are than under the built-in priors.";
+    let gains = pipeline::distribution("Gain in ln likelihood", &refitted.gains);
+    chapter
+        .body
+        .heading("Scores")
+        .figure(Figure::new("gains", caption).panel(gains));
+    chapter
 }

@@ -2,13 +2,30 @@
 
 use std::fmt::Write;
 
-use bolometric::{HeldOut, Regression, Trained};
+use bolometric::{HeldOut, Refitted, Regression, Trained};
 use pipeline::{Context, Output, Result, ResultColumns, Summary};
 
 use super::Sample;
 
 /// With fewer held-out labels than this, sigma_f is uncertain by more than a tenth of itself.
 const FEW_HELD_OUT: usize = 100;
+
+/// Says how much the priors of `decompose` gained.
+pub(super) fn summarise_priors(summary: &mut Summary, refitted: &Refitted, is_mixed: bool) {
+    let (gain, rows) = (regress::mean(&refitted.gains), refitted.gains.len());
+    summary.note(
+        "decompose",
+        format!(
+            "priors refitted; on {rows} held-out rows ln likelihood changes by {gain:+.2} a row"
+        ),
+    );
+    if is_mixed {
+        summary.note(
+            "other methods",
+            "those of the built-in model, as over a quarter of the sample are not blue quasars",
+        );
+    }
+}
 
 /// Adds the sample's, the map's and the held-out figures to `summary`.
 pub(super) fn summarise(

@@ -1,0 +1,101 @@
+//! The errors of a source's redshift and X-rays, which widen any method's intervals.
+
+use crate::{Decomposed, Estimate, Interval, Source};
+
+/// A redshift whose error is below this share of it moves no luminosity by 0.001 dex.
+const SHARP_REDSHIFT: f64 = 1e-3;
+
+/// An answer with intervals.
+pub(crate) trait Answer: Copy {
+    /// Widens each interval by how far its value moves in two other answers.
+    fn widen(&mut self, others: [Self; 2]);
+}
+
+impl Interval {
+    fn widen(&mut self, others: [Self; 2]) {
+        if self.value.is_nan() {
+            self.hi = others.iter().fold(
+                self.hi,
+                |hi, other| if other.hi > hi { other.hi } else { hi },
+            );
+            return;
+        }
+        // Where one side has no answer, it mirrors the other.
+        let [a, b] = others.map(|other| other.value - self.value);
+        let (a, b) = (
+            if a.is_nan() { -b } else { a },
+            if b.is_nan() { -a } else { b },
+        );
+        self.lo = self.value - (self.value - self.lo).hypot(a.min(b).min(0.0));
+        self.hi = self.value + (self.hi - self.value).hypot(a.max(b).max(0.0));
+    }
+}
+
+impl Answer for Estimate {
+    fn widen(&mut self, others: [Self; 2]) {
+        let of = |estimate: Self| Interval {
+            value: estimate.log_lbol,
+            lo: estimate.log_lbol_lo,
+            hi: estimate.log_lbol_hi,
+        };
+        let mut interval = of(*self);
+        interval.widen(others.map(of));
+        (self.log_lbol_lo, self.log_lbol_hi) = (interval.lo, interval.hi);
+    }
+}
+
+impl Answer for Decomposed {
+    fn widen(&mut self, [mut a, mut b]: [Self; 2]) {
+        self.estimate.widen([a.estimate, b.estimate]);
+        let others = a.parts.intervals().zip(b.parts.intervals());
+        for (interval, (a, b)) in self.parts.intervals().zip(others) {
+            interval.widen([*a, *b]);
+        }
+        self.parts.ebv = self.parts.ebv.map(|ebv| ebv.clamp(0.0, f64::MAX));
+        self.parts.fraction = self.parts.fraction.map(|share| share.clamp(0.0, 1.0));
+    }
+}
+
+/// What `run` answers, widened by running it again one sigma either side of each uncertain input.
+pub(crate) fn with_errors<A: Answer>(
+    sources: &[Source],
+    run: impl Fn(&[Source]) -> Vec<A>,
+) -> Vec<A> {
+    let mut answers = run(sources);
+    let (mut rows, mut moved) = (Vec::new(), Vec::new());
+    for (row, source) in sources.iter().enumerate() {
+        let Source {
+            redshift,
+            redshift_error,
+            log_l2kev,
+            log_l2kev_error,
+            ..
+        } = *source;
+        if redshift_error > SHARP_REDSHIFT * redshift {
+            // An error as large as the redshift leaves the source near, but not at, zero distance.
+            let ends = [
+                (redshift - redshift_error).max(0.1 * redshift),
+                (redshift + redshift_error).min(sed::MAX_REDSHIFT),
+            ];
+            rows.push(row);
+            moved.extend(ends.map(|redshift| Source {
+                redshift,
+                ..*source
+            }));
+        }
+        if log_l2kev_error > 0.0 && !log_l2kev.is_nan() {
+            let ends = [log_l2kev - log_l2kev_error, log_l2kev + log_l2kev_error];
+            rows.push(row);
+            moved.extend(ends.map(|log_l2kev| Source {
+                log_l2kev,
+                ..*source
+            }));
+        }
+    }
+    if !rows.is_empty() {
+        for (row, others) in rows.into_iter().zip(run(&moved).as_chunks().0) {
+            answers[row].widen(*others);
+        }
+    }
+    answers
+}
