@@ -150,6 +150,15 @@ fn a_flux_of_99_with_an_error_is_a_measurement() {
 }
 
 #[test]
+fn a_bare_flux_of_99_is_a_measurement_beside_others_of_its_size() {
+    let table = lbol(
+        "redshift,ebv,ps1_g_ujy,ps1_r_ujy,ps1_i_ujy\n1,0,95,97,99\n1,0,4,5,99\n",
+        "",
+    );
+    assert_eq!(table.numbers("lbol_bands_used"), [3.0, 2.0]);
+}
+
+#[test]
 fn a_wise_magnitude_without_its_error_is_no_detection() {
     let table = lbol(
         "redshift,ebv,sdss_g_mag,sdss_r_mag,wise_w3_mag,wise_w3_err\n1,0,19,19,11.3,0.1\n1,0,19,19,11.3,\n1,0,19,19,11.3,-99\n",

@@ -1,6 +1,8 @@
 //! End-to-end tests: each runs the real `agnometer` binary in a scratch folder.
 
+mod band_names;
 mod browser;
+mod slips;
 mod support;
 
 mod architecture;

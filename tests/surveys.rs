@@ -1,4 +1,4 @@
-//! Made-up rows in the layouts of the ultraviolet, optical and infrared surveys.
+//! Made-up rows in the layouts of the surveys.
 
 use crate::support::{Scratch, assert_says};
 
@@ -128,4 +128,75 @@ fn wu_and_shen_give_slope_width_and_unscaled_reddening() {
     reads("wushen2022", table, "mgii_ew", &[40.0, NONE]);
     reads("wushen2022", table, "mgii_fwhm", &[4500.0, NONE]);
     reads("wushen2022", table, "ebv", &[0.05, 0.1]);
+}
+
+#[test]
+fn an_unwise_file_of_one_band_says_which() {
+    let table = "X,Y,FLUX,DFLUX,BAND,UNWISE_DETID\n1,1,1000,10,1,a\n1,1,100,5,2,b\n";
+    reads("unwise_band", table, "wise_w1_vega", &[15.0, NONE]);
+    reads("unwise_band", table, "wise_w2_vega", &[NONE, 17.5]);
+}
+
+#[test]
+fn cosmos_legacy_marks_limits_and_extrapolates_its_hard_band() {
+    let table =
+        "id_x,RA_x,DEC_x,flux_S,flux_S_err,flux_H,flux_H_err\na,150,2,4e-16,-99,1e-14,1e-15\n";
+    reads(
+        "cosmos_legacy",
+        table,
+        "1e16*chandra_flux_0p5_2_limit",
+        &[4.0],
+    );
+    // A photon index of 1.4 gives E^0.6.
+    let share = (7f64.powf(0.6) - 2f64.powf(0.6)) / (10f64.powf(0.6) - 2f64.powf(0.6));
+    reads(
+        "cosmos_legacy",
+        table,
+        "1e13*chandra_flux_2_7",
+        &[0.1 * share],
+    );
+    reads("cosmos_legacy", table, "ra", &[150.0]);
+}
+
+#[test]
+fn x_ray_catalogues_are_read_as_their_archives_serve_them() {
+    let xrt = "2SXPS,RAJ2000,DEJ2000,CR0,E_CR0,e_CR0,HR1,HR2,NHg,redshift\n9,153.75,5.17,0.412,0.0061,-0.0061,0.071,-0.102,2e20,0.21\n";
+    reads("2sxps", xrt, "xrt_rate_0p3_10_err", &[0.0061]);
+    reads("2sxps", xrt, "nh_gal/1e20", &[2.0]);
+    let scratch = Scratch::with("in.csv", xrt);
+    scratch.run("nh in.csv -o out.csv");
+    assert!(scratch.table("out.csv").numbers("log_nh")[0] < 22.0);
+
+    let csc = "flux_aper_h,nh_gal\n1e-14,2.5\n1e-14,2.5e20\n1e-14,-99\n";
+    reads("csc2", csc, "nh_gal/1e20", &[2.5, 2.5, NONE]);
+    reads(
+        "csc2",
+        "_2CXO,Fluxb,HRhm\na,1e-14,0.2\n",
+        "chandra_hr_hm",
+        &[0.2],
+    );
+    reads(
+        "4xmm",
+        "_4XMM,Flux8,e_Flux8,HR2\na,1e-14,1e-15,0.2\n",
+        "xmm_hr2",
+        &[0.2],
+    );
+    reads(
+        "1rxs",
+        "_1RXS,Count,e_Count,HR1\na,0.1,0.01,0.2\n",
+        "rosat_rate",
+        &[0.1],
+    );
+    let erass = "MLFlux1,MLctsP2,s_MLctsP2,MLFluxP2\n8e-14,6.5,2.8,3e-14\n";
+    reads("erass1", erass, "1e14*erosita_flux_0p5_1", &[3.0]);
+    let stripe = "CATALOG,XRAY_RA,CTP_RA,JUK,SOFT_FLUX,FULL_FLUX\nAO13,1,1,19,0,2e-14\nchandra,1,1,19,0,3e-14\n";
+    reads("stripe82x", stripe, "1e14*xmm_flux_0p5_10", &[2.0, NONE]);
+    reads("stripe82x", stripe, "1e14*chandra_flux_0p5_7", &[NONE, 3.0]);
+
+    let lower_case = "redshift,nh_gal,sc_hr1,sc_hr2\n0.1,2e20,0.3,0.2\n";
+    let printed = Scratch::with("in.csv", lower_case).run("nh in.csv");
+    assert!(
+        printed.contains("xmm_hr1") && !printed.contains("not used"),
+        "{printed}"
+    );
 }

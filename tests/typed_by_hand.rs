@@ -189,3 +189,50 @@ fn a_ratio_of_unknown_bands_is_named_by_every_command() {
         assert_says(&printed, "as in erosita_hr_0p5_1_2");
     }
 }
+
+#[test]
+fn every_dash_is_a_minus_and_alone_is_missing() {
+    let dashes = [
+        '-', '\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}', '\u{fe63}', '\u{ff0d}',
+    ];
+    let rows = dashes.map(|dash| format!("{dash}0.4,3e{dash}12,{dash}"));
+    let rows = rows.each_ref().map(String::as_str);
+    let (out, _) = run("nh", AGN, "xrt_hr2,flux_2_10,xrt_hr1", &rows);
+    assert_eq!(out.numbers("xrt_hr2"), [-0.4; 8]);
+    assert_eq!(out.numbers("log_nh"), [out.numbers("log_nh")[0]; 8]);
+}
+
+#[test]
+fn a_row_of_totals_is_not_a_source() {
+    let rows = ["A", "Total", "MEAN:", "Totally odd"]
+        .map(|name| format!("{name},0.03,0,2e20,2e-11,5e-12,15,14.8\n"));
+    let names = "Target,redshift,ebv,nh_gal,flux_14_195,flux_2_10,sdss_g_ab,sdss_r_ab\n";
+    let scratch = Scratch::with("in.csv", format!("{names}{}", rows.concat()));
+    for (command, result) in [
+        ("lbol --method posterior", "log_lbol"),
+        ("nh", "log_nh"),
+        ("l2kev", "log_l2kev"),
+    ] {
+        let printed = scratch.run(&format!("{command} in.csv -o out.csv --overwrite"));
+        assert_says(&printed, "\"Total\" in `Target` is not a source");
+        let found = scratch.table("out.csv").numbers(result);
+        assert_eq!(
+            found.iter().map(|value| value.is_nan()).collect::<Vec<_>>(),
+            [false, true, true, false]
+        );
+    }
+}
+
+#[test]
+fn an_error_that_nothing_uses_is_not_claimed() {
+    let (_, printed) = run(
+        "lbol",
+        QUASAR,
+        "mgii_ew,mgii_ew_err,log_mbh,log_mbh_err",
+        &["40,5,9,0.1"],
+    );
+    assert!(
+        printed.contains("log_mbh_err") && !printed.contains("mgii_ew_err"),
+        "{printed}"
+    );
+}

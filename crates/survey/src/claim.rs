@@ -4,6 +4,7 @@ use quantities::{UnclearName, XrayName};
 
 use crate::{
     Column, Error, Kind, Preset, Result,
+    band_names::Naming,
     column::{ErrorUnit, Uncertainty},
     fields::{Cell, Fields},
     preset::{Names, Spec},
@@ -18,6 +19,7 @@ pub(crate) struct Claim {
     pub(crate) kind: Kind,
     pub(crate) spec: Spec,
     pub(crate) survey: Option<&'static Preset>,
+    pub(crate) naming: Naming,
     /// Why the claim cannot be used, if that is already known.
     pub(crate) fault: Option<Error>,
 }
@@ -28,6 +30,7 @@ impl Claim {
             kind,
             spec: Spec::default(),
             survey: None,
+            naming: Naming::Known,
             fault: None,
         }
     }
@@ -152,6 +155,9 @@ impl Claim {
                 .iter()
                 .find_map(|(names, weight)| Some((fields.first(names).ok()??, *weight))),
             offset: spec.offset,
+            small_scale: spec.small_scale,
+            labels: Vec::new(),
+            peers: Vec::new(),
             error,
             error_unit,
             error_scale: spec.error_scale.unwrap_or(1.0),

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     fmt,
+    sync::Arc,
 };
 
 use arrow_array::{Array, RecordBatch};
@@ -36,7 +37,12 @@ impl Fields {
                 .get("repeated")
                 .map(|name| name_key(name))
                 .filter(|shared| *shared != own);
-            for key in shared.into_iter().chain([own]) {
+            // VizieR puts `_` before a name that starts with a digit, as in `_4XMM`.
+            let unguarded = own
+                .strip_prefix('_')
+                .filter(|rest| rest.starts_with(char::is_numeric));
+            let unguarded = unguarded.map(str::to_owned);
+            for key in shared.into_iter().chain(unguarded).chain([own]) {
                 by_key.entry(key).or_default().push(index);
             }
         }
@@ -69,19 +75,28 @@ impl Fields {
         self.by_key.get(&name_key(name)).map(|found| found[0])
     }
 
+    /// Where the column that [`Self::named`] gives stands.
+    pub(crate) fn index(&self, name: &str) -> Option<usize> {
+        let field = self.named(name).ok()??;
+        self.all.iter().position(|other| Arc::ptr_eq(other, field))
+    }
+
+    /// The UCD of column `name`, in lower case.
+    pub(crate) fn ucd(&self, name: &str) -> Option<String> {
+        ucd_of(self.named(name).ok()??)
+    }
+
     /// The name of the one column whose UCD starts with this word, or of the main one of several.
     pub(crate) fn with_ucd(&self, word: &str) -> Option<&str> {
-        let words = |field: &FieldRef| -> Vec<String> {
-            let ucd = field.metadata().get(catalog_io::keys::UCD);
-            let words = ucd.into_iter().flat_map(|ucd| ucd.split(';'));
-            words.map(name_key).collect()
-        };
-        let mut fits: Vec<_> = self.all.iter().collect();
-        fits.retain(|field| words(field).first().is_some_and(|first| first == word));
+        let all = self.all.iter();
+        let mut fits: Vec<_> = all
+            .filter_map(|field| Some((field, ucd_of(field)?)))
+            .collect();
+        fits.retain(|(_, ucd)| ucd == word || ucd.starts_with(&format!("{word};")));
         if fits.len() > 1 {
-            fits.retain(|field| words(field).iter().any(|word| word == "meta.main"));
+            fits.retain(|(_, ucd)| ucd.ends_with("meta.main"));
         }
-        (fits.len() == 1).then(|| fits[0].name().as_str())
+        (fits.len() == 1).then(|| fits[0].0.name().as_str())
     }
 
     /// The column `name` or `name[element]`, if the table has it. A name that fits several is an
@@ -147,10 +162,15 @@ impl Fields {
                 .into_iter()
                 .chain([name])
         });
-        names
-            .filter_map(|name| self.by_key.get(&name_key(name)))
-            .flatten()
-            .for_each(|&index| marks[index] = true);
+        for name in names {
+            let alike = self.by_key.get(&name_key(name)).into_iter().flatten();
+            // Of `z` and `Z`, a name fits only the one that it spells.
+            let is_exact = |index: &usize| self.all[*index].name() == name;
+            let has_exact = alike.clone().any(is_exact);
+            alike
+                .filter(|index| !has_exact || is_exact(index))
+                .for_each(|&index| marks[index] = true);
+        }
         marks
     }
 
@@ -170,6 +190,11 @@ impl Fields {
             hint: suggest(name, self.names()),
         })
     }
+}
+
+fn ucd_of(field: &FieldRef) -> Option<String> {
+    let ucd = field.metadata().get(catalog_io::keys::UCD)?;
+    Some(ucd.replace(' ', "").to_lowercase())
 }
 
 fn split_element(name: &str) -> Option<(&str, usize)> {
@@ -214,6 +239,14 @@ impl Cell {
             .column_by_name(self.field.name())
             .expect("the batch has the columns of its layout")
             .as_ref()
+    }
+
+    /// The number in one row; NaN also if the batch lacks this column.
+    pub(crate) fn number(&self, batch: &RecordBatch, row: usize) -> f64 {
+        let array = batch.column_by_name(self.field.name());
+        array.map_or(f64::NAN, |array| {
+            catalog_io::numbers(&array.slice(row, 1), self.element).values[0]
+        })
     }
 
     pub(crate) fn numbers(&self, batch: &RecordBatch) -> Numbers {

@@ -8,7 +8,8 @@ use spelling::name_key;
 use crate::{
     Column, Error, Kind, Mapping, Preset, Result,
     claim::Claim,
-    fields::Fields,
+    fields::{Cell, Fields},
+    marks::summary_rows,
     preset::COMMON,
     vocabulary::{Meaning, Part},
 };
@@ -30,11 +31,12 @@ impl Layout {
     /// Finds the quantities of a table. Fails if `mapping` names a column that the table lacks.
     pub fn new(schema: &Schema, mapping: &Mapping) -> Result<Self> {
         let fields = Fields::new(schema);
-        let surveys = if mapping.no_recognition {
-            mapping.surveys.clone()
-        } else {
-            recognise(&fields)
-        };
+        let mut surveys = mapping.surveys.clone();
+        if !mapping.no_recognition {
+            surveys = recognise(&fields);
+            // The user's word on the system outranks a likeness to another tool's input.
+            surveys.retain(|survey| survey.photometry.and(mapping.photometry).is_none());
+        }
         let mut layout = Self {
             fields,
             claims: IndexMap::new(),
@@ -46,8 +48,10 @@ impl Layout {
             layout.claim_preset(survey, Some(survey));
         }
         layout.claim_preset(&COMMON, None);
-        layout.claim_unnamed_redshift();
+        layout.claim_unnamed_redshift(mapping);
+        layout.claim_band_names(mapping);
         layout.claim_mapped(mapping, &own_parts)?;
+        layout.apply_convention(mapping);
         layout.claim_redshift_error(mapping);
         Ok(layout)
     }
@@ -66,18 +70,51 @@ impl Layout {
 
     /// The quantity with this stem (`redshift`, `wise_w3`, `flux_2_10`), if the table has it.
     pub fn column(&self, stem: &str) -> Result<Option<Column>> {
-        self.claims
-            .get(stem)
-            .map(|claim| claim.bind(stem, &self.fields))
-            .transpose()
+        let claim = self.claims.get(stem);
+        claim.map(|claim| self.bind(stem, claim)).transpose()
     }
 
     /// Every quantity whose kind passes `wanted`.
     pub fn columns(&self, wanted: impl Fn(Kind) -> bool) -> Result<Vec<Column>> {
         let claims = self.claims.iter().filter(|(_, claim)| wanted(claim.kind));
-        claims
-            .map(|(stem, claim)| claim.bind(stem, &self.fields))
-            .collect()
+        claims.map(|(stem, claim)| self.bind(stem, claim)).collect()
+    }
+
+    /// A claim's column, with the other columns that bear on its cells.
+    fn bind(&self, stem: &str, claim: &Claim) -> Result<Column> {
+        let mut column = claim.bind(stem, &self.fields)?;
+        let is_band = |kind| matches!(kind, Kind::Band(_));
+        if is_band(column.kind) && column.kind.is_flux() && !column.has_error() {
+            let others = self
+                .claims
+                .iter()
+                .filter(|(other, of)| *other != stem && of.kind == claim.kind);
+            column.peers = others
+                .filter_map(|(_, of)| self.fields.first(&of.spec.from).ok()?)
+                .collect();
+        } else if matches!(
+            column.kind,
+            Kind::Redshift | Kind::EnergyFlux | Kind::CountRate | Kind::Hardness
+        ) {
+            column.labels = self.label_cells();
+        }
+        Ok(column)
+    }
+
+    /// The first column, and those of the names and ids.
+    fn label_cells(&self) -> Vec<Cell> {
+        let claims = ["name", "id"]
+            .into_iter()
+            .filter_map(|stem| self.claims.get(stem));
+        let first = self
+            .fields
+            .names()
+            .take(1)
+            .map(|name| self.fields.find(name));
+        let cells = first.chain(claims.map(|claim| self.fields.first(&claim.spec.from)));
+        let mut cells: Vec<_> = cells.filter_map(|cell| cell.ok()?).collect();
+        cells.dedup_by(|a, b| a.field == b.field);
+        cells
     }
 
     /// A column that the user named: one of our quantities, or else any numeric column of the table.
@@ -94,19 +131,25 @@ impl Layout {
 
     /// For each of the table's columns, whether any quantity or the positions could come from it.
     pub fn claimed(&self) -> Vec<bool> {
-        let named = self
-            .claims
-            .values()
-            .flat_map(|claim| claim.spec.names())
-            .flat_map(|names| &names.0)
-            .map(String::as_str);
         let first = self.fields.names().take(1);
-        self.fields.marks(
-            named
-                .chain(first)
+        let others = self.fields.marks(
+            first
+                .chain(self.fields.names().filter(|name| Self::may_be_band(name)))
                 .chain(crate::positions::SPLIT.into_iter().flatten())
                 .chain([crate::positions::SPLIT_SIGN]),
-        )
+        );
+        let named = self.named_by_claims().into_iter();
+        named
+            .zip(others)
+            .map(|(named, other)| named || other)
+            .collect()
+    }
+
+    /// For each of the table's columns, whether a claim names it.
+    pub(crate) fn named_by_claims(&self) -> Vec<bool> {
+        let names = self.claims.values().flat_map(|claim| claim.spec.names());
+        self.fields
+            .marks(names.flat_map(|names| &names.0).map(String::as_str))
     }
 
     /// The presets that are not in use, though the table has two or more of their bands.
@@ -125,40 +168,6 @@ impl Layout {
             .filter(|preset| bands(preset) >= 2)
             .map(|preset| preset.name)
             .collect()
-    }
-
-    /// The columns that nothing reads, though they are named like a band that the table lacks.
-    pub fn unread_bands(&self) -> Vec<&str> {
-        let (read, lacking): (Vec<_>, Vec<_>) =
-            sed::Band::names().partition(|band| self.claims.contains_key(*band));
-        let letter = |band: &'static str| band.split_once('_').map_or(band, |(_, letter)| letter);
-        let looks_like_a_band = |name: &&str| {
-            let key = name_key(name);
-            let short = key
-                .strip_suffix("mag")
-                .unwrap_or(&key)
-                .trim_end_matches('_');
-            // One letter alone is as often a redshift, a coordinate or an index.
-            let is_short_name = (short.len() > 1 || short != key)
-                && short.len() <= 3
-                && lacking.iter().any(|band| letter(band) == short)
-                && !read.iter().any(|band| letter(band) == short);
-            let is_misspelt = key
-                .rsplit_once('_')
-                .is_some_and(|(stem, _)| lacking.contains(&stem));
-            (is_short_name || is_misspelt) && Meaning::of(&key, &self.own_bands).is_none()
-        };
-        let mut names: Vec<_> = self
-            .fields
-            .names()
-            .enumerate()
-            .filter(|(_, name)| looks_like_a_band(name))
-            .collect();
-        if !names.is_empty() {
-            let claimed = self.claimed();
-            names.retain(|(index, _)| !claimed[*index]);
-        }
-        names.into_iter().map(|(_, name)| name).collect()
     }
 
     /// The columns that hold the table's names and ids.
@@ -184,6 +193,10 @@ impl Layout {
                 let text = catalog_io::text(cell.array(row), 0)?;
                 Some(format!("{text:?} in `{cell}` cannot be {what}"))
             })
+            .chain(self.label_cells().iter().filter_map(|cell| {
+                let (_, text) = summary_rows(cell, row).next()?;
+                Some(format!("{text:?} in `{cell}` is not a source"))
+            }))
             .collect()
     }
 
@@ -209,15 +222,16 @@ impl Layout {
                 name.to_owned(),
             ))
         });
-        let (values, parts): (Vec<_>, Vec<_>) =
+        let (mut values, parts): (Vec<_>, Vec<_>) =
             named.partition(|(meaning, _)| meaning.part == Part::Value);
+        values.sort_by_key(|(meaning, _)| meaning.log);
         for (meaning, name) in &values {
             let stem = &meaning.stem;
             if let Some(first) = self.claims.get_mut(stem) {
                 let shared_error = parts
                     .iter()
                     .any(|(part, _)| part.stem == *stem && part.kind == Kind::Band(None));
-                if shared_error || first.kind == meaning.kind {
+                if (shared_error || first.kind == meaning.kind) && first.spec.log == meaning.log {
                     let other = &first.spec.from.0[0];
                     let problem = format!(
                         "it and `{other}` both hold {stem}; say which to use with --column {}={name}",
@@ -227,21 +241,21 @@ impl Layout {
                 }
                 continue;
             }
-            self.claims
-                .entry(stem.clone())
-                .or_insert(Claim::empty(meaning.kind))
-                .set(Part::Value, name);
+            let claim = self.claims.entry(stem.clone());
+            let claim = claim.or_insert(Claim::empty(meaning.kind));
+            claim.set(Part::Value, name);
+            claim.spec.log = meaning.log;
         }
         for (meaning, name) in &parts {
             if meaning.part == Part::Limit {
-                self.claims
-                    .entry(meaning.stem.clone())
-                    .or_insert(Claim::empty(meaning.kind));
+                let mut claim = Claim::empty(meaning.kind);
+                claim.spec.log = meaning.log;
+                self.claims.entry(meaning.stem.clone()).or_insert(claim);
             }
             if let Some(claim) = self
                 .claims
                 .get_mut(&meaning.stem)
-                .filter(|claim| claim.takes(meaning))
+                .filter(|claim| claim.takes(meaning) && claim.spec.log == meaning.log)
             {
                 claim.set(meaning.part, name);
             }
@@ -253,10 +267,9 @@ impl Layout {
         for (name, spec) in &preset.columns {
             let Meaning { stem, kind, .. } = Meaning::of_preset(name);
             let claim = Claim {
-                kind,
                 spec: spec.clone(),
                 survey,
-                fault: None,
+                ..Claim::empty(kind)
             };
             // A preset also brings its nulls and rules to a column that happens to bear our name.
             let yields = |held: &Claim| {
@@ -272,6 +285,11 @@ impl Layout {
                     && (spec.prefer || same)
             };
             if self.claims.get(&stem).is_none_or(yields) && claim.applies(&self.fields) {
+                // `sc_hr1` has the form of one of our names, but the preset knows what it is.
+                self.claims.retain(|own, held| {
+                    let is_known = || spec.from.0.iter().any(|name| name_key(name) == *own);
+                    held.kind != Kind::UnclearXray || !is_known()
+                });
                 self.claims.insert(stem, claim);
             }
         }

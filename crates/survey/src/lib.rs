@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod band_names;
 mod claim;
 mod column;
 mod error;
@@ -15,10 +16,12 @@ mod preset;
 mod redshift;
 mod rule;
 mod scale;
+mod slips;
 mod stated;
 mod view;
 mod vocabulary;
 
+pub use band_names::Convention;
 pub use column::{Column, Values};
 pub use error::{Error, Result};
 pub use galactic::{Foreground, ForegroundChoice};

@@ -75,6 +75,7 @@ impl Layout {
             }
         }
         claim.spec.scale = scale.or(claim.spec.scale);
+        claim.spec.log |= meaning.log;
         claim.set(Part::Value, name);
 
         // `<band>_err` belongs to the table's own `<band>_<system>`, if that is another column.
@@ -87,7 +88,7 @@ impl Layout {
                 .iter()
                 .filter(|(part, _)| part.stem == meaning.stem)
             {
-                if claim.takes(part) {
+                if claim.takes(part) && part.log == meaning.log {
                     claim.set(part.part, name);
                 }
             }

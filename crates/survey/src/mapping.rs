@@ -3,7 +3,7 @@
 use spelling::{name_key, nearest};
 
 use crate::{
-    Error, Kind, Preset, Result,
+    Convention, Error, Kind, Preset, Result,
     preset::COMMON,
     vocabulary::{Meaning, NAMES},
 };
@@ -18,6 +18,8 @@ pub struct Mapping {
     /// Our name and the table's, which may be `NAME[2]`, `NAME*1e-14`, `NAME/4.239` or `none`.
     /// A later pair overrides an earlier one.
     pub columns: Vec<(String, String)>,
+    /// The system of bands that state none.
+    pub photometry: Option<Convention>,
     /// Lower-case names of bands that are not built in.
     pub own_bands: Vec<String>,
 }
@@ -97,6 +99,7 @@ impl Meaning {
             stem: stem.to_owned(),
             kind: Kind::Plain,
             part: crate::vocabulary::Part::Value,
+            log: false,
         }
     }
 }

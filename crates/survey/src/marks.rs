@@ -1,6 +1,8 @@
-//! The numbers that catalogues write for a missing value.
+//! The numbers that catalogues write for a missing value, and the words for a row that is no source.
 
-use crate::Kind;
+use arrow_array::{RecordBatch, cast::AsArray};
+
+use crate::{Kind, fields::Cell};
 
 impl Kind {
     /// Whether `value`, as the file has it, is a mark for "missing" in any catalogue.
@@ -26,6 +28,36 @@ impl Kind {
             }
         }
     }
+}
+
+/// The rows, with their labels in `cell`, that sum up a table, such as `Total`.
+pub(crate) fn summary_rows<'b>(
+    cell: &Cell,
+    batch: &'b RecordBatch,
+) -> impl Iterator<Item = (usize, &'b str)> + use<'b> {
+    const WORDS: [&str; 9] = [
+        "total",
+        "totals",
+        "subtotal",
+        "grand total",
+        "sum",
+        "mean",
+        "median",
+        "average",
+        "avg",
+    ];
+    let labels = batch.column_by_name(cell.field.name());
+    let labels = labels.and_then(|labels| labels.as_string_opt::<i32>());
+    let labels = labels
+        .into_iter()
+        .flat_map(|labels| labels.iter().enumerate());
+    labels.filter_map(|(row, label)| {
+        let word = label?.trim_ascii().trim_end_matches([':', '.']);
+        WORDS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+            .then_some((row, label?))
+    })
 }
 
 /// False for nearly all measurements, and true for every value that any kind of column takes for a

@@ -19,6 +19,13 @@ impl BandColumn {
     /// Every band of the table, from blue to red. `own` are the bands that are not built in.
     pub fn all(layout: &Layout, own: &[Band]) -> Result<Vec<Self>> {
         let columns = layout.columns(|kind| matches!(kind, Kind::Band(_)))?;
+        if let Some(unread) = columns
+            .is_empty()
+            .then(|| layout.only_unread_bands())
+            .flatten()
+        {
+            return Err(unread);
+        }
         let mut bands = columns
             .into_iter()
             .map(|column| Self::new(column, own))

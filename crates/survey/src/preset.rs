@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de::Error as _};
 use spelling::{name_key, suggest};
 
-use crate::{Error, Kind, Result, rule::Rule, vocabulary::Meaning};
+use crate::{Convention, Error, Kind, Result, rule::Rule, vocabulary::Meaning};
 
 static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
     let files: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/presets.rs"));
@@ -38,6 +38,8 @@ pub struct Preset {
     /// The survey's photometry is already corrected for Galactic extinction.
     #[serde(default)]
     pub(crate) dereddened: bool,
+    /// The system of every other column that is named like a band, as `--photometry` takes it.
+    pub(crate) photometry: Option<Convention>,
     #[serde(deserialize_with = "specs")]
     pub(crate) columns: IndexMap<String, Spec>,
 }
@@ -111,6 +113,8 @@ pub(crate) struct Spec {
     pub(crate) unit: Option<String>,
     /// A factor that gives our unit. With it, units in the file are not looked at.
     pub(crate) scale: Option<f64>,
+    /// A factor for numbers that are too small to be in our unit already.
+    pub(crate) small_scale: Option<f64>,
     /// Another column and its weight, to be added before scaling. The table must have it.
     pub(crate) plus: Option<(Names, f64)>,
     /// A number to add after scaling.

@@ -25,12 +25,20 @@ const BOUNDS: [[&str; 2]; 8] = [
 impl Layout {
     /// Takes the column that a UCD calls the redshift, or else `z`, unless that stands beside `r`
     /// or `i` and so may be a band.
-    pub(crate) fn claim_unnamed_redshift(&mut self) {
+    pub(crate) fn claim_unnamed_redshift(&mut self, mapping: &Mapping) {
         let has = |name| self.fields.position(name).is_some();
-        let is_plain_z = has("z") && !has("r") && !has("i");
-        let name = self.fields.with_ucd("src.redshift");
-        let name = name.or(is_plain_z.then_some("z")).map(str::to_owned);
-        if let Some(name) = name.filter(|_| !self.claims.contains_key("redshift")) {
+        let is_plain_z = has("z") && (!(has("r") || has("i")) || self.has_other_z_band());
+        let name = self
+            .fields
+            .with_ucd("src.redshift")
+            .or(is_plain_z.then_some("z"));
+        let name = name.or_else(|| self.fields.with_ucd("src.redshift.phot"));
+        let is_mapped = mapping
+            .columns
+            .iter()
+            .any(|(ours, _)| name_key(ours) == "redshift");
+        let name = name.filter(|_| !is_mapped && !self.claims.contains_key("redshift"));
+        if let Some(name) = name.map(str::to_owned) {
             let mut claim = Claim::empty(Kind::Redshift);
             claim.set(Part::Value, &name);
             self.claims.insert("redshift".to_owned(), claim);
@@ -62,6 +70,12 @@ impl Layout {
             stems.push("z");
         }
         stems.retain(|stem| *stem != "z" || !has_bands);
+        if let Some(name) = fields
+            .with_ucd("stat.error;src.redshift")
+            .filter(|_| fields.with_ucd("src.redshift") == Some(cell.field.name()))
+        {
+            return claim.set(Part::Error, name);
+        }
         for stem in stems {
             let errors = with_affixes(stem, &ERROR_AFFIXES);
             let mut bounds = BOUNDS

@@ -61,18 +61,10 @@ impl Scale {
     }
 }
 
-/// The system of a band in `cell`: the one its unit states, or else the one its name states.
-pub(crate) fn band_system(
-    stem: &str,
-    named: Option<System>,
-    cell: &Cell,
-    spec: &Spec,
-) -> Result<System> {
-    let unit = cell
-        .unit()
-        .filter(|_| spec.scale.is_none())
-        .and_then(|unit| unit.parse::<Unit>().ok());
-    let stated = unit.as_ref().and_then(|unit| match unit.magnitude() {
+/// The system that the unit of `cell` states; any flux density counts as janskys.
+pub(crate) fn stated_system(cell: &Cell) -> Option<System> {
+    let unit: Unit = cell.unit()?.parse().ok()?;
+    match unit.magnitude() {
         Some(MagnitudeSystem::Ab) => Some(System::Ab),
         Some(MagnitudeSystem::Vega) => Some(System::Vega),
         Some(MagnitudeSystem::Unstated) => Some(System::Mag),
@@ -80,12 +72,22 @@ pub(crate) fn band_system(
             .conversion(quantities::Kind::FluxDensity)
             .is_ok()
             .then_some(System::Jy),
-    });
+    }
+}
+
+/// The system of a band in `cell`: the one its unit states, or else the one its name states.
+pub(crate) fn band_system(
+    stem: &str,
+    named: Option<System>,
+    cell: &Cell,
+    spec: &Spec,
+) -> Result<System> {
+    let stated = stated_system(cell).filter(|_| spec.scale.is_none());
     match (named, stated) {
         (None, None) => Err(Error::column(
             cell,
             format!(
-                "neither its name nor a unit says how this band is measured; say it with --column {stem}_ab={cell} \
+                "neither its name nor a unit says how this band is measured; say it for all bands with --photometry, or with --column {stem}_ab={cell} \
                  (or _vega, _mag for the survey's own magnitudes, _mjy, _ujy, _nmgy)"
             ),
         )),

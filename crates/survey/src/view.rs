@@ -107,7 +107,7 @@ impl Layout {
             [
                 column.value.as_ref().map(|_| column.name()),
                 column.has_error().then(|| part("_err")),
-                column.has_limit().then(|| part("_limit")),
+                (column.has_limit() || column.error_may_mark_limit()).then(|| part("_limit")),
             ]
         });
         names.flatten().collect()

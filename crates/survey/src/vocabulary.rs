@@ -26,7 +26,7 @@ pub enum System {
 }
 
 impl System {
-    const SUFFIXES: [(&str, Self); 8] = [
+    pub(crate) const SUFFIXES: [(&str, Self); 8] = [
         ("ab", Self::Ab),
         ("vega", Self::Vega),
         ("mag", Self::Mag),
@@ -135,6 +135,8 @@ pub(crate) struct Meaning {
     pub(crate) stem: String,
     pub(crate) kind: Kind,
     pub(crate) part: Part,
+    /// Whether it is a flux's logarithm, as in `log_flux_2_10`.
+    pub(crate) log: bool,
 }
 
 impl Meaning {
@@ -152,9 +154,19 @@ impl Meaning {
             ("", "_ul", Part::Limit),
         ];
         PARTS.iter().find_map(|&(prefix, suffix, part)| {
-            let (stem, kind) =
-                stem_and_kind(key.strip_prefix(prefix)?.strip_suffix(suffix)?, own_bands)?;
-            Some(Self { stem, kind, part })
+            let name = key.strip_prefix(prefix)?.strip_suffix(suffix)?;
+            let of_flux = name
+                .strip_prefix("log_")
+                .and_then(|name| stem_and_kind(name, own_bands));
+            let of_flux = of_flux.filter(|(_, kind)| kind.is_flux());
+            let log = of_flux.is_some();
+            let (stem, kind) = of_flux.or_else(|| stem_and_kind(name, own_bands))?;
+            Some(Self {
+                stem,
+                kind,
+                part,
+                log,
+            })
         })
     }
 }
@@ -163,8 +175,9 @@ fn stem_and_kind(name: &str, own_bands: &[String]) -> Option<(String, Kind)> {
     if let Some(&(_, kind)) = NAMES.iter().find(|(known, _)| *known == name) {
         return Some((name.to_owned(), kind));
     }
-    let is_band =
-        |stem: &str| own_bands.iter().any(|own| own == stem) || sed::Band::named(stem).is_some();
+    let is_band = |stem: &str| {
+        own_bands.iter().any(|own| own == stem) || sed::Band::names().any(|band| band == stem)
+    };
     if is_band(name) {
         return Some((name.to_owned(), Kind::Band(None)));
     }

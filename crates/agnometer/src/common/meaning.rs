@@ -1,10 +1,11 @@
 //! What a table's columns are taken to be, by the presets and by what the user says.
 
+use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Field, Schema};
 use pipeline::{
     Blame, Mapping, Program, ReadingOptions, Request, Result, Stream, Summary, Vocabulary,
 };
-use survey::Layout;
+use survey::{Column, Convention, Layout};
 
 /// The column names of `survey`, for the checks of a plan.
 pub(crate) struct Surveys;
@@ -12,6 +13,11 @@ pub(crate) struct Surveys;
 impl Vocabulary for Surveys {
     fn check_surveys(&self, surveys: &[String]) -> Result<(), String> {
         let checked = survey::Mapping::default().add_surveys(surveys);
+        checked.map_err(|cause| cause.to_string())
+    }
+
+    fn check_photometry(&self, system: &str) -> Result<(), String> {
+        let checked = system.parse::<Convention>().map(drop);
         checked.map_err(|cause| cause.to_string())
     }
 
@@ -37,6 +43,7 @@ impl Vocabulary for Surveys {
 fn resolved(mapping: &Mapping) -> survey::Result<survey::Mapping> {
     let mut resolved = survey::Mapping {
         columns: mapping.columns.clone(),
+        photometry: mapping.photometry.as_deref().map(str::parse).transpose()?,
         own_bands: mapping.own_names.clone(),
         ..Default::default()
     };
@@ -52,11 +59,39 @@ pub(crate) fn layout(stream: &Stream) -> Result<Layout> {
     layout_of(&stream.schema, &stream.mapping).in_data(stream)
 }
 
-/// Notes which presets give the columns their meaning.
+/// Notes which presets give the columns their meaning, and which band each other name is taken for.
 pub(crate) fn note_surveys(summary: &mut Summary, layout: &Layout) {
     for preset in layout.surveys() {
         summary.note("survey", format!("{}: {}", preset.name, preset.title));
     }
+    let bands = layout.understood_bands();
+    let bands: Vec<_> = bands
+        .iter()
+        .map(|(theirs, ours)| format!("{theirs} = {ours}"))
+        .collect();
+    if !bands.is_empty() {
+        let lines: Vec<_> = bands.chunks(5).map(|line| line.join(", ")).collect();
+        summary.note("taken for", lines.join(",\n"));
+    }
+}
+
+/// Fails if the first rows show a slip in a column that is `used`. If the user vouches for the
+/// units, the slip is only noted.
+pub(crate) fn check_slips(
+    stream: &Stream,
+    layout: &Layout,
+    sample: &RecordBatch,
+    used: impl Fn(&Column) -> bool,
+    summary: &mut Summary,
+) -> Result<()> {
+    match layout.slip(sample, used) {
+        Some(slip) if stream.mapping.trust_units => summary.note("trusted", slip),
+        Some(slip) => {
+            return Err(stream.blame(format!("{slip}. If the table is right, add --trust-units")));
+        }
+        None => {}
+    }
+    Ok(())
 }
 
 /// Notes the columns that look like bands of a kind that is `wanted`, but are not read.
@@ -68,8 +103,7 @@ pub(crate) fn note_unread_bands(
     let mut names = layout.unread_bands();
     names.retain(|name| wanted(&spelling::name_key(name)));
     if !names.is_empty() {
-        let advice =
-            "if these are bands, say which and in what system, as in --column wise_w3_vega=THEIRS";
+        let advice = "if these are bands, give their system with --photometry, or map them as in --column wise_w3_vega=THEIRS";
         summary.note("not used", format!("{} ({advice})", names.join(", ")));
     }
 }
@@ -84,6 +118,8 @@ pub fn may_read(request: &Request<impl Program>, names: &[String]) -> Vec<bool> 
     let mapping = Mapping {
         surveys: reading.survey,
         columns: reading.column,
+        photometry: reading.photometry,
+        trust_units: reading.trust_units,
         own_names: bands.map(|name| spelling::name_key(name)).collect(),
     };
     let field = |name| Field::new(name, DataType::Null, true);

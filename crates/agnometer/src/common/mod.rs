@@ -18,7 +18,9 @@ pub(crate) use foregrounds::{ForegroundPlan, GalacticOptions};
 pub use instruments::Instruments;
 pub(crate) use literature::WORKS;
 pub use meaning::may_read;
-pub(crate) use meaning::{Surveys, layout, layout_of, note_surveys, note_unread_bands};
+pub(crate) use meaning::{
+    Surveys, check_slips, layout, layout_of, note_surveys, note_unread_bands,
+};
 pub use models::Model;
 pub(crate) use models::ModelChoice;
 pub(crate) use one_source::{OneSource, OneSourceOptions, compare_with_table};

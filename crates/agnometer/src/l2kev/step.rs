@@ -78,7 +78,10 @@ impl Step for L2kev {
         let blame = |cause| stream.blame(cause);
         let job =
             L2kevJob::new(&stream, &layout, self.galactic.load()?, self.settings).map_err(blame)?;
-        job.check(&stream.sample()?).map_err(blame)?;
+        let sample = stream.sample()?;
+        job.check(&sample).map_err(blame)?;
+        let is_flux = |column: &survey::Column| column.kind == survey::Kind::EnergyFlux;
+        common::check_slips(&stream, &layout, &sample, is_flux, summary)?;
 
         common::note_surveys(summary, &layout);
         summary.note("bands", job.estimator.describe_bands());

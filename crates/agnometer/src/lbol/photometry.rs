@@ -131,7 +131,10 @@ impl Photometry {
             .then(|| self.reddening.load())
             .transpose()?;
         let columns = QuasarColumns::new(layout, &self.own_bands, reddening).in_data(stream)?;
-        columns.check(&stream.sample()?).in_data(stream)?;
+        let sample = stream.sample()?;
+        columns.check(&sample).in_data(stream)?;
+        let is_band = |column: &survey::Column| matches!(column.kind, survey::Kind::Band(_));
+        common::check_slips(stream, layout, &sample, is_band, summary)?;
 
         common::note_surveys(summary, layout);
         summary.note(

@@ -164,7 +164,11 @@ impl Xrays {
                 }
             }
         }
-        columns.check(&stream.sample()?).in_data(stream)?;
+        let sample = stream.sample()?;
+        columns.check(&sample).in_data(stream)?;
+        let is_read =
+            |column: &survey::Column| columns.measured().any(|own| own.stem == column.stem);
+        common::check_slips(stream, layout, &sample, is_read, summary)?;
 
         common::note_surveys(summary, layout);
         summary.note(

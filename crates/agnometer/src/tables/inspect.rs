@@ -85,6 +85,10 @@ impl Step for Inspect {
                     .join(",\n"),
             );
         }
+        common::note_unread_bands(&mut found, &layout, |_| true);
+        if let Err(slip) = common::check_slips(&stream, &layout, &sample, |_| true, &mut found) {
+            found.note("likely slip", slip);
+        }
         found.note(
             "for lbol",
             lbol::readiness(&layout, &sample).unwrap_or_else(|fault| format!("not ready: {fault}")),

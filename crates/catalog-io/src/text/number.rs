@@ -14,7 +14,7 @@ pub fn is_missing(cell: &str) -> bool {
 
 /// The number in a cell of text, or `None` if it is [missing](is_missing) or not a number.
 ///
-/// Besides the usual forms it takes a typographic minus, Fortran's `1.5D+03`, and a decimal comma
+/// Besides the usual forms it takes any dash for a minus, Fortran's `1.5D+03`, and a decimal comma
 /// (`1,5`). `1,234` alone could be either of two numbers, and is `None`; in a column of numbers
 /// with decimal commas, the reader has already made it 1.234.
 pub fn parse_number(cell: &str) -> Option<f64> {
@@ -25,6 +25,7 @@ pub fn parse_number(cell: &str) -> Option<f64> {
 pub(crate) fn missing(cell: &[u8]) -> bool {
     let is_run = |mark| cell.iter().all(|&byte| byte == mark);
     is_run(b'-')
+        || (cell.len() == 3 && without_sign(cell).is_empty())
         || is_run(b'.')
         || is_run(b'*')
         || cell == "\u{2026}".as_bytes()
@@ -35,7 +36,12 @@ pub(crate) fn missing(cell: &[u8]) -> bool {
 
 pub(crate) fn without_sign(cell: &[u8]) -> &[u8] {
     match cell {
-        [b'-' | b'+', rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => rest,
+        // The hyphens and dashes of Unicode, its minus, and their small and wide forms.
+        [b'-' | b'+', rest @ ..]
+        | [0xe2, 0x80, 0x90..=0x95, rest @ ..]
+        | [0xe2, 0x88, 0x92, rest @ ..]
+        | [0xef, 0xb9, 0x98 | 0xa3, rest @ ..]
+        | [0xef, 0xbc, 0x8d, rest @ ..] => rest,
         _ => cell,
     }
 }
@@ -121,11 +127,21 @@ pub(crate) fn float<T: fast_float2::FastFloat>(cell: &[u8], decimal_comma: bool)
 #[cold]
 fn respelled_float<T: fast_float2::FastFloat>(cell: &[u8], decimal_comma: bool) -> Option<T> {
     let digits = without_sign(cell);
+    let exponent = digits.iter().position(|byte| matches!(byte, b'e' | b'E'));
+    if let Some((start, power)) = exponent.map(|at| digits.split_at(at + 1))
+        && without_sign(power).len() + 3 == power.len()
+    {
+        let sign = &cell[..cell.len() - digits.len()];
+        return respelled_float(
+            &[sign, start, b"-", without_sign(power)].concat(),
+            decimal_comma,
+        );
+    }
     let mut buffer = [0; 64];
     if digits.len() >= buffer.len() || !matches!(digits, [b'0'..=b'9' | b'.', ..]) {
         return None;
     }
-    buffer[0] = if matches!(cell[0], b'-' | 0xe2) {
+    buffer[0] = if matches!(cell[0], b'-' | 0xe2 | 0xef) {
         b'-'
     } else {
         b'+'
@@ -153,7 +169,7 @@ pub(crate) fn integer(cell: &[u8]) -> Option<i128> {
             size.checked_mul(10)?.checked_add(digit(byte)?)
         })?,
     };
-    Some(if matches!(cell[0], b'-' | 0xe2) {
+    Some(if matches!(cell[0], b'-' | 0xe2 | 0xef) {
         -i128::from(size)
     } else {
         size.into()

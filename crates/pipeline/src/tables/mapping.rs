@@ -9,6 +9,10 @@ pub struct Mapping {
     pub surveys: Vec<String>,
     /// The program's name and the table's. A later pair overrides an earlier one.
     pub columns: Vec<(String, String)>,
+    /// The system of the bands that state none.
+    pub photometry: Option<String>,
+    /// Whether values that look like a slip are to be taken as they are.
+    pub trust_units: bool,
     /// Names that the user has added to the program's.
     pub own_names: Vec<String>,
 }
@@ -17,6 +21,8 @@ pub struct Mapping {
 pub trait Vocabulary: Sync {
     /// Fails if one of `surveys` is no preset.
     fn check_surveys(&self, surveys: &[String]) -> Result<(), String>;
+    /// Fails if `system` is no way to write photometry.
+    fn check_photometry(&self, system: &str) -> Result<(), String>;
     /// Fails if `mapping` uses a name that means nothing.
     fn check_names(&self, mapping: &Mapping) -> Result<(), String>;
     /// Fails if `mapping` names a column that the table lacks.

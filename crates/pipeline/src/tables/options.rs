@@ -27,6 +27,13 @@ pub struct ReadingOptions {
     #[arg(long, value_name = "NAME=THEIRS", value_parser = pair)]
     #[serde(with = "pairs")]
     pub column: Vec<(String, String)>,
+    /// The system of bands that state none, such as J, W1 or F115W: ab, vega (ugriz and GALEX stay AB), wise-vega (the rest is AB), jy, mjy, ujy, njy or nmgy
+    #[arg(long, value_name = "SYSTEM")]
+    pub photometry: Option<String>,
+    /// Go on even if most rows have values that look like a slip in a unit or a magnitude system
+    #[arg(long)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub trust_units: bool,
 }
 
 /// The one input of a step.
@@ -96,6 +103,13 @@ impl Input {
         }
         self.mapping.columns.extend_from_slice(&reading.column);
         self.mapping.surveys.extend_from_slice(&reading.survey);
+        self.mapping.trust_units |= reading.trust_units;
+        if let Some(system) = &reading.photometry {
+            vocabulary
+                .check_photometry(system)
+                .in_option("photometry")?;
+            self.mapping.photometry = Some(system.clone());
+        }
         vocabulary
             .check_surveys(&reading.survey)
             .in_option("survey")

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable as select;
 
+use arrow_array::RecordBatch;
+
 use super::{Column, ErrorUnit, Uncertainty, Values};
 use crate::{
     Kind,
@@ -36,13 +38,13 @@ impl Column {
     }
 
     /// Turns written values and errors into ours.
-    pub(super) fn convert(&self, scale: &Scale, values: &mut Values) {
+    pub(super) fn convert(&self, scale: &Scale, batch: &RecordBatch, values: &mut Values) {
         let mut pending = vec![1; values.value.len()];
         if let Some(ordinary) = self.ordinary(scale) {
             convert_ordinary(ordinary, &mut values.value, &mut values.error, &mut pending);
         }
         for row in memchr::memchr_iter(1, &pending) {
-            self.convert_cell(scale, values, row);
+            self.convert_cell(scale, batch, values, row);
         }
     }
 
@@ -88,7 +90,15 @@ impl Column {
             || (self.bare_is_limit() && error >= MARKING_ERROR)
     }
 
-    fn convert_cell(&self, scale: &Scale, values: &mut Values, row: usize) {
+    /// Whether another band of the row has about this flux, which is then no mark.
+    fn has_peer_near(&self, written: f64, batch: &RecordBatch, row: usize) -> bool {
+        self.peers.iter().any(|peer| {
+            let flux = peer.number(batch, row);
+            !is_nines(flux) && (0.2..=5.0).contains(&(flux / written))
+        })
+    }
+
+    fn convert_cell(&self, scale: &Scale, batch: &RecordBatch, values: &mut Values, row: usize) {
         let (kind, written, written_error) = (self.kind, values.value[row], values.error[row]);
         let value = scale.apply(written, kind).0 + self.offset;
         let error =
@@ -98,7 +108,7 @@ impl Column {
         let is_possible =
             kind.plausible().1.contains(&value) || (value == 0.0 && kind == Kind::ColumnDensity);
         let is_flux_mark = kind.is_flux()
-            && (is_nines(written)
+            && ((is_nines(written) && !self.has_peer_near(written, batch, row))
                 || ([0.0, -1.0, -9.0].contains(&written) && !(scale.is_log() && is_possible)));
         (values.value[row], values.error[row]) = (f64::NAN, f64::NAN);
         if self.is_null(written) || (!has_error && (self.needs_error() || is_flux_mark)) {

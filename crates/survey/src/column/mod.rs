@@ -25,6 +25,11 @@ pub struct Column {
     pub(crate) value: Option<Scaled>,
     pub(crate) plus: Option<(Cell, f64)>,
     pub(crate) offset: f64,
+    pub(crate) small_scale: Option<f64>,
+    /// The columns that name each row. One that sums up the table has no value.
+    pub(crate) labels: Vec<Cell>,
+    /// The other bands in the same unit, by which a flux of 99 is told from a mark.
+    pub(crate) peers: Vec<Cell>,
     pub(crate) error: Option<Uncertainty>,
     pub(crate) error_unit: ErrorUnit,
     pub(crate) error_scale: f64,
@@ -58,6 +63,11 @@ impl Column {
     /// Whether any row can be an upper limit.
     pub(crate) fn has_limit(&self) -> bool {
         self.limit.is_some() || !self.limit_if.is_empty() || self.bare_is_limit()
+    }
+
+    /// Whether it is a flux whose error, where negative, makes it a limit.
+    pub(crate) fn error_may_mark_limit(&self) -> bool {
+        self.kind.is_flux() && matches!(self.error, Some(Uncertainty::Sigma(_)))
     }
 
     /// WISE and 2MASS print a source's upper limit as a magnitude without an error.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use arrow_array::RecordBatch;
 
 use super::{Column, ErrorUnit};
-use crate::{Error, Kind, Result, fields::Cell};
+use crate::{Error, Kind, Result, fields::Cell, marks::summary_rows};
 
 /// The error, as a share of the flux, of a measurement that lacks one where others have it.
 const UNSTATED_ERROR: f64 = 0.3;
@@ -103,12 +103,28 @@ impl Column {
                 };
             }
         }
+        if let Some(factor) = self.small_scale {
+            let (lowest, is_stated) = (
+                *self.kind.plausible().1.start(),
+                self.value
+                    .as_ref()
+                    .is_some_and(|value| value.cell.unit().is_some()),
+            );
+            let is_small = |value: &&mut f64| {
+                !is_stated && (0.0..lowest).contains(*value) && !self.is_null(**value)
+            };
+            values
+                .value
+                .iter_mut()
+                .filter(is_small)
+                .for_each(|value| *value *= factor);
+        }
         if let Some(scaled) = &self.value {
             let signed = self.read_signed_cells(&scaled.cell, batch, &mut values);
             for (cell, rule) in &self.keep {
                 rule.each(cell, batch, false, |row| values.value[row] = f64::NAN);
             }
-            self.convert(&scaled.scale, &mut values);
+            self.convert(&scaled.scale, batch, &mut values);
             signed.into_iter().for_each(|row| values.make_limit(row));
         }
         for (cell, rule) in &self.limit_if {
@@ -123,6 +139,15 @@ impl Column {
             {
                 values.make_bad(row);
             }
+        }
+        for (row, _) in self
+            .labels
+            .iter()
+            .flat_map(|cell| summary_rows(cell, batch))
+        {
+            (values.value[row], values.error[row], values.limit[row]) =
+                (f64::NAN, f64::NAN, f64::NAN);
+            values.bad.retain(|bad| *bad != row);
         }
         values.bad.sort_unstable();
         values
@@ -153,7 +178,13 @@ impl Column {
             ),
             None => {
                 let ((what, range), name) = (self.kind.plausible(), self.name());
-                let advice = format!(" its scale with --column '{name}={cell}*FACTOR',");
+                let mut advice = format!(" its scale with --column '{name}={cell}*FACTOR',");
+                if self.kind.is_flux()
+                    && catalog_io::parse_number(&example).is_some_and(|number| number < 0.0)
+                {
+                    advice =
+                        format!(" say that it holds logarithms with --column log_{name}={cell},");
+                }
                 (
                     name,
                     format!("{what} ({:?} to {:?})", range.start(), range.end()),
