@@ -78,12 +78,25 @@ fn a_name_or_a_unit_that_states_the_system_needs_no_flag() {
     }
     let ours = ours.replace("_ab", "_njy");
     let theirs = "ebv,redshift,f_f814w,f_f150w,e_f150w,f_f277w,f_f444w";
-    reads_as(
-        theirs,
-        "--photometry njy",
-        &ours,
-        "0.01,5.04,20,25,5,50,300",
+    for unit in ["njy", "1e-32erg/s/cm2/Hz"] {
+        reads_as(
+            theirs,
+            &format!("--photometry {unit}"),
+            &ours,
+            "0.01,5.04,20,25,5,50,300",
+        );
+    }
+}
+
+#[test]
+fn a_band_measured_twice_keeps_its_own_error() {
+    let scratch = Scratch::with(
+        "in.csv",
+        "Ks_tot,eKs_tot,Ks,eKs,gp,rp,erp\n125,2,90,1,6,13,1\n",
     );
+    let printed = scratch.run("inspect in.csv --photometry ujy");
+    assert_says(&printed, " Ks, error from eKs:");
+    assert_says(&printed, "rp = sdss_r_ujy");
 }
 
 #[test]

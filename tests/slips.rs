@@ -128,6 +128,11 @@ fn logarithms_and_magnitudes_are_not_taken_for_fluxes() {
     table(QUASAR_MJY, 30, SAME, |_, value| 16.4 - 2.5 * value.log10())
         .refuse("lbol in.csv", &["they are magnitudes"]);
 
+    let like_cigale = "id,redshift,WISE1,WISE1_err,WISE2,WISE2_err\na,0.5,14.2,0.03,13.1,0.03\n";
+    let typed = Scratch::with("in.csv", like_cigale);
+    typed.refuse("lbol in.csv", &["they are magnitudes"]);
+    typed.prints("lbol in.csv --photometry vega", "WISE1 = wise_w1_vega");
+
     let log_of_x_rays = |name: &str, value: f64| {
         if name == "flux_2_10" {
             value.log10()

@@ -11,13 +11,14 @@ use crate::{
 };
 
 /// What follows a redshift's name in those of its interval's ends.
-const BOUNDS: [[&str; 2]; 8] = [
+const BOUNDS: [[&str; 2]; 9] = [
     ["_lo", "_hi"],
     ["_low", "_high"],
     ["_lower", "_upper"],
     ["_l68", "_u68"],
     ["_16", "_84"],
     ["_p16", "_p84"],
+    ["16", "84"],
     ["lo", "hi"],
     ["_lo", "_up"],
 ];

@@ -86,9 +86,6 @@ impl Step for Inspect {
             );
         }
         common::note_unread_bands(&mut found, &layout, |_| true);
-        if let Err(slip) = common::check_slips(&stream, &layout, &sample, |_| true, &mut found) {
-            found.note("likely slip", slip);
-        }
         found.note(
             "for lbol",
             lbol::readiness(&layout, &sample).unwrap_or_else(|fault| format!("not ready: {fault}")),
@@ -97,6 +94,9 @@ impl Step for Inspect {
             "for nh",
             nh::readiness(&layout, &sample).unwrap_or_else(|fault| format!("not ready: {fault}")),
         );
+        if let Err(slip) = common::check_slips(&stream, &layout, &sample, |_| true, &mut found) {
+            found.note("likely slip", slip);
+        }
         summary.text = Some(found.to_string());
         Ok(())
     }

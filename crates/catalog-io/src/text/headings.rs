@@ -73,7 +73,7 @@ pub(super) fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = (name.trim(), unit.trim());
     let is_function = ["", "log", "log10", "ln"].contains(&name.to_lowercase().as_str());
     // A lone `h` is hours here, though in a row of its own it could be a band.
-    ((is_unit(unit) || unit == "h") && !is_function)
+    ((is_unit(unit) || ["h", "%", "dex"].contains(&unit)) && !is_function)
         .then_some((name, unit.strip_suffix(" J2000").unwrap_or(unit)))
 }
 

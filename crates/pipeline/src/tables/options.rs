@@ -27,7 +27,7 @@ pub struct ReadingOptions {
     #[arg(long, value_name = "NAME=THEIRS", value_parser = pair)]
     #[serde(with = "pairs")]
     pub column: Vec<(String, String)>,
-    /// The system of bands that state none, such as J, W1 or F115W: ab, vega (ugriz and GALEX stay AB), wise-vega (the rest is AB), jy, mjy, ujy, njy or nmgy
+    /// The system of bands that state none, such as J, W1 or F115W: ab, vega (ugriz and GALEX stay AB), wise-vega (the rest is AB), or a unit of flux density such as mJy
     #[arg(long, value_name = "SYSTEM")]
     pub photometry: Option<String>,
     /// Go on even if most rows have values that look like a slip in a unit or a magnitude system

@@ -31,6 +31,7 @@ impl Candidates {
         let instrument = match name.filter {
             "u" | "r" | "i" if name.capital && is_johnson => return None,
             "b" | "v" if !(name.capital && self.has(&["v"]) && self.has(&["b"])) => return None,
+            "rp" if !name.capital && !self.has(&["bp"]) => return Some("sdss_r"),
             "g" if name.capital && (self.has(&["bp", "rp"]) || !self.has_ugri()) => "gaia",
             "g" | "r" | "i" | "z" | "y" if is_ps1 && !name.capital => "ps1",
             "z" if name.capital && !self.has_ugri() => "vista",
@@ -55,6 +56,7 @@ impl Candidates {
         let fits = |part: &BandName| {
             part.role == Some(role)
                 && part.filter == value.filter
+                && (part.manner == value.manner || is_alone)
                 && part
                     .instrument
                     .is_none_or(|own| Some(own) == value.instrument)

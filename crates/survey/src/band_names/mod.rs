@@ -42,6 +42,8 @@ impl Layout {
             Some((column.to_owned(), BandName::parse(column).or_else(by_ucd)?))
         });
         let mut named: Vec<_> = named.collect();
+        // `Ks` goes with the other bands, rather than `Ks_tot`.
+        named.sort_by_key(|(_, name)| !name.manner.is_empty());
         // Beside `x`, a bare `y` is a place on an image.
         if self.fields.position("x").is_some() {
             named.retain(|(column, _)| name_key(column) != "y");
@@ -146,6 +148,9 @@ impl Layout {
                 .snr
                 .0
                 .extend(snr.filter(|_| system.jansky().is_none()).map(str::to_owned));
+            if name.system.is_none() && unit.is_none() {
+                claim.spec.scale = said.and_then(|(said, _)| said.janskys());
+            }
             claim.survey = said.and_then(|(_, preset)| preset);
             claim.naming = if is_stand_in {
                 Naming::StandIn
@@ -183,6 +188,7 @@ impl Layout {
                 _ => false,
             };
             if lacks {
+                claim.spec.scale = claim.spec.scale.or(convention.janskys());
                 (claim.kind, claim.survey) = (Kind::Band(Some(system)), claim.survey.or(preset));
             }
         }

@@ -22,6 +22,8 @@ pub(super) struct BandName {
     pub(super) role: Option<Role>,
     /// Whether it is a survey's own name for its magnitudes, such as `w1mpro`.
     pub(super) is_native: bool,
+    /// The last word that says no more than how it was measured, such as `auto`.
+    pub(super) manner: &'static str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,6 +40,7 @@ enum Word {
     Magnitude(bool),
     System(System),
     Role(Role),
+    Manner(&'static str),
     Filler,
 }
 
@@ -85,8 +88,7 @@ const OTHER_WORDS: &[(&str, Word)] = &[
     ("ch3", Word::Filter("ch3")),
     ("ch4", Word::Filter("ch4")),
     (
-        "hst jwst spitzer swift subaru ctio paranal pan wfi uvis ir band psf auto aper model cmodel \
-         petro kron total tot mean obs",
+        "hst jwst spitzer swift subaru ctio paranal pan wfi uvis ir band mean obs",
         Word::Filler,
     ),
 ];
@@ -102,6 +104,8 @@ static WORDS: LazyLock<Vec<(&str, Word)>> = LazyLock::new(|| {
     for (spellings, word) in OTHER_WORDS {
         words.extend(spellings.split(' ').map(|spelling| (spelling, *word)));
     }
+    let manners = "psf auto aper model cmodel petro kron total tot".split(' ');
+    words.extend(manners.map(|manner| (manner, Word::Manner(manner))));
     let systems = System::SUFFIXES.into_iter();
     let systems = systems.filter(|(_, system)| *system != System::Mag);
     words.extend(systems.map(|(suffix, system)| (suffix, Word::System(system))));
@@ -177,6 +181,7 @@ impl BandName {
                 set(&mut self.is_magnitude, system.jansky().is_none())?;
             }
             Word::Role(role) => set(&mut self.role, role)?,
+            Word::Manner(manner) => self.manner = manner,
             Word::Filler => {}
         }
         Some(self)

@@ -18,7 +18,7 @@ enum Slip {
 }
 
 /// The likeliest first.
-const SLIPS: [Slip; 8] = [
+const SLIPS: [Slip; 10] = [
     Slip::System(System::Vega),
     Slip::System(System::Ab),
     Slip::Power(3),
@@ -27,6 +27,8 @@ const SLIPS: [Slip; 8] = [
     Slip::Power(-6),
     Slip::Power(9),
     Slip::Power(-9),
+    Slip::Power(23),
+    Slip::Power(26),
 ];
 
 impl Slip {
@@ -91,7 +93,7 @@ pub(super) fn likeliest(series: &[Series], signs: &[Sign]) -> Vec<Cause> {
     let least = tried
         .iter()
         .map(|(left, _)| *left)
-        .fold(0.5 * left(&vec![0.0; series.len()]), f64::min);
+        .fold(0.3 * left(&vec![0.0; series.len()]), f64::min);
     let mut causes: Vec<Cause> = Vec::new();
     for (_, cause) in tried.into_iter().filter(|(left, _)| *left <= least + 1e-9) {
         let shares_a_column = |other: &Cause| {
@@ -110,12 +112,16 @@ pub(super) fn likeliest(series: &[Series], signs: &[Sign]) -> Vec<Cause> {
 impl Cause {
     /// The slip and its remedy, in words.
     pub(super) fn describe(&self, series: &[Series]) -> String {
-        let names: Vec<_> = self
+        let mut names: Vec<_> = self
             .columns
             .iter()
             .map(|&index| series[index].name())
             .collect();
-        let (column, name) = (&series[self.columns[0]].column, &names[0]);
+        let (column, name) = (&series[self.columns[0]].column, names[0].clone());
+        let more = match names.drain(names.len().min(4)..).count() {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
         let (what, remedy) = match self.slip {
             Slip::System(system) => (
                 if system == System::Vega {
@@ -131,6 +137,7 @@ impl Cause {
                     (Kind::EnergyFlux, 3) => ", as W/m2 is for erg/s/cm2",
                     (Kind::Band(_), 3) => ", as Jy is for mJy",
                     (Kind::Band(_), -3) => ", as mJy is for Jy",
+                    (Kind::Band(_), 23) => ", as erg/s/cm2/Hz is for Jy",
                     _ => "",
                 };
                 let present = column
@@ -145,7 +152,7 @@ impl Cause {
             }
         };
         format!(
-            "the values of `{}` are {what} (then say so, as in --column {remedy})",
+            "the values of `{}`{more} are {what} (then correct the names, the units or --photometry, or say it for each as in --column {remedy})",
             names.join("`, `")
         )
     }

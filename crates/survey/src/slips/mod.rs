@@ -112,7 +112,9 @@ impl Layout {
         let is_used = |index: usize| used(&series[index].column);
         if causes.is_empty() {
             let mut columns = worst.terms.iter();
-            return columns.any(|&(index, _)| is_used(index)).then(|| {
+            // One odd band of one source is no slip, and the estimators have statuses for it.
+            let is_sample = sample.num_rows() >= signs::SAMPLE;
+            return (is_sample && columns.any(|&(index, _)| is_used(index))).then(|| {
                 format!("{worst}; check the units and the magnitude systems, and that the rows were matched rightly")
             });
         }

@@ -10,15 +10,17 @@ use quantities::{Cosmology, constants::AB_ZERO_POINT_JY};
 use super::{Place, Series, per_jansky};
 
 /// From this many rows on, a table is a sample.
-const SAMPLE: usize = 10;
+pub(super) const SAMPLE: usize = 5;
+/// Fewer rows than this speak for a table only if they are half of it.
+const QUORUM: usize = 10;
 /// Below this redshift a source may be a star.
 const LOWEST_REDSHIFT: f64 = 0.003;
 const ANY: f64 = f64::INFINITY;
 
 /// The AB magnitudes beyond which no survey with a band's instrument detects most of a sample.
 const DEPTHS_AB: [(&str, f64); 8] = [
-    ("wise_w3", 19.5),
-    ("wise_w4", 17.5),
+    ("wise_w3", 19.2),
+    ("wise_w4", 17.1),
     ("wise", 23.5),
     ("2mass", 23.0),
     ("sdss", 25.5),
@@ -123,7 +125,7 @@ impl Signs<'_> {
         };
         let mut sums: Vec<_> = (0..rows).map(sum).filter(|sum| sum.is_finite()).collect();
         let count = sums.len();
-        if count == 0 || (count < SAMPLE && 2 * count < rows) {
+        if count == 0 || (count < QUORUM && 2 * count < rows) {
             return;
         }
         let medians = [(count - 1) / 2, count / 2]
@@ -167,7 +169,7 @@ impl Signs<'_> {
         let over_brightest = |&redshift: &f64| {
             if redshift > LOWEST_REDSHIFT {
                 // Half a dex above NGC 1068, Mrk 231, 3C 273 and the brightest unlensed quasars.
-                let brightest = (47.0 + 1.3 * (redshift / 0.16).log10()).min(48.5);
+                let brightest = (47.0 + 1.3 * (redshift / 0.16).log10()).min(48.7);
                 cosmology.log_luminosity_area_cm2(redshift) - brightest
             } else {
                 f64::NAN
@@ -176,9 +178,9 @@ impl Signs<'_> {
         let over_brightest: Vec<_> = self.redshift.iter().map(over_brightest).collect();
         for (index, series) in self.series.iter().enumerate() {
             let room = |rows| match rows {
-                ..SAMPLE => [-ANY, 0.2],
-                SAMPLE..100 => [-ANY, -0.5],
-                _ => [-ANY, -0.9],
+                ..SAMPLE => [-ANY, 0.0],
+                SAMPLE..100 => [-ANY, -0.6],
+                _ => [-ANY, -1.1],
             };
             self.add(
                 &[(index, 1.0)],
@@ -384,6 +386,12 @@ impl Signs<'_> {
                 .iter()
                 .filter(|(_, other)| (other[0], other[1]) > (kev[0], kev[1]))
             {
+                // One catalogue's bands share a unit, and its faintest are mostly noise.
+                let [soft, hard] = [index, harder]
+                    .map(|at| self.series[at].column.survey.map(|survey| survey.name));
+                if soft.is_some() && soft == hard {
+                    continue;
+                }
                 let most = if kev[1] > 4.0 && other[1] > 4.0 {
                     1.5
                 } else {

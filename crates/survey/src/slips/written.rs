@@ -44,18 +44,28 @@ pub(super) fn slip(
         ));
     }
 
-    // Any sample's fluxes span more than a factor of 1.5 in some band.
-    let is_like_magnitudes = |(_, numbers): &(_, Vec<f64>)| {
+    // A sample's fluxes span more than a factor of 1.5, and few infrared ones are good to 1 %.
+    let is_like_magnitudes = |(series, numbers): &&(&Series, Vec<f64>)| {
         let (low, high) = (quantile(numbers, 0.1), quantile(numbers, 0.9));
-        numbers.len() >= 10 && low > 5.0 && high < 32.0 && (1.02..1.5).contains(&(high / low))
+        let is_narrow = numbers.len() >= 10 && (1.02..1.5).contains(&(high / low));
+        let is_too_precise = || {
+            let read = series.column.read_stated(sample);
+            let shares = read
+                .error
+                .iter()
+                .zip(&read.value)
+                .map(|(error, value)| error / value);
+            matches!(&series.place, Place::Band(band, _) if band.wavelength_aa() > 1e4)
+                && shares.fold(f64::NAN, f64::max) < 0.01
+        };
+        low > 5.0 && high < 32.0 && (is_narrow || is_too_precise())
     };
-    let alike: Vec<_> = fluxes
-        .iter()
-        .filter(|band| is_like_magnitudes(band))
-        .collect();
-    (alike.len() >= 2 && 2 * alike.len() > fluxes.len()).then(|| {
+    let alike: Vec<_> = fluxes.iter().filter(is_like_magnitudes).collect();
+    let all_could_be =
+        (fluxes.iter()).all(|(_, numbers)| (3.0..32.0).contains(&quantile(numbers, 0.5)));
+    (alike.len() >= 2 && all_could_be).then(|| {
         format!(
-            "the fluxes in {} bands, such as `{name}`, hardly differ from source to source. Most likely \
+            "the fluxes in {} bands, such as `{name}`, are too much alike or too precise. Most likely \
              they are magnitudes; say so with --photometry, or as in --column {}_ab={name}",
             alike.len(),
             alike[0].0.column.stem,
