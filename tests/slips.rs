@@ -119,6 +119,16 @@ fn the_wrong_unit_is_named_with_a_remedy_that_works() {
 }
 
 #[test]
+fn a_deep_field_in_nanojanskys_is_not_taken_for_microjanskys() {
+    let galaxies = (
+        "nircam_f150w_njy,nircam_f444w_njy",
+        &[400.0, 900.0][..],
+        2.0,
+    );
+    table(galaxies, 120, ("_njy", "_ujy"), |_, value| value).refuse("lbol in.csv", &["1e-3 times"]);
+}
+
+#[test]
 fn logarithms_and_magnitudes_are_not_taken_for_fluxes() {
     let logarithms = table(QUASAR_MJY, 30, SAME, |_, value| value.log10());
     logarithms.refuse(

@@ -34,7 +34,6 @@ impl Candidates {
             "rp" if !name.capital && !self.has(&["bp"]) => return Some("sdss_r"),
             "g" if name.capital && (self.has(&["bp", "rp"]) || !self.has_ugri()) => "gaia",
             "g" | "r" | "i" | "z" | "y" if is_ps1 && !name.capital => "ps1",
-            "z" if name.capital && !self.has_ugri() => "vista",
             "j" | "h" | "k" | "ks" if is_ps1 || !self.has(&["y"]) => "2mass",
             "y" | "j" | "h" | "k" | "ks" if self.has(&["ks"]) => "vista",
             "y" | "j" | "h" | "k" => "ukidss",

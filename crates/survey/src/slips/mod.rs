@@ -3,6 +3,7 @@
 //! A slip shows in values that most rows share and no sample of galaxies or AGN has. It is named
 //! by trying each usual one until those values are gone.
 
+mod bounds;
 mod causes;
 mod signs;
 mod written;
