@@ -200,3 +200,16 @@ fn x_ray_catalogues_are_read_as_their_archives_serve_them() {
         "{printed}"
     );
 }
+
+#[test]
+fn dr16q_leaves_its_gaia_magnitudes_unread() {
+    let scratch = Scratch::with(
+        "in.csv",
+        "IS_QSO_FINAL,Z,PSFMAG_G,PSFMAG_R,GAIA_G_MAG\n1,1,19,19,18\n",
+    );
+    scratch.prints("inspect in.csv", "with 2 bands");
+    scratch.prints(
+        "inspect in.csv --column gaia_g_mag=GAIA_G_MAG",
+        "with 3 bands",
+    );
+}

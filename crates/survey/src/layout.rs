@@ -45,6 +45,9 @@ impl Layout {
         };
         let own_parts = layout.claim_own_names();
         for survey in layout.surveys.clone() {
+            layout
+                .claims
+                .retain(|stem, _| !survey.ignore.contains(stem));
             layout.claim_preset(survey, Some(survey));
         }
         layout.claim_preset(&COMMON, None);

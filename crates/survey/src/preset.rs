@@ -38,6 +38,9 @@ pub struct Preset {
     /// The survey's photometry is already corrected for Galactic extinction.
     #[serde(default)]
     pub(crate) dereddened: bool,
+    /// Quantities that are not to be read, though the table has them under our names.
+    #[serde(default)]
+    pub(crate) ignore: Vec<String>,
     /// The system of every other column that is named like a band, as `--photometry` takes it.
     pub(crate) photometry: Option<Convention>,
     #[serde(deserialize_with = "specs")]
