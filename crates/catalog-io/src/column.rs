@@ -16,6 +16,11 @@ pub mod keys {
     pub const DESCRIPTION: &str = "description";
     /// The IVOA unified content descriptor.
     pub const UCD: &str = "ucd";
+    /// The frame of a coordinate, in lower case and with any equinox after a blank: `icrs`,
+    /// `fk5 J2000`, `fk4 B1950`, `galactic`, or another as the file names it.
+    pub const FRAME: &str = "frame";
+    /// The epoch of a coordinate, as a VOTable gives it: `J2016.0`.
+    pub const EPOCH: &str = "epoch";
     /// The name that this column shares with another in the file: `ra` on `ra_1` and `ra_2`.
     pub const REPEATED_NAME: &str = "repeated";
     /// The heading of a text column that gave both name and unit, such as `flux [mJy]`.

@@ -6,6 +6,7 @@ mod column;
 mod error;
 pub mod fits;
 mod format;
+mod frame;
 mod input;
 pub mod limits;
 mod masks;

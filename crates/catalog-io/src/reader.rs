@@ -11,7 +11,7 @@ use crate::column::with_distinct_names;
 use crate::error::invalid;
 use crate::input::Input;
 use crate::table::{Candidate, Chunks, Rows, Table};
-use crate::{Error, Result, Source, fits, limits, masks, text, votable};
+use crate::{Error, Result, Source, fits, frame, limits, masks, text, votable};
 
 /// Which of a file's tables to read.
 #[derive(Debug, Clone, Default)]
@@ -51,7 +51,8 @@ impl TableReader {
         Ok(Self::new(source.to_string(), masks::view(table)))
     }
 
-    pub(crate) fn new(file: String, table: Table) -> Self {
+    pub(crate) fn new(file: String, mut table: Table) -> Self {
+        frame::note_throughout(&mut table.fields, &frame::of_header(&table.header));
         let header: Metadata = table.header.into_iter().collect();
         let schema = Arc::new(Schema::new_with_metadata(
             with_distinct_names(table.fields),

@@ -4,6 +4,7 @@ mod support;
 
 mod declared;
 mod fits;
+mod frames;
 mod limits;
 mod parquet;
 mod round_trip;

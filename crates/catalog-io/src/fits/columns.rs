@@ -9,7 +9,7 @@ use super::{Hdu, Header};
 use crate::column::{Notes, keys};
 use crate::error::invalid;
 use crate::input::Input;
-use crate::limits;
+use crate::{frame, limits};
 
 /// The most columns that keywords of eight characters can number.
 pub(super) const MOST_COLUMNS: usize = 999;
@@ -71,8 +71,10 @@ pub(super) fn count(header: &Header) -> io::Result<usize> {
 pub(super) fn field(header: &Header, number: usize, data_type: DataType) -> Field {
     let comment = header.comment(&format!("TTYPE{number}"));
     let is_filler = comment.starts_with("label for ");
+    let [system, equinox] = ["RADE", "EQUI"].map(|stem| header.of_column(stem, number));
     Field::new(header.of_column("TTYPE", number), data_type, true)
         .noting(keys::UNIT, header.of_column("TUNIT", number))
+        .noting(keys::FRAME, &frame::named(system, equinox))
         .noting(keys::UCD, header.of_column("TUCD", number))
         .noting(keys::DESCRIPTION, if is_filler { "" } else { comment })
         .noting(keys::DESCRIPTION, header.of_column("TCOMM", number))

@@ -80,6 +80,14 @@ impl Header {
             .collect()
     }
 
+    /// The YAML that astropy keeps in comments, whose long lines go on after a backslash.
+    pub(super) fn astropy_yaml(&self) -> Option<String> {
+        let comments = self.text("COMMENT")?;
+        let (_, rest) = comments.split_once("--BEGIN-ASTROPY-SERIALIZED-COLUMNS--")?;
+        let (yaml, _) = rest.split_once("--END-ASTROPY-SERIALIZED-COLUMNS--")?;
+        Some(yaml.replace("\\\n", ""))
+    }
+
     /// Reads the header at `offset`, and gives its length in bytes.
     pub(super) fn read(input: &Input, offset: u64) -> io::Result<(Self, usize)> {
         let (mut header, mut length) = (Self::default(), 0);
@@ -148,8 +156,8 @@ pub(super) fn is_structural(key: &str) -> bool {
     ];
     let key = key.trim().to_ascii_uppercase();
     let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_of_column =
-        (stem.len() == 5 && stem.starts_with('T')) || stem == "TDIM" || stem == "TUCD";
+    let is_of_column = (stem.len() == 5 && stem.starts_with('T'))
+        || matches!(stem, "TDIM" | "TUCD" | "RADE" | "EQUI");
     WHOLE.contains(&stem) || key == "GROUPS" || (is_of_column && stem.len() < key.len())
 }
 

@@ -12,6 +12,7 @@ use super::cards::Cards;
 use super::storage::{Slot, Storage};
 use crate::column::{Elements, Notes, Shape, axes, join_axes, keys, with_integer};
 use crate::error::invalid;
+use crate::frame;
 use crate::text::render::{Brackets, Renderer};
 
 /// What has been seen of a column.
@@ -170,6 +171,12 @@ impl Extent {
         ] {
             if let Some(text) = self.field.note(note) {
                 cards.text(&key(stem), text);
+            }
+        }
+        if let Some((system, equinox)) = self.field.note(keys::FRAME).map(frame::parts) {
+            cards.text(&key("RADE"), &system.to_uppercase());
+            if let Ok(year) = equinox.trim_start_matches(['B', 'J']).parse::<f64>() {
+                cards.literal(&key("EQUI"), format!("{year:?}"));
             }
         }
         match storage {

@@ -23,6 +23,7 @@ pub(crate) use writer::Writer;
 use crate::error::invalid;
 use crate::input::Input;
 use crate::table::{Candidate, Table};
+use crate::text::ecsv::Description;
 use crate::{Error, Result, Source, TableReader, limits};
 
 pub(crate) const SIGNATURE: &[u8] = b"SIMPLE  =";
@@ -103,10 +104,13 @@ impl Hdu {
         }
         let rows = columns::RowArea::of(self, input)?;
         let row_count = Some(rows.count);
-        let (fields, rows) = match self.header.text("XTENSION") {
+        let (mut fields, rows) = match self.header.text("XTENSION") {
             Some("TABLE") => ascii::open(&self.header, rows)?,
             _ => binary::open(self, rows)?,
         };
+        if let Some(Ok(astropy)) = (self.header.astropy_yaml().as_deref()).map(Description::parse) {
+            fields = (fields.into_iter().map(|field| astropy.with_frame(field))).collect();
+        }
         Ok(Table {
             fields,
             header: self.header.descriptive_entries(),

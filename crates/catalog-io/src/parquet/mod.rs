@@ -157,7 +157,7 @@ fn annotate(fields: &mut [Field], schema: &Schema) -> Vec<(String, String)> {
         .map(|field| (field.name(), field))
         .collect();
     for field in fields {
-        for key in [keys::UNIT, keys::DESCRIPTION, keys::UCD] {
+        for key in [keys::UNIT, keys::DESCRIPTION, keys::UCD, keys::FRAME] {
             let note = described
                 .get(field.name())
                 .and_then(|other| other.note(key));

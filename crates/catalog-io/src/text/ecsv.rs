@@ -1,5 +1,6 @@
 //! The YAML header of Enhanced CSV (Astropy Proposal for Enhancement 6).
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ use super::yaml::{Node, quoted};
 use crate::column::{Notes, Shape, axes, join_axes, keys, parse_axes};
 use crate::error::invalid;
 use crate::input::Input;
-use crate::limits;
+use crate::{frame, limits};
 
 pub(super) const SIGNATURE: &str = "# %ECSV";
 
@@ -37,6 +38,8 @@ const TYPES: [(&str, DataType); 13] = [
 pub(crate) struct Description {
     pub(crate) fields: Vec<Field>,
     pub(crate) header: Vec<(String, String)>,
+    /// The frame of each of astropy's `SkyCoord`s, by its name.
+    frames: HashMap<String, String>,
     separator: Separator,
 }
 
@@ -58,8 +61,12 @@ impl Description {
             .get("meta")
             .entries()
             .filter(|(_, value)| !value.text().is_empty());
-        Ok(Self {
-            fields: columns.iter().map(field).collect(),
+        let objects = free.get("meta").get("__serialized_columns__").entries();
+        let mut description = Self {
+            fields: Vec::new(),
+            frames: objects
+                .map(|(name, object)| (name.into(), frame_of(object)))
+                .collect(),
             header: scalars
                 .map(|(key, value)| (key.into(), value.text().into()))
                 .collect(),
@@ -67,7 +74,34 @@ impl Description {
                 [byte @ (b',' | b';' | b'\t' | b'|')] => Separator::Byte(*byte),
                 _ => Separator::Blanks,
             },
-        })
+        };
+        description.fields = (columns.iter())
+            .map(|column| description.with_frame(field(column)))
+            .collect();
+        Ok(description)
+    }
+
+    /// `field` with its frame, if it is a coordinate of a `SkyCoord`, such as `name.ra`.
+    pub(crate) fn with_frame(&self, field: Field) -> Field {
+        let frame = match field.name().rsplit_once('.') {
+            Some((object, "ra" | "dec" | "l" | "b" | "lon" | "lat" | "sgl" | "sgb")) => {
+                self.frames.get(object)
+            }
+            _ => None,
+        };
+        field.noting(keys::FRAME, frame.map_or("", String::as_str))
+    }
+}
+
+/// astropy stores an equinox as a Julian date in two parts. A tenth of a year is precise enough to
+/// serve for Besselian years too.
+fn frame_of(object: &Node) -> String {
+    let day = |part| object.get("equinox").get(part).text().parse::<f64>().ok();
+    let year = (day("jd1").zip(day("jd2")))
+        .map(|(whole, rest)| format!("{:.1}", 2000.0 + (whole + rest - 2_451_545.0) / 365.25));
+    match object.get("frame").text() {
+        "" => String::new(),
+        system => frame::named(system, &year.unwrap_or_default()),
     }
 }
 
@@ -104,6 +138,7 @@ fn field(column: &Node) -> Field {
         .noting(keys::UNIT, column.get("unit").text())
         .noting(keys::DESCRIPTION, column.get("description").text())
         .noting(keys::UCD, column.get("meta").get("ucd").text())
+        .noting(keys::FRAME, column.get("meta").get("frame").text())
         .noting(keys::SHAPE, &notes)
 }
 
@@ -122,6 +157,7 @@ pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
         fields,
         header,
         separator,
+        ..
     } = Description::parse(&yaml)?;
     let count = split(names.text.as_bytes(), &separator)
         .pop()
@@ -168,11 +204,13 @@ pub(crate) fn describe(schema: &Schema) -> Vec<String> {
                     .map(|text| format!("{key}: {}", quoted(text))),
             );
         }
-        parts.extend(
-            field
-                .note(keys::UCD)
-                .map(|ucd| format!("meta: {{ucd: {}}}", quoted(ucd))),
-        );
+        let meta: Vec<_> = [keys::UCD, keys::FRAME]
+            .iter()
+            .filter_map(|key| Some(format!("{key}: {}", quoted(field.note(key)?))))
+            .collect();
+        if !meta.is_empty() {
+            parts.push(format!("meta: {{{}}}", meta.join(", ")));
+        }
         lines.push(format!("- {{{}}}", parts.join(", ")));
     }
     if !schema.metadata().is_empty() {

@@ -31,6 +31,8 @@ pub(super) struct Column {
     /// Elements in each of the values that a cell's count refers to: a complex number has two.
     pub(super) per_value: usize,
     pub(super) null: String,
+    /// The `ID` that it refers to, which may be a `COOSYS`'s.
+    pub(super) reference: String,
 }
 
 impl Column {
@@ -103,6 +105,7 @@ impl Column {
             count,
             per_value,
             null: String::new(),
+            reference: tag.get("ref").into(),
         })
     }
 }

@@ -6,10 +6,12 @@ mod tabledata;
 mod writer;
 mod xml;
 
+use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_schema::Field;
 pub(crate) use writer::Writer;
 
 use self::column::Column;
@@ -17,8 +19,8 @@ use self::xml::{Piece, Xml};
 use crate::column::{Notes, keys};
 use crate::error::invalid;
 use crate::input::Input;
-use crate::limits;
 use crate::table::{Candidate, Chunk, Chunks, Rows, Table};
+use crate::{frame, limits};
 
 /// A batch ends once it has this many bytes or rows.
 const BATCH_BYTES: usize = 2 << 20;
@@ -58,14 +60,31 @@ struct Described {
     data: Data,
 }
 
+/// The frame and epoch of each `COOSYS`, by its `ID`.
+type Systems = HashMap<String, (String, String)>;
+
+impl Described {
+    /// A document's only system holds even if no column refers to it.
+    fn fields(&self, systems: &Systems) -> Vec<Field> {
+        let field = |column: &Column| match systems.get(&column.reference) {
+            Some((frame, epoch)) if !column.reference.is_empty() => (column.field.clone())
+                .noting(keys::FRAME, frame)
+                .noting(keys::EPOCH, epoch),
+            _ => column.field.clone(),
+        };
+        let mut fields: Vec<_> = self.columns.iter().map(field).collect();
+        if let (1, Some((frame, _))) = (systems.len(), systems.values().next()) {
+            frame::note_throughout(&mut fields, frame);
+        }
+        fields
+    }
+}
+
 pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
     let input = xml::in_utf8(input)?;
+    let (tables, systems) = scan(&input)?;
     let candidate = |table: Described| {
-        let fields = table
-            .columns
-            .iter()
-            .map(|column| column.field.clone())
-            .collect();
+        let fields = table.fields(&systems);
         let rows = Arc::new(VoTable {
             input: input.clone(),
             columns: table.columns,
@@ -81,7 +100,7 @@ pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
             },
         )
     };
-    Ok(scan(&input)?
+    Ok(tables
         .into_iter()
         .filter(|table| !table.columns.is_empty())
         .map(candidate)
@@ -89,7 +108,8 @@ pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
 }
 
 /// Walks the whole document, stepping over the rows.
-fn scan(input: &Input) -> io::Result<Vec<Described>> {
+fn scan(input: &Input) -> io::Result<(Vec<Described>, Systems)> {
+    let mut systems = Systems::new();
     let mut xml = Xml::new(input, 0..input.len());
     let (mut path, mut tables, mut table) =
         (Vec::<String>::new(), Vec::new(), Described::default());
@@ -108,7 +128,7 @@ fn scan(input: &Input) -> io::Result<Vec<Described>> {
                     path.pop().unwrap_or_default().as_str(),
                     path.last().map(String::as_str),
                 ) {
-                    (_, None) => return Ok(tables),
+                    (_, None) => return Ok((tables, systems)),
                     ("TABLE", _) => tables.push(std::mem::take(&mut table)),
                     ("DESCRIPTION", Some("FIELD")) => {
                         let text = description
@@ -143,6 +163,10 @@ fn scan(input: &Input) -> io::Result<Vec<Described>> {
                     name: tag.get("name").into(),
                     ..Described::default()
                 }
+            }
+            ("COOSYS", _) => {
+                let frame = frame::named(tag.get("system"), tag.get("equinox"));
+                systems.insert(tag.get("ID").into(), (frame, tag.get("epoch").into()));
             }
             ("FIELD", Some("TABLE")) => table.columns.push(Column::new(&tag)?),
             ("VALUES", Some("FIELD")) => table

@@ -10,6 +10,7 @@ use arrow_schema::{DataType, Field, Schema};
 use super::column::UNSIGNED_XTYPE;
 use crate::column::{Elements, Notes, Shape, axes, join_axes, keys};
 use crate::error::invalid;
+use crate::frame;
 use crate::sink::Sink;
 use crate::text::render::{Brackets, Renderer, write_rows};
 use crate::writer::Encoder;
@@ -69,7 +70,21 @@ fn escaped(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-fn write_field(sink: &mut Sink, field: &Field) -> io::Result<()> {
+/// The attributes of a column's `COOSYS`, if it has a frame.
+fn system_of(field: &Field) -> Option<String> {
+    let (system, equinox) = frame::parts(field.note(keys::FRAME)?);
+    let system = match system {
+        "icrs" => "ICRS".into(),
+        "fk4" | "fk5" => format!("eq_{}", system.to_uppercase()),
+        other => other.replace("_fk", "_FK"),
+    };
+    let epoch = field.note(keys::EPOCH).unwrap_or_default();
+    let attributes = [("system", &*system), ("equinox", equinox), ("epoch", epoch)];
+    let given = attributes.iter().filter(|(_, value)| !value.is_empty());
+    Some((given.map(|(key, value)| format!(r#" {key}="{}""#, escaped(value)))).collect())
+}
+
+fn write_field(sink: &mut Sink, field: &Field, systems: &[String]) -> io::Result<()> {
     let (declared, (shape, element)) = (
         Declaration::of(field.data_type()),
         Shape::of(field.data_type()),
@@ -88,7 +103,10 @@ fn write_field(sink: &mut Sink, field: &Field) -> io::Result<()> {
         Shape::Fixed(count) => Some(join_axes(&axes(field, count).unwrap_or(vec![count]), "x")),
     };
     let xtype = (*field.data_type() == DataType::UInt64).then_some(UNSIGNED_XTYPE);
+    let system = system_of(field).and_then(|system| systems.binary_search(&system).ok());
+    let reference = system.map(|number| format!("coosys{number}"));
     let attributes = [
+        ("ref", reference.as_deref()),
         ("arraysize", size.as_deref()),
         ("xtype", xtype),
         ("unit", field.note(keys::UNIT)),
@@ -119,7 +137,16 @@ impl Writer {
             sink,
             r#"<VOTABLE version="1.4" xmlns="http://www.ivoa.net/xml/VOTable/v1.3">"#
         )?;
-        writeln!(sink, "<RESOURCE>\n<TABLE>")?;
+        writeln!(sink, "<RESOURCE>")?;
+        let mut systems: Vec<_> = (schema.fields().iter())
+            .filter_map(|field| system_of(field))
+            .collect();
+        systems.sort();
+        systems.dedup();
+        for (number, attributes) in systems.iter().enumerate() {
+            writeln!(sink, r#"<COOSYS ID="coosys{number}"{attributes}/>"#)?;
+        }
+        writeln!(sink, "<TABLE>")?;
         for (key, value) in schema.metadata() {
             let (key, value) = (escaped(key), escaped(value));
             writeln!(
@@ -130,7 +157,7 @@ impl Writer {
         schema
             .fields()
             .iter()
-            .try_for_each(|field| write_field(&mut sink, field))?;
+            .try_for_each(|field| write_field(&mut sink, field, &systems))?;
         writeln!(sink, "<DATA>\n<TABLEDATA>")?;
         Ok(Self { sink })
     }
