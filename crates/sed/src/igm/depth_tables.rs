@@ -27,8 +27,13 @@ const LIMIT_CROSS_SECTION_CM2: f64 = 6.30e-18;
 pub(super) struct DepthTables {
     /// Depth of each line, by absorber redshift.
     lines: Vec<Vec<f64>>,
-    /// Continuum depth per unit of ln(1 + z), by absorber redshift and wavelength.
+    /// Continuum depth per unit of ln(1 + z), by absorber redshift and wavelength. It leaves out
+    /// the wavelengths that reach us below the Lyman limit, which no band sees.
     continuum: Vec<Vec<f64>>,
+    /// The absorbers in each step of column density, by redshift.
+    counts: Vec<[f64; COLUMNS]>,
+    /// The share of the continuum that one of each column absorbs, by wavelength.
+    absorbed: Vec<[f64; COLUMNS]>,
 }
 
 impl DepthTables {
@@ -44,18 +49,26 @@ impl DepthTables {
             .map(|ratio| LIMIT_CROSS_SECTION_CM2 / ratio.powi(3))
             .map(|cross_section| columns.map(|column| -(-column * cross_section).exp_m1()))
             .collect();
-        let (lines, continuum) = nodes()
+        let counts: Vec<_> = nodes()
             .map(|stretch| {
-                let counts = log_columns.map(|log_n| {
+                log_columns.map(|log_n| {
                     stretch * absorbers.density(log_n, stretch - 1.0) * LOG_COLUMN_STEP
-                });
-                let totals = |each: &[[f64; COLUMNS]]| -> Vec<f64> {
-                    each.iter().map(|effect| dot(&counts, effect)).collect()
-                };
-                (totals(&widths), totals(&absorbed))
+                })
             })
-            .unzip();
-        Self { lines, continuum }
+            .collect();
+        let totals = |node: usize, each: &[[f64; COLUMNS]]| -> Vec<f64> {
+            each.iter()
+                .map(|effect| dot(&counts[node], effect))
+                .collect()
+        };
+        Self {
+            lines: (0..NODES).map(|node| totals(node, &widths)).collect(),
+            continuum: (0..NODES)
+                .map(|node| totals(node, &absorbed[..=node]))
+                .collect(),
+            counts,
+            absorbed,
+        }
     }
 
     /// The depth of one line in absorbers at 1 + z = `stretch`.
@@ -72,7 +85,13 @@ impl DepthTables {
         let density = |step: usize| {
             let log_stretch = start + span * (step as f64 + 0.5) / steps;
             interpolate(log_stretch, |node| {
-                interpolate(log_stretch - log_limit, |i| self.continuum[node][i])
+                interpolate(log_stretch - log_limit, |i| {
+                    let untabulated = || dot(&self.counts[node], &self.absorbed[i]);
+                    self.continuum[node]
+                        .get(i)
+                        .copied()
+                        .unwrap_or_else(untabulated)
+                })
             })
         };
         (0..steps as usize).map(density).sum::<f64>() * span * LN_10 / steps
