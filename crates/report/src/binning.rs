@@ -52,12 +52,11 @@ impl Bins {
             .then(|| index.min(self.count - 1))
     }
 
-    pub(crate) fn tally(&self, values: &[f64]) -> Vec<f64> {
+    pub(crate) fn tally(&self, values: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
         let mut counts = vec![0.0; self.count];
         values
-            .iter()
-            .filter_map(|&value| self.index(value))
-            .for_each(|i| counts[i] += 1.0);
+            .filter_map(|(value, weight)| Some((self.index(value)?, weight)))
+            .for_each(|(i, weight)| counts[i] += weight);
         counts
     }
 }

@@ -116,6 +116,11 @@ impl Layer {
 
     /// The number of values in each bin.
     pub fn histogram(values: &[f64], bins: Bins) -> Self {
+        Self::weighted_histogram(values.iter().map(|&value| (value, 1.0)), bins)
+    }
+
+    /// The sum of the weights in each bin, from pairs of a value and its weight.
+    pub fn weighted_histogram(values: impl Iterator<Item = (f64, f64)>, bins: Bins) -> Self {
         Self::steps(bins.edges(), bins.tally(values))
     }
 

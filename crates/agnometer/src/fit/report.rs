@@ -2,7 +2,7 @@
 
 use arrow_array::RecordBatch;
 use pipeline::{
-    Chapter, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, has_any, pairs,
+    Chapter, Distribution, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, pairs,
     with_interval,
 };
 use quantities::Cosmology;
@@ -93,27 +93,26 @@ impl Collector {
             .extend([galactic, sentences::cosmology(cosmology)]);
         let [measured, limits, index, goodness] = std::array::from_fn(|i| self.numbers.column(i));
         if self.numbers.rows() >= FEWEST_TO_DRAW {
-            let bins = Bins::covering(&[&measured[..], &limits].concat());
+            let bins = Distribution::bins(&[&measured, &limits]);
             let kinds = || {
                 [("Measured", &measured), ("Limits", &limits)]
                     .into_iter()
-                    .filter(|kind| has_any(kind.1))
+                    .filter(|kind| kind.1.has_any())
             };
-            let histograms =
-                kinds().map(|(name, values)| Layer::histogram(values, bins).label(name));
+            let histograms = kinds().map(|(name, values)| values.histogram(bins).label(name));
             let points = kinds().map(|(name, values)| {
-                let points = Layer::sample(pairs(values, &index)).label(name);
+                let points = Layer::sample(pairs(values.sample(), index.sample())).label(name);
                 if name == "Limits" {
                     points.marker(Marker::Triangle).open()
                 } else {
                     points
                 }
             });
-            let chances = Layer::histogram(&goodness, Bins::new(0.0, 1.0, 10));
+            let chances = goodness.histogram(Bins::new(0.0, 1.0, 10));
             let caption = format!(
                 "The {} fits. Where the model is right, the chance of a worse fit is spread evenly from 0 to 1.",
-                count(index.len())
-            );
+                count(self.numbers.rows())
+            ) + &self.numbers.sample_note();
             let figure = Figure::new("fits", caption)
                 .panel(Panel::new(LOG_NH, "Sources").with_all(histograms))
                 .panel(Panel::new(LOG_NH, "Photon index Γ").with_all(points))

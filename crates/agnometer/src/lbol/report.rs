@@ -3,10 +3,10 @@
 use arrow_array::RecordBatch;
 use bolometric::{Estimate, Interval, Parts, Status};
 use pipeline::{
-    Chapter, Collect, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, distribution,
-    has_any, pairs, percent, with_interval,
+    Chapter, Collect, Distribution, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown,
+    pairs, percent, with_interval,
 };
-use report::{Axis, Bins, Figure, Layer, Panel, Table, count, fixed};
+use report::{Axis, Figure, Layer, Panel, Table, count, fixed};
 
 use super::{
     columns::Luminosity,
@@ -32,7 +32,7 @@ pub(super) struct Collector<'a> {
     /// ratio, and log L_bol again if the row is flagged.
     numbers: Numbers<6>,
     /// For each method compared, its log L_bol less the chosen method's.
-    offsets: Vec<Vec<f64>>,
+    offsets: Vec<Numbers<1>>,
 }
 
 impl Collect<Luminosity> for Collector<'_> {
@@ -73,7 +73,7 @@ impl Collect<Luminosity> for Collector<'_> {
             self.offsets
                 .iter_mut()
                 .zip(others)
-                .for_each(|(offsets, other)| offsets.push(other - row.log_lbol));
+                .for_each(|(offsets, other)| offsets.push([other - row.log_lbol]));
         }
     }
 
@@ -99,7 +99,7 @@ impl<'a> Collector<'a> {
                 RANKINGS,
             ),
             numbers: Numbers::default(),
-            offsets: vec![Vec::new(); job.compared.len()],
+            offsets: job.compared.iter().map(|_| Numbers::default()).collect(),
             job,
         }
     }
@@ -107,12 +107,13 @@ impl<'a> Collector<'a> {
     fn add_distributions(&self, chapter: &mut Chapter) {
         let [z, log_lbol, error, observed, eddington, flagged] =
             std::array::from_fn(|i| self.numbers.column(i));
-        let bins = Bins::covering(&log_lbol);
-        let all = Layer::histogram(&log_lbol, bins);
-        let histograms = match has_any(&flagged) {
+        let bins = Distribution::bins(&[&log_lbol]);
+        let all = log_lbol.histogram(bins);
+        let histograms = match flagged.has_any() {
             true => vec![
                 all.label("All"),
-                Layer::histogram(&flagged, bins)
+                flagged
+                    .histogram(bins)
                     .open()
                     .colour(report::Colour::Red)
                     .label("Flagged"),
@@ -121,11 +122,14 @@ impl<'a> Collector<'a> {
         };
         let caption = format!(
             "The {} sources that have a luminosity.",
-            count(log_lbol.len())
-        );
+            count(self.numbers.rows())
+        ) + &self.numbers.sample_note();
         let luminosities = Figure::new("luminosities", caption)
             .panel(Panel::new(LOG_LBOL, "Sources").with_all(histograms))
-            .panel(Panel::new("Redshift *z*", LOG_LBOL).with(Layer::sample(pairs(&z, &log_lbol))));
+            .panel(
+                Panel::new("Redshift *z*", LOG_LBOL)
+                    .with(Layer::sample(pairs(z.sample(), log_lbol.sample()))),
+            );
         chapter.body.heading("Luminosities").figure(luminosities);
 
         let quantities = [
@@ -133,10 +137,10 @@ impl<'a> Collector<'a> {
             ("Observed share of *L*_{bol}", &observed),
             ("log *L*_{bol} / *L*_{Edd}", &eddington),
         ];
-        let present = || quantities.iter().filter(|(_, values)| has_any(values));
+        let present = || quantities.iter().filter(|(_, values)| values.has_any());
         let caption = "How well the luminosities are known, and Eddington ratios where masses were given. \
             The observed share is the part of the integral that lies among the bands used.";
-        let panels = present().map(|(label, values)| distribution(*label, values));
+        let panels = present().map(|(label, values)| values.panel(*label));
         chapter.body.figure(
             Figure::new("uncertainties", caption)
                 .columns(3)
@@ -147,7 +151,7 @@ impl<'a> Collector<'a> {
             .into_iter()
             .chain(present().copied())
             .map(|(label, values)| {
-                let quantiles = regress::quantiles(values, [0.0, 0.16, 0.5, 0.84, 1.0]);
+                let quantiles = values.quantiles([0.0, 0.16, 0.5, 0.84, 1.0]);
                 [label.to_owned()]
                     .into_iter()
                     .chain(quantiles.map(|value| fixed(value, 3)))
@@ -163,7 +167,7 @@ impl<'a> Collector<'a> {
             .zip(&self.offsets)
             .filter(|(method, _)| **method != self.job.method);
         let (names, offsets): (Vec<_>, Vec<_>) = others
-            .map(|(method, offsets)| (method.name(), offsets))
+            .map(|(method, offsets)| (method.name(), offsets.column(0).percentiles()))
             .unzip();
         if !names.is_empty() {
             let offset = format!("log *L*_{{bol}} minus that of {} (dex)", self.job.method);

@@ -3,8 +3,8 @@
 use arrow_array::RecordBatch;
 use obscuration::{Class, Estimate, Estimator, Limit, Method};
 use pipeline::{
-    Chapter, Collect, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown, distribution,
-    has_any, pairs, percent, with_interval,
+    Chapter, Collect, Distribution, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown,
+    pairs, percent, with_interval,
 };
 use report::{Axis, Bins, Figure, Layer, Panel, Table, count, fixed};
 
@@ -153,7 +153,7 @@ impl<'a> Collector<'a> {
             .iter()
             .enumerate()
             .map(|(class, &(rows, expected))| {
-                let share = percent(rows as f64, log_nh.len() as f64);
+                let share = percent(rows as f64, self.numbers.rows() as f64);
                 [
                     CLASS_NAMES[class].to_owned(),
                     CLASS_RANGES[class].to_owned(),
@@ -175,37 +175,40 @@ impl<'a> Collector<'a> {
             .heading("Column densities")
             .table(Table::new(caption, headings).rows(rows));
 
-        let bins = Bins::covering(&log_nh);
+        let bins = Distribution::bins(&[&log_nh]);
         let histogram = Panel::new(LOG_NH, "Sources").with_all(plot::class_edges());
-        let all = Layer::histogram(&log_nh, bins);
-        let histogram = match has_any(&limits) {
+        let all = log_nh.histogram(bins);
+        let histogram = match limits.has_any() {
             true => histogram.with(all.label("All")).with(
-                Layer::histogram(&limits, bins)
+                limits
+                    .histogram(bins)
                     .open()
                     .colour(report::Colour::Red)
                     .label("Bounded on one side"),
             ),
             false => histogram.with(all),
         };
-        let against_z = has_any(&z).then(|| {
-            Panel::new(Axis::log("Redshift *z*"), LOG_NH).with(Layer::sample(pairs(&z, &log_nh)))
+        let against_z = z.has_any().then(|| {
+            Panel::new(Axis::log("Redshift *z*"), LOG_NH)
+                .with(Layer::sample(pairs(z.sample(), log_nh.sample())))
         });
         let caption = format!(
             "The {} sources that have a column. Dotted lines part the four classes.",
-            count(log_nh.len())
-        );
+            count(self.numbers.rows())
+        ) + &self.numbers.sample_note();
         chapter.body.figure(
             Figure::new("columns", caption)
                 .panel(histogram)
                 .panels(against_z),
         );
 
-        let widths =
-            has_any(&width).then(|| distribution("Width of the 90 % interval (dex)", &width));
-        let chances = has_any(&thick).then(|| {
+        let widths = width
+            .has_any()
+            .then(|| width.panel("Width of the 90 % interval (dex)"));
+        let chances = thick.has_any().then(|| {
             let sources = Axis::log("Sources").range(0.5, f64::NAN);
             Panel::new("Probability of being Compton-thick", sources)
-                .with(Layer::histogram(&thick, Bins::new(0.0, 1.0, 20)))
+                .with(thick.histogram(Bins::new(0.0, 1.0, 20)))
         });
         if widths.is_some() {
             chapter.body.figure(
@@ -221,10 +224,10 @@ impl<'a> Collector<'a> {
             .filter(|&method| method != self.job.method)
             .filter_map(|method| {
                 let other =
-                    Some(self.compared.column(method as usize)).filter(|other| has_any(other))?;
+                    Some(self.compared.column(method as usize)).filter(Distribution::has_any)?;
                 Some(
                     Panel::new(label(self.job.method), label(method))
-                        .with(Layer::sample(pairs(&log_nh, &other)))
+                        .with(Layer::sample(pairs(log_nh.sample(), other.sample())))
                         .with(Layer::diagonal(0.0)),
                 )
             });
@@ -232,7 +235,7 @@ impl<'a> Collector<'a> {
         if !others.is_empty() {
             let caption = "The other methods against the chosen one. The dashed line is equality.";
             chapter.body.figure(
-                Figure::new("methods", caption)
+                Figure::new("methods", caption.to_owned() + &self.numbers.sample_note())
                     .columns(3)
                     .panel_size(260.0, 240.0)
                     .panels(others),

@@ -5,12 +5,14 @@
 
 mod chapter;
 mod compose;
+mod numbers;
 mod parts;
 mod place;
 mod shortlist;
 
 pub use chapter::Chapter;
 pub(crate) use compose::Record;
-pub use parts::{FEWEST_TO_DRAW, Numbers, distribution, has_any, pairs, percent, with_interval};
+pub use numbers::{Distribution, Numbers};
+pub use parts::{FEWEST_TO_DRAW, has_any, pairs, percent, with_interval};
 pub(crate) use place::PagePlace;
 pub use shortlist::{Listed, Ranking, Shortlist, Shown, is_simulated};
