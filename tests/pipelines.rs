@@ -182,3 +182,48 @@ fn a_run_with_an_output_file_prints_only_its_summary_and_quiet_prints_nothing() 
     );
     assert_eq!(scratch.run("run p.toml --overwrite --quiet"), "");
 }
+
+#[test]
+fn an_input_behind_a_standard_stream_is_never_written() {
+    let scratch = Scratch::with("q.csv", "x,y\n1,2\n3,4\n");
+    let open = || {
+        let mut options = std::fs::File::options();
+        options
+            .read(true)
+            .append(true)
+            .open(scratch.path("q.csv"))
+            .unwrap()
+    };
+    let replacing = scratch
+        .command("select - --top 1 -o q.csv --overwrite")
+        .stdin(open())
+        .output();
+    let appending = scratch
+        .command("select q.csv --top 1")
+        .stdout(open())
+        .output();
+    for output in [replacing.unwrap(), appending.unwrap()] {
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("is an input"));
+    }
+    assert_eq!(scratch.read("q.csv"), "x,y\n1,2\n3,4\n");
+    let other = scratch
+        .command("select - -o other.csv")
+        .stdin(open())
+        .output();
+    assert!(other.unwrap().status.success());
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_report() {
+    let scratch = Scratch::new();
+    scratch.run("simulate quasars -n 3000 -o in.fits");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = scratch
+        .command("lbol in.fits --report r.html")
+        .stdout(writer)
+        .output();
+    assert!(output.unwrap().status.success());
+    assert!(scratch.read("r.html").contains("of the 3,000 rows"));
+}

@@ -9,6 +9,7 @@ use std::{
 
 use catalog_io::{Destination, Format};
 use indexmap::IndexMap;
+use same_file::Handle;
 
 use crate::{
     Blame, Input, InputOptions, MemoryTable, Mistake, Origin, Output, OutputOptions,
@@ -59,6 +60,7 @@ pub struct Checker<'p> {
     /// The slots of tables that are written to no file, with their steps.
     pub(crate) unwritten: Vec<(usize, usize)>,
     read: Vec<PathBuf>,
+    reads_stdin: bool,
     /// Files and folders that steps will make.
     pub(crate) made: Vec<PathBuf>,
     /// The step's paths: each one's option, its text there, and its absolute form.
@@ -82,6 +84,7 @@ impl<'p> Checker<'p> {
                 .iter()
                 .map(|source| identity(&source.path))
                 .collect(),
+            reads_stdin: false,
             made: Vec::new(),
             paths: Vec::new(),
             report: Default::default(),
@@ -120,6 +123,7 @@ impl<'p> Checker<'p> {
         match &input.origin {
             Origin::Stored(slot) => drop(self.slots_read.insert(*slot)),
             Origin::Files { paths, .. } => {
+                self.reads_stdin |= paths.iter().any(|path| path == Path::new("-"));
                 let mut files = paths
                     .iter()
                     .flat_map(|path| expand(path))
@@ -248,6 +252,18 @@ impl<'p> Checker<'p> {
                 (last && self.scope.given.is_none()).then_some(Destination::Stdout)
             }
         };
+        if matches!(destination, Some(Destination::Stdout))
+            && let Some(input) = self
+                .read
+                .iter()
+                .find(|path| is_behind(Handle::stdout(), path))
+        {
+            refuse!(
+                key,
+                "standard output goes to {}, which is an input; write to another file",
+                input.display()
+            );
+        }
         let Place::Step(index) = self.place else {
             unreachable!("only steps have outputs")
         };
@@ -284,7 +300,9 @@ impl<'p> Checker<'p> {
         let target = identity(&path);
         let problem = if self.made.contains(&target) {
             "is written twice; give each output its own name"
-        } else if self.read.iter().any(|input| target.starts_with(input)) {
+        } else if self.read.iter().any(|input| target.starts_with(input))
+            || (self.reads_stdin && is_behind(Handle::stdin(), &target))
+        {
             "is an input, and an input is never replaced; write to another file"
         } else if path.is_file() && !overwrite {
             match self.scope.written.source {
@@ -347,4 +365,9 @@ impl<'p> Checker<'p> {
         self.read.push(source);
         Ok(())
     }
+}
+
+/// Whether the shell has tied a standard stream to the file at `path`.
+fn is_behind(stream: std::io::Result<Handle>, path: &Path) -> bool {
+    path.is_file() && matches!((stream, Handle::from_path(path)), (Ok(a), Ok(b)) if a == b)
 }

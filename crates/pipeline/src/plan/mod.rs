@@ -22,6 +22,7 @@ pub struct Plan {
     /// Whether tables stay in memory, to be handed back.
     in_memory: bool,
     trusted: bool,
+    writes_files: bool,
     /// The slots of the tables that some step reads.
     slots_read: HashSet<usize>,
     given: Vec<(usize, MemoryTable)>,
@@ -117,6 +118,7 @@ impl Plan {
             steps,
             in_memory,
             trusted,
+            writes_files: !checker.made.is_empty() || resolved_file.is_some(),
             slots_read: checker.slots_read,
             given,
             resolved,

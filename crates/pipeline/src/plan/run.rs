@@ -33,6 +33,7 @@ impl Plan {
             vocabulary: self.vocabulary,
             trusted: self.trusted,
             in_memory: self.in_memory,
+            writes_files: self.writes_files,
             slots_read: &self.slots_read,
         };
         self.given

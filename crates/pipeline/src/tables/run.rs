@@ -13,11 +13,21 @@ pub(crate) struct Run<'r> {
     pub(crate) trusted: bool,
     /// Whether tables stay in memory, to be handed back.
     pub(crate) in_memory: bool,
+    /// Whether it writes any file, beside what goes to standard output.
+    pub(crate) writes_files: bool,
     /// The slots of the tables that some step reads.
     pub(crate) slots_read: &'r HashSet<usize>,
 }
 
 impl Run<'_> {
+    /// Passes on a writer's error, unless its reader has merely gone and files are still to be made.
+    pub(crate) fn forgive(&self, cause: catalog_io::Error) -> Result<()> {
+        match cause.is_closed_pipe() && self.writes_files {
+            true => Ok(()),
+            false => Err(cause.into()),
+        }
+    }
+
     pub(crate) fn go_on(&self) -> Result<()> {
         match self.observer.cancelled() {
             true => Err(Error::Cancelled),

@@ -39,7 +39,8 @@ impl<'c> Sink<'c> {
                 };
                 TableWriter::create(to, written, &options)
             })
-            .transpose()?;
+            .transpose()
+            .or_else(|cause| run.forgive(cause).map(|()| None))?;
         let kept = run.in_memory || run.slots_read.contains(&output.slot);
         let keeper = kept
             .then(|| Keeper::new(schema.clone(), run.in_memory))
@@ -62,9 +63,10 @@ impl<'c> Sink<'c> {
         }
         self.rows += batch.num_rows() as u64;
         let batch = super::with_schema(&self.schema, batch, Vec::new());
-        self.writer
-            .iter_mut()
-            .try_for_each(|writer| writer.write(&batch))?;
+        if let Some(Err(cause)) = self.writer.as_mut().map(|writer| writer.write(&batch)) {
+            self.run.forgive(cause)?;
+            self.writer = None;
+        }
         self.keeper
             .iter_mut()
             .try_for_each(|keeper| keeper.write(&batch))
@@ -83,7 +85,9 @@ impl<'c> Sink<'c> {
 
     /// Puts the table in place, and returns the number of its rows.
     pub fn finish(self) -> Result<u64> {
-        self.writer.map(TableWriter::finish).transpose()?;
+        if let Some(Err(cause)) = self.writer.map(TableWriter::finish) {
+            self.run.forgive(cause)?;
+        }
         if let Some(keeper) = self.keeper {
             self.run.store.put(self.slot, keeper.finish(self.rows)?);
         }
@@ -98,6 +102,18 @@ fn with_needed_units(
     to: &Destination,
     schema: &SchemaRef,
 ) -> SchemaRef {
+    let frames = schema
+        .fields()
+        .iter()
+        .filter_map(|field| Some((field.name(), field.metadata().get(catalog_io::keys::FRAME)?)));
+    let is_unsaid = |(name, frame): &(&String, &String)| {
+        (frame.starts_with("fk") && *frame != "fk5 J2000") && !name.contains("1950")
+    };
+    for (name, frame) in frames.filter(is_unsaid) {
+        tracing::warn!(
+            "{to} cannot say that `{name}` is in the frame {frame}; write .ecsv if it will be read again"
+        );
+    }
     let needed = run.vocabulary.units_that_matter(schema, &output.mapping);
     let fields = schema.fields().iter().map(|field| match field.metadata().get(catalog_io::keys::UNIT) {
         Some(unit) if needed.contains(field.name()) => catalog_io::with_unit_in_heading(field).unwrap_or_else(|| {
