@@ -265,3 +265,72 @@ fn mistakes_are_refused_before_anything_is_written() {
         assert!(!scratch.path("out.csv").exists());
     }
 }
+
+#[test]
+fn ruined_keys_are_refused_with_their_cause() {
+    let scratch = Scratch::with("sound.csv", "objid,y\n1237653651835781245,1\n");
+    for (ids, cause) in [
+        ("1.24E+18|1.24E+18|1.24E+18", "last digits"),
+        ("1.23457E+11|1.23458E+11", "last digits"),
+        ("NGC 1|1.24E+18", "last digits"),
+        ("1.2376536518357812e+18|7", "last digits"),
+        ("1237653651835781120.0|1237653651835781376.0", "last digits"),
+        ("1237653651835780000|1237653651835790000", "15 digits"),
+        ("3C 273|1-Mar", "a date"),
+        ("12-345|2024-03-01", "a date"),
+        ("3/1/2024|3/2/2024", "a date"),
+    ] {
+        scratch.write(
+            "in.csv",
+            format!("objid,x\n{},1\n", ids.replace('|', ",1\n")),
+        );
+        for command in [
+            "unique in.csv --by objid",
+            "match sound.csv in.csv --on objid",
+        ] {
+            scratch.refuse(command, &["in.csv", "`objid`", cause, "spreadsheet"]);
+        }
+    }
+    scratch.run("simulate quasars -n 30 -o quasars.fits");
+    scratch.run("select quasars.fits --compute id=1.24e18*redshift -o rounded.fits");
+    scratch.refuse(
+        "train lbol rounded.fits -o own.model",
+        &["`id`", "last digits", "id=none"],
+    );
+}
+
+#[test]
+fn sound_keys_that_look_odd_are_kept() {
+    let scratch = Scratch::new();
+    for (name, keys) in [
+        ("objid", "1237653651835780000|1237653651835781245"),
+        ("objid", "123456789012.0|200000000000.0|123456789013.0"),
+        (
+            "name",
+            "1E 1207+39|1E1207+39|2E+05|Mar-231|0266-51602-0003|1-2-3",
+        ),
+        ("obs_date", "2024-03-01|1-Mar"),
+        ("observed", "2024-03-01|2024-03-02"),
+    ] {
+        scratch.write(
+            "in.csv",
+            format!("{name},x\n{},1\n", keys.replace('|', ",1\n")),
+        );
+        scratch.run(&format!("unique in.csv --by {name} -o out.csv --overwrite"));
+        assert_eq!(scratch.table("out.csv").rows(), keys.split('|').count());
+    }
+}
+
+#[test]
+fn a_runaway_join_names_the_shared_key() {
+    let scratch = Scratch::with(
+        "in.csv",
+        format!("name,x\n{}", "unknown,1\n".repeat(10_001)),
+    );
+    scratch.refuse(
+        "match in.csv in.csv --on name",
+        &["100000000 pairs", "10001 rows", "`unknown`"],
+    );
+    scratch.run("match in.csv in.csv --on name --find best1 -o first.fits");
+    assert_eq!(scratch.table("first.fits").rows(), 10_001);
+}

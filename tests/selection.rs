@@ -119,3 +119,55 @@ fn mistakes_name_their_cause() {
         scratch.refuse(&format!("select quasars.csv {options}"), &[expected]);
     }
 }
+
+#[test]
+fn sorting_is_stable_and_puts_missing_values_last() {
+    let scratch = Scratch::with(
+        "in.csv",
+        "id,redshift,class,big\na,2,QSO,9007199254740993\nb,-99,10,9007199254740992\nc,0.5,,1\nd,2,9,\ne,,QSO,2\nf,1,BLL,3\n",
+    );
+    let order = |options: &[&str]| {
+        let mut command = scratch.command("select in.csv --keep id -o out.csv --overwrite");
+        assert!(command.args(options).status().unwrap().success());
+        scratch.table("out.csv").texts("id").concat()
+    };
+    for (sort, expected) in [
+        ("redshift", "cfadbe"),
+        ("-redshift", "adfcbe"),
+        ("class", "dbfaec"),
+        ("redshift DESC, class", "dafcbe"),
+        ("max(redshift, 1.5) desc,-id", "dafecb"),
+        ("big desc", "abfecd"),
+    ] {
+        assert_eq!(order(&["-q", "--sort", sort]), expected, "{sort}");
+        assert_eq!(
+            order(&["-q", "--sort", sort, "--top", "2"]),
+            expected[..2],
+            "{sort}"
+        );
+    }
+    assert_eq!(order(&["-q", "--where", "redshift < 2", "--top", "1"]), "c");
+    assert_eq!(order(&["-q", "--sort", "redshift", "--top", "0"]), "");
+    scratch.refuse("select in.csv --sort redshfit", &["redshfit", "redshift"]);
+}
+
+#[test]
+fn the_top_rows_are_gathered_across_files() {
+    let scratch = Scratch::with(
+        "top.toml",
+        "[[steps]]\ncommand = 'select'\ninput = 'part*.csv'\nsort = ['x desc']\ntop = 7\noutput = 'top.csv'\n",
+    );
+    let x = |row: u32| row * 37 % 41;
+    for part in 0..6 {
+        let rows = (30 * part..30 * part + 30).map(|row| format!("{row},{}\n", x(row)));
+        scratch.write(
+            &format!("part{part}.csv"),
+            "row,x\n".to_owned() + &rows.collect::<String>(),
+        );
+    }
+    scratch.prints("run top.toml", "top 7");
+    let mut expected: Vec<u32> = (0..180).collect();
+    expected.sort_by_key(|&row| std::cmp::Reverse(x(row)));
+    let expected: Vec<f64> = expected[..7].iter().map(|&row| row.into()).collect();
+    assert_eq!(scratch.table("top.csv").numbers("row"), expected);
+}

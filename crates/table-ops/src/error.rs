@@ -16,8 +16,33 @@ pub enum Error {
         problem: String,
     },
     /// A join by name would hold too many pairs.
-    #[error("the join finds more than {0} pairs; look for a placeholder name that many rows share")]
-    TooManyPairs(usize),
+    #[error(
+        "the join finds more than {limit} pairs, and {rows} rows of the shorter table have the key `{key}`; \
+         leave out the rows with a placeholder name, or keep only the first partner of each row"
+    )]
+    TooManyPairs {
+        /// Pairs allowed.
+        limit: usize,
+        /// The key with which the limit was passed.
+        key: String,
+        /// The indexed rows that have it.
+        rows: usize,
+    },
+    /// A key no longer tells its rows apart.
+    #[error(
+        "column `{column}` cannot identify rows: `{cell}` in row {row} {cause}; \
+         export the table again with this column as text, or use another column"
+    )]
+    RuinedKey {
+        /// The key column.
+        column: String,
+        /// The row, from 1.
+        row: usize,
+        /// What it holds.
+        cell: String,
+        /// What happened to it.
+        cause: &'static str,
+    },
     /// A table had fewer rows on a second reading than on the first.
     #[error("a table changed while it was being read")]
     Changed,

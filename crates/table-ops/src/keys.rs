@@ -33,8 +33,8 @@ impl<T: Default> ByKey<T> {
         &mut self.values[index]
     }
 
-    fn get_mut(&mut self, key: &str) -> Option<&mut T> {
-        self.values.get_mut(self.keys.get(key)?.to_usize())
+    fn index_of(&self, key: &str) -> Option<usize> {
+        Some(self.keys.get(key)?.to_usize())
     }
 }
 
@@ -113,7 +113,10 @@ pub struct KeyMatcher {
     find: Find,
     indexed: Side,
     rows_by_key: ByKey<Rows>,
-    pairs: Vec<Pair>,
+    /// Each streamed row that is in a pair, with the index of its key. They become pairs at the
+    /// end, so that too many are refused before they are held.
+    hits: Vec<(u64, usize)>,
+    pairs: usize,
     /// Of the indexed and of the streamed table.
     counts: [Counts; 2],
 }
@@ -134,7 +137,8 @@ impl KeyMatcher {
             find,
             indexed,
             rows_by_key: ByKey::new(),
-            pairs: Vec::new(),
+            hits: Vec::new(),
+            pairs: 0,
             counts: Default::default(),
         }
     }
@@ -165,50 +169,52 @@ impl KeyMatcher {
             counts.usable += 1;
             if side == self.indexed {
                 self.rows_by_key.get_or_default(key).indexed.push(number);
-            } else if let Some(rows) = self.rows_by_key.get_mut(key)
+            } else if let Some(index) = self.rows_by_key.index_of(key)
+                && let rows = &mut self.rows_by_key.values[index]
                 && !(once(self.indexed) && rows.paired > 0)
             {
-                let partners = if once(side) {
-                    &rows.indexed[..1]
-                } else {
-                    &rows.indexed[..]
-                };
-                self.pairs.extend(partners.iter().map(|&partner| {
-                    let (left, right) = if side == Side::Left {
-                        (number, partner)
-                    } else {
-                        (partner, number)
-                    };
-                    Pair {
-                        left,
-                        right,
-                        separation_arcsec: f64::NAN,
-                    }
-                }));
+                let partners = if once(side) { 1 } else { rows.indexed.len() };
+                self.hits.push((number, index));
+                self.pairs += partners;
                 streamed.matched += 1;
-                indexed.matched += (partners.len() - rows.paired) as u64;
-                rows.paired = partners.len();
-            }
-            if self.pairs.len() > MAX_PAIRS {
-                return Err(Error::TooManyPairs(MAX_PAIRS));
+                indexed.matched += (partners - rows.paired) as u64;
+                rows.paired = partners;
+                if self.pairs > MAX_PAIRS {
+                    return Err(Error::TooManyPairs {
+                        limit: MAX_PAIRS,
+                        key: key.trim_end_matches('\0').replace('\0', ", "),
+                        rows: rows.indexed.len(),
+                    });
+                }
             }
         }
         Ok(())
     }
 
     /// The pairs, once both tables have been pushed.
-    pub fn finish(mut self) -> KeyMatches {
-        self.pairs.sort_by_key(|pair| pair.left);
+    pub fn finish(self) -> KeyMatches {
+        let mut pairs = Vec::with_capacity(self.pairs);
+        for (streamed, index) in self.hits {
+            let rows = &self.rows_by_key.values[index];
+            pairs.extend(rows.indexed[..rows.paired].iter().map(|&indexed| {
+                let (left, right) = match self.indexed {
+                    Side::Left => (indexed, streamed),
+                    Side::Right => (streamed, indexed),
+                };
+                Pair {
+                    left,
+                    right,
+                    separation_arcsec: f64::NAN,
+                }
+            }));
+        }
+        pairs.sort_unstable_by_key(|pair| (pair.left, pair.right));
         let [indexed, streamed] = self.counts;
         let (left, right) = if self.indexed == Side::Left {
             (indexed, streamed)
         } else {
             (streamed, indexed)
         };
-        KeyMatches {
-            pairs: self.pairs,
-            left,
-            right,
-        }
+        KeyMatches { pairs, left, right }
     }
 }

@@ -8,6 +8,8 @@ mod expression;
 mod join;
 mod keys;
 mod names;
+mod ruined;
+mod sort;
 
 pub use average::{Measurement, weighted_mean};
 pub use cut_flow::{Cut, CutFlow};
@@ -17,3 +19,5 @@ pub use expression::{Expression, Lookup};
 pub use join::{Join, JoinKind};
 pub use keys::{KeyMatcher, KeyMatches, KeyRules};
 pub use names::{appended_schema, renamed};
+pub use ruined::KeyCheck;
+pub use sort::Sorter;

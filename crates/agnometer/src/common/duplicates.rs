@@ -25,6 +25,14 @@ impl Identifiers {
         let positions = Positions::find(layout).map_err(blame)?;
         let id = layout.column("id").map_err(blame)?;
         let id = id.and_then(|id| stream.schema.index_of(id.fields().next()?).ok());
+        if let Some(name) = id.map(|id| stream.schema.field(id).name()) {
+            let mut check = table_ops::KeyCheck::new(name);
+            for batch in stream.batches_of([name.as_str()])? {
+                check.push(batch?.column(0)).map_err(|cause| {
+                    stream.blame(format!("{cause}; --column id=none does without ids"))
+                })?;
+            }
+        }
         Ok(Self { id, positions })
     }
 

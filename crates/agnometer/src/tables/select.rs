@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use arrow_array::RecordBatch;
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Schema;
 use pipeline::{
     Blame, Checker, Context, Input, InputOptions, Mapping, Mistake, Output, OutputOptions, Result,
@@ -12,12 +12,12 @@ use pipeline::{
 use serde::{Deserialize, Serialize};
 use spelling::name_key;
 use survey::{Kind, Layout};
-use table_ops::Expression;
+use table_ops::{Expression, Sorter};
 
-use super::columns::{Choice, Formula, Projection, expression};
+use super::columns::{Choice, Formula, Projection, SortKey, expression};
 use crate::common;
 
-/// Keep the rows that pass some rules, and choose or compute columns
+/// Keep the rows that pass some rules, sort them, and choose or compute columns
 #[derive(Default, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct Options {
@@ -33,6 +33,13 @@ pub(crate) struct Options {
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     #[serde(rename = "where", deserialize_with = "one_or_many")]
     conditions: Vec<String>,
+    /// Sort by these columns or formulas, missing values last: 'redshift', 'class, log_lbol desc'
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "one_or_many")]
+    sort: Vec<String>,
+    /// Keep only the first N rows, after any sorting
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     /// The columns to write, in order: names, patterns such as 'wise_*', or 'NAME=FORMULA' [default: all]
     #[arg(long, value_name = "LIST")]
     #[serde(deserialize_with = "one_or_many")]
@@ -54,6 +61,8 @@ struct Select {
     computed: Vec<(String, Expression)>,
     band_conditions: Vec<(String, Expression)>,
     conditions: Vec<Expression>,
+    sort: Vec<SortKey>,
+    top: Option<usize>,
     keep: Choice,
     drop: Choice,
     output: Output,
@@ -66,6 +75,8 @@ enum Stage {
         rows_in: u64,
         rows_out: u64,
     },
+    /// The keys to sort by, each with whether it descends.
+    Keys(Vec<(Formula, bool)>),
 }
 
 /// Whether our name `ours` is the quantity `name`, or its error or system.
@@ -97,6 +108,7 @@ impl StepOptions for Options {
         if self.drop.iter().any(|item| item.contains('=')) {
             refuse!("drop", "it takes names and patterns, not formulas");
         }
+        let sort = SortKey::list("sort", &self.sort)?;
         let input = checker.input(&self.input)?;
         let result = keep.narrow(&input).with_mapping_of(|ours, theirs| {
             let replaced = computed
@@ -114,6 +126,8 @@ impl StepOptions for Options {
             computed,
             band_conditions,
             conditions,
+            sort,
+            top: self.top,
             keep,
             drop,
             output,
@@ -162,6 +176,13 @@ impl Select {
                 rows_out: 0,
             });
         }
+        let mut keys = Vec::new();
+        for key in &self.sort {
+            let formula = Formula::new(&key.expression, &layout)?;
+            formula.values(&RecordBatch::new_empty(schema.clone().into()))?;
+            keys.push((formula, key.descends));
+        }
+        stages.push(Stage::Keys(keys));
         let mut projection = self.keep.projection(&schema, &layout)?;
         self.drop.projection(&schema, &layout)?;
         projection.retain(|name| !self.drop.lists(name));
@@ -219,6 +240,13 @@ fn prune(stages: &mut [Stage], result: &Schema) -> HashSet<String> {
     for stage in stages.iter_mut().rev() {
         match stage {
             Stage::Rows { condition, .. } => needed.extend(condition.fields().map(str::to_owned)),
+            Stage::Keys(keys) => {
+                needed.extend(
+                    keys.iter()
+                        .flat_map(|key| key.0.fields())
+                        .map(str::to_owned),
+                );
+            }
             Stage::Columns(projection) => {
                 projection.retain(|name| needed.contains(name));
                 needed = projection.needs();
@@ -229,8 +257,19 @@ fn prune(stages: &mut [Stage], result: &Schema) -> HashSet<String> {
 }
 
 impl Stage {
-    fn apply(&mut self, batch: &RecordBatch) -> table_ops::Result<RecordBatch> {
+    /// The rows that come out. The stage of keys leaves theirs in `sort_keys`.
+    fn apply(
+        &mut self,
+        batch: &RecordBatch,
+        sort_keys: &mut Vec<(ArrayRef, bool)>,
+    ) -> table_ops::Result<RecordBatch> {
         match self {
+            Self::Keys(keys) => {
+                for (formula, descends) in keys {
+                    sort_keys.push((formula.values(batch)?, *descends));
+                }
+                Ok(batch.clone())
+            }
             Self::Columns(projection) => projection.apply(batch),
             Self::Rows {
                 condition,
@@ -258,15 +297,23 @@ impl Step for Select {
         let needed = prune(&mut stages, &schema);
 
         let mut sink = context.create(&self.output, schema, None)?;
-        let mut rows_in = 0;
+        let mut sorter = (!self.sort.is_empty()).then(|| Sorter::new(self.top));
+        let (mut rows_in, mut passed) = (0, 0);
         context.scan(&stream, needed.iter().map(String::as_str), |batch| {
+            let mut keys = Vec::new();
+            let rows = (stages.iter_mut())
+                .try_fold(batch.clone(), |batch, stage| stage.apply(&batch, &mut keys))?;
+            let room = self.top.unwrap_or(usize::MAX).saturating_sub(passed);
             rows_in += batch.num_rows() as u64;
-            sink.write(
-                &stages
-                    .iter_mut()
-                    .try_fold(batch.clone(), |batch, stage| stage.apply(&batch))?,
-            )
+            passed += rows.num_rows();
+            match &mut sorter {
+                Some(sorter) => Ok(sorter.push(rows, &keys)?),
+                None => sink.write(&rows.slice(0, rows.num_rows().min(room))),
+            }
         })?;
+        if let Some(sorter) = sorter {
+            sorter.finish(|rows| sink.write(rows))?;
+        }
         for stage in stages {
             if let Stage::Rows {
                 condition,
@@ -278,6 +325,10 @@ impl Step for Select {
                     .rules
                     .push((condition.expression.to_string(), rows_in, rows_out));
             }
+        }
+        if let Some(top) = self.top {
+            let rule = (format!("top {top}"), passed as u64, passed.min(top) as u64);
+            summary.rules.push(rule);
         }
         summary.set_rows(rows_in, sink.finish()?);
         Ok(())

@@ -7,7 +7,7 @@ use pipeline::{
 use serde::{Deserialize, Serialize};
 use table_ops::{BestRows, Expression, KeyRules};
 
-use super::columns::{Formula, copies, expression};
+use super::columns::{Formula, Keys, expression};
 use crate::common;
 
 /// Keep one row of each set of duplicates
@@ -75,26 +75,21 @@ impl Step for Unique {
     fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let stream = context.open(&self.input)?;
         let layout = common::layout(&stream)?;
-        let keys = copies(&stream, &layout, &self.by)?;
+        let keys = Keys::new(&stream, &layout, &self.by)?;
         let merit = Formula::new(&self.merit, &layout).in_data(&stream)?;
         let types = keys
+            .views
             .iter()
             .map(|key| (key.field.data_type(), key.field.data_type()));
         let mut best = BestRows::new(KeyRules::new(types, false));
-        let fields = keys
-            .iter()
-            .flat_map(|key| key.fields())
-            .chain(merit.fields());
+        let (fields, mut read) = (keys.fields().chain(merit.fields()), keys.reader());
         context.scan(&stream, fields, |batch| {
             let scores: Vec<f64> = merit
                 .numbers(batch)?
                 .iter()
                 .map(|merit| self.sign * merit)
                 .collect();
-            best.push(
-                &keys.iter().map(|key| key.read(batch)).collect::<Vec<_>>(),
-                &scores,
-            );
+            best.push(&read(batch)?, &scores);
             Ok(())
         })?;
         context.write_rows(&stream, &best.finish(), &self.output, summary)

@@ -1,7 +1,7 @@
 //! An expression whose names have been found in a table.
 
 use arrow_array::{ArrayRef, RecordBatch};
-use pipeline::{Blame, Mistake, Stream};
+use pipeline::{Blame, Mistake};
 use survey::{Layout, View};
 use table_ops::{Expression, Lookup, Result};
 
@@ -73,14 +73,4 @@ impl Formula {
         };
         how(&self.expression, batch.num_rows(), &lookup)
     }
-}
-
-/// The columns of these names, as they would be copied.
-pub(crate) fn copies(
-    stream: &Stream,
-    layout: &Layout,
-    names: &[String],
-) -> pipeline::Result<Vec<View>> {
-    let copy = |name: &String| layout.copy(name).in_data(stream);
-    names.iter().map(copy).collect()
 }

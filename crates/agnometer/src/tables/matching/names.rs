@@ -5,7 +5,7 @@ use pipeline::{Context, Result, Stream, Summary};
 use table_ops::{KeyMatcher, KeyMatches, KeyRules};
 
 use super::{Found, grouping::by_name, of, shorter};
-use crate::{common, tables::columns::copies};
+use crate::{common, tables::columns::Keys};
 
 pub(super) struct ByName {
     /// The key columns of the left and of the right table.
@@ -23,7 +23,7 @@ impl ByName {
     ) -> Result<Found> {
         let views = |side| {
             let table = of(tables, side);
-            copies(
+            Keys::new(
                 table,
                 &common::layout(table)?,
                 of(self.keys.each_ref(), side).as_slice(),
@@ -31,23 +31,18 @@ impl ByName {
         };
         let keys = [views(Side::Left)?, views(Side::Right)?];
         let types = keys[0]
+            .views
             .iter()
-            .zip(&keys[1])
+            .zip(&keys[1].views)
             .map(|(left, right)| (left.field.data_type(), right.field.data_type()));
         let indexed = shorter(tables)?;
         let mut matcher = KeyMatcher::new(KeyRules::new(types, self.loose), self.find, indexed);
         for side in [indexed, indexed.other()] {
             let keys = of(keys.each_ref(), side);
-            context.scan(
-                of(tables, side),
-                keys.iter().flat_map(|key| key.fields()),
-                |batch| {
-                    Ok(matcher.push(
-                        side,
-                        &keys.iter().map(|key| key.read(batch)).collect::<Vec<_>>(),
-                    )?)
-                },
-            )?;
+            let mut read = keys.reader();
+            context.scan(of(tables, side), keys.fields(), |batch| {
+                Ok(matcher.push(side, &read(batch)?)?)
+            })?;
         }
         let KeyMatches { pairs, left, right } = matcher.finish();
 
