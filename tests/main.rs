@@ -17,6 +17,7 @@ mod matching;
 mod nh;
 mod papers;
 mod pipelines;
+mod positions;
 mod report;
 mod selection;
 mod surveys;

@@ -32,7 +32,7 @@ pub enum Error {
         /// Rows allowed.
         limit: usize,
     },
-    /// More pairs would have to be held than the limit allows.
+    /// More pairs would have to be held or weighed than the limit allows.
     #[error(
         "the match finds more than {0} pairs; use a smaller radius, or look for a placeholder \
          position that many rows share"

@@ -86,7 +86,7 @@ impl fmt::Display for SelfMatch {
         if usable < rows {
             write!(
                 f,
-                "; skipped {} rows without a usable position",
+                "; skipped {} rows without a usable position or error",
                 rows - usable
             )?;
         }

@@ -33,7 +33,7 @@ pub(crate) fn offset_density(separation_arcsec: f64, variance: f64) -> f64 {
 }
 
 /// What is gathered about the catalogues while they are matched.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Evidence {
     counterpart_share: Option<f64>,
     /// For each left row; NaN where it is not usable.

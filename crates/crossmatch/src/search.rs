@@ -1,5 +1,6 @@
 //! The two stages of a search: the cell filter, then the trees.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use crate::index::{Index, Item, Neighbour};
@@ -11,7 +12,32 @@ use crate::{Error, Side, chance, probability};
 /// The most rows that can be indexed, which leaves `u32` room for their shifted copies.
 const MAX_INDEXED_ROWS: usize = 4_000_000_000;
 /// The most pairs that are held at once: 3.2 GB.
-const MAX_PAIRS: usize = 100_000_000;
+const MAX_PAIRS: usize = if cfg!(test) { 10_000 } else { 100_000_000 };
+/// A row's candidates beyond this many count towards [`MAX_PAIRS`] even if none is kept, since
+/// going through them would take hours.
+const CROWD: usize = if cfg!(test) { 200 } else { 10_000 };
+
+/// Which of the pairs within the tolerance may still be wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keep {
+    All,
+    /// The best of each row of this side.
+    BestOf(Side),
+    /// The best of each row of either side.
+    BestOfBoth,
+}
+
+/// The pairs that all threads have found. Those beyond `room` are only counted.
+pub(crate) struct Tally {
+    pub pairs: AtomicUsize,
+    pub room: usize,
+}
+
+impl Tally {
+    pub(crate) fn is_full(&self) -> bool {
+        self.pairs.load(Relaxed) > self.room
+    }
+}
 
 /// The index and the tallies that all threads add to.
 pub(crate) struct Search {
@@ -24,6 +50,8 @@ pub(crate) struct Search {
     shifted: Vec<(u64, AtomicBool)>,
     /// For probabilities: right sources within the density radius of each indexed left row.
     pub density_counts: Vec<AtomicU32>,
+    /// The lowest cost so far of each indexed row, as the bits of an `f32`, which sort as it does.
+    lowest_costs: OnceLock<Vec<AtomicU32>>,
 }
 
 /// A streamed row that has passed the filter.
@@ -42,6 +70,19 @@ pub(crate) struct Found {
     pub chance: u64,
     /// For probabilities: streamed left rows, and the right sources within their density radius.
     pub density_counts: Vec<(u64, u32)>,
+}
+
+impl Found {
+    /// Adds to the tally, and lets go of the candidates once there is no room for them.
+    fn tell(&mut self, pairs: usize, tally: &Tally) -> Result<(), Error> {
+        if tally.pairs.fetch_add(pairs, Relaxed) + pairs > MAX_PAIRS {
+            return Err(Error::TooManyPairs(MAX_PAIRS));
+        }
+        if tally.is_full() {
+            self.candidates = Vec::new();
+        }
+        Ok(())
+    }
 }
 
 impl Search {
@@ -79,6 +120,7 @@ impl Search {
             first_shifted_id: rows,
             shifted,
             density_counts: (0..counted_rows).map(|_| AtomicU32::new(0)).collect(),
+            lowest_costs: OnceLock::new(),
         };
         Ok((search, usable_rows))
     }
@@ -125,15 +167,15 @@ impl Search {
         queries
     }
 
-    /// Answers queries, each with only its best candidate if `best_only`. `held` counts the
-    /// candidates of all threads.
+    /// Answers queries with the candidates that `keep` may want.
     pub(crate) fn answer(
         &self,
         queries: &[Query],
-        best_only: bool,
-        held: &AtomicUsize,
+        keep: Keep,
+        tally: &Tally,
     ) -> Result<Found, Error> {
         let mut found = Found::default();
+        let mut untold = 0;
         for &Query {
             source,
             row,
@@ -148,28 +190,38 @@ impl Search {
                 found.chance += if matched { chance::weight(row) } else { 0 };
                 continue;
             }
-            let nearby = self.search_row(row, source, best_only, &mut found.candidates);
+            let before = found.candidates.len();
+            let (nearby, matched) = self.search_row(row, source, keep, &mut found.candidates);
             if nearby > 0 && self.indexed == Side::Right {
                 found.density_counts.push((row, nearby));
             }
-            if held.load(Relaxed) + found.candidates.len() > MAX_PAIRS {
-                return Err(Error::TooManyPairs(MAX_PAIRS));
+            untold += (found.candidates.len() - before).max(matched.saturating_sub(CROWD));
+            // The threads share the tally, so it is told in lots.
+            if untold > queries.len() {
+                found.tell(std::mem::take(&mut untold), tally)?;
             }
         }
-        held.fetch_add(found.candidates.len(), Relaxed);
+        found.tell(untold, tally)?;
         Ok(found)
     }
 
-    /// Appends a row's candidates, and returns its neighbours within the density radius.
+    /// Appends a row's wanted candidates. Returns the number of its neighbours within the density
+    /// radius, and of those that match.
     fn search_row(
         &self,
         row: u64,
         source: Source,
-        best_only: bool,
+        keep: Keep,
         candidates: &mut Vec<Candidate>,
-    ) -> u32 {
-        let before = candidates.len();
-        let mut nearby = 0;
+    ) -> (u32, usize) {
+        let wants = |side| keep == Keep::BestOfBoth || keep == Keep::BestOf(side);
+        let lowest_costs = wants(self.indexed).then(|| {
+            let unseen = |_| AtomicU32::new(u32::MAX);
+            (self.lowest_costs).get_or_init(|| (0..self.first_shifted_id).map(unseen).collect())
+        });
+        let (mut nearby, mut matched) = (0, 0);
+        // The row's own best, and whether it is among the candidates already.
+        let mut best: Option<(Candidate, bool)> = None;
         self.index.visit(&source, |neighbour| {
             let id = neighbour.id as usize;
             let matches = self.matches(&source, &neighbour);
@@ -187,13 +239,23 @@ impl Search {
             }
             if matches {
                 let candidate = self.candidate(row, &source, &neighbour);
-                match candidates.get_mut(before).filter(|_| best_only) {
-                    Some(best) => *best = std::cmp::min_by(*best, candidate, Candidate::rank),
-                    None => candidates.push(candidate),
+                matched += 1;
+                let is_kept = lowest_costs.map_or(keep == Keep::All, |lowest| {
+                    let cost = (candidate.cost as f32).to_bits();
+                    cost <= lowest[id].load(Relaxed) && cost <= lowest[id].fetch_min(cost, Relaxed)
+                });
+                if is_kept {
+                    candidates.push(candidate);
+                }
+                if best.is_none_or(|(best, _)| candidate.rank(&best).is_lt()) {
+                    best = Some((candidate, is_kept));
                 }
             }
         });
-        nearby
+        if let Some((best, false)) = best.filter(|_| wants(self.indexed.other())) {
+            candidates.push(best);
+        }
+        (nearby, matched)
     }
 
     fn matches(&self, source: &Source, neighbour: &Neighbour) -> bool {

@@ -45,7 +45,7 @@ impl fmt::Display for Summary {
         if left + right > 0 {
             write!(
                 f,
-                "; skipped {left} left and {right} right rows without a usable position"
+                "; skipped {left} left and {right} right rows without a usable position or error"
             )?;
         }
         if let Some(share) = self.counterpart_share {

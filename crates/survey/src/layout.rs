@@ -51,6 +51,7 @@ impl Layout {
             layout.claim_preset(survey, Some(survey));
         }
         layout.claim_preset(&COMMON, None);
+        layout.claim_coordinates();
         layout.claim_unnamed_redshift(mapping);
         layout.claim_band_names(mapping);
         layout.claim_mapped(mapping, &own_parts)?;
@@ -135,9 +136,11 @@ impl Layout {
     /// For each of the table's columns, whether any quantity or the positions could come from it.
     pub fn claimed(&self) -> Vec<bool> {
         let first = self.fields.names().take(1);
+        let galactic = crate::coordinates::galactic(&self.fields);
         let others = self.fields.marks(
             first
                 .chain(self.fields.names().filter(|name| Self::may_be_band(name)))
+                .chain(galactic.iter().flatten().map(String::as_str))
                 .chain(crate::positions::SPLIT.into_iter().flatten())
                 .chain([crate::positions::SPLIT_SIGN]),
         );

@@ -3,6 +3,7 @@
 mod band_names;
 mod claim;
 mod column;
+mod coordinates;
 mod error;
 mod fields;
 mod galactic;

@@ -13,9 +13,11 @@ impl Kind {
     pub(crate) fn is_sentinel(self, value: f64) -> bool {
         let large_negative = || value <= -9.9e8 || (value < -98.0 && is_nines(-value));
         match self {
-            Self::Ra | Self::Plain | Self::Label => large_negative(),
+            Self::Ra => large_negative() || (value > 360.0 && is_nines(value)),
+            Self::Plain | Self::Label => large_negative(),
             _ if self.is_flux() => large_negative(),
             Self::Dec | Self::Slope | Self::Hardness => large_negative() || is_nines(value),
+            Self::PositionError if is_nines(value) => true,
             Self::PositionError | Self::EquivalentWidth | Self::Distance => {
                 large_negative() || value == 0.0 || value == -1.0
             }

@@ -115,7 +115,10 @@ impl Layout {
 
     fn understood(&self, name: &str) -> Result<Option<View>> {
         let key = name_key(name);
-        for (suffix, aspect) in ASPECTS {
+        let axis = ["ra", "dec"].iter().position(|axis| *axis == key);
+        let is_converted =
+            axis.is_some() && Positions::find(self)?.is_some_and(|at| at.is_converted());
+        for (suffix, aspect) in ASPECTS.into_iter().filter(|_| !is_converted) {
             let Some(base) = key.strip_suffix(suffix) else {
                 continue;
             };
@@ -131,7 +134,7 @@ impl Layout {
             return View::of_quantity(&key, column, meaning.map(|meaning| meaning.kind), aspect)
                 .map(Some);
         }
-        let Some(axis) = ["ra", "dec"].iter().position(|axis| *axis == key) else {
+        let Some(axis) = axis else {
             return Ok(None);
         };
         Ok(Positions::find(self)?.map(|positions| View {

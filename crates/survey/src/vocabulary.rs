@@ -241,7 +241,7 @@ impl Kind {
     pub(crate) fn plausible(self) -> (&'static str, RangeInclusive<f64>) {
         match self {
             Self::Label | Self::Plain | Self::UnclearXray => ("a number", f64::MIN..=f64::MAX),
-            Self::Ra => ("a right ascension in degrees", -180.0..=360.0),
+            Self::Ra => ("a right ascension in degrees", quantities::RA_RANGE_DEG),
             Self::Dec => ("a declination in degrees", -90.0..=90.0),
             Self::PositionError => ("a position error in arcsec", 0.0..=36_000.0),
             Self::Redshift => ("a redshift", -0.02..=sed::MAX_REDSHIFT),

@@ -161,16 +161,13 @@ impl Step for Blends {
         self.each_star(context, &stream, &own, |_, star| sources.push(star))?;
 
         let params = Params::within_arcsec(self.radius_arcsec).find(Find::All);
-        let mut matcher = Matcher::new(
+        let matcher = Matcher::new(
             around.read_all(context, &stream)?.positions(),
             Side::Left,
             &params,
         )
         .map_err(Error::step)?;
-        theirs.scan(context, &others, |rows| {
-            matcher.push(rows.positions()).map_err(Error::step)
-        })?;
-        let mut matches = matcher.finish().map_err(Error::step)?;
+        let mut matches = theirs.match_with(context, &others, matcher)?.0;
         matches.pairs.sort_unstable_by_key(|pair| pair.right);
 
         let mut kept = vec![true; sources.len()];

@@ -62,7 +62,11 @@ impl Step for Inspect {
                 ),
             }
         }
-        if let Ok(Some(positions)) = Positions::find(&layout) {
+        let positions = Positions::find(&layout);
+        if let Err(fault) = &positions {
+            found.note("position", format!("unusable: {fault}"));
+        }
+        if let Ok(Some(positions)) = positions {
             let known = positions
                 .read(&sample, f64::INFINITY)
                 .iter()

@@ -1,7 +1,8 @@
 //! A table's positions, in the form that a match takes.
 
 use arrow_array::RecordBatch;
-use pipeline::{Context, Mapping, Mistake, Result, Stream, refuse};
+use crossmatch::{Matcher, Matches};
+use pipeline::{Context, Error, Mapping, Mistake, Result, Stream, refuse};
 use rayon::prelude::*;
 use survey::{Layout, Positions};
 
@@ -9,6 +10,10 @@ use crate::common;
 
 /// Rows whose positions one thread reads at a time, which keeps them in its cache.
 const TASK_ROWS: usize = 4096;
+
+/// An error is a placeholder if it exceeds both so many times the median and so many arcsec.
+const PLACEHOLDER_MEDIANS: f64 = 300.0;
+const PLACEHOLDER_ARCSEC: f64 = 99.0;
 
 /// The mapping that option `key` asks for with `RA,DEC`, if it is given.
 pub(crate) fn position_names(
@@ -43,6 +48,11 @@ impl SkyRows {
         (self.ra_deg[row], self.dec_deg[row])
     }
 
+    /// Whether no right ascension passes 24, as if they were in hours.
+    pub(crate) fn is_within_24(&self) -> bool {
+        !self.ra_deg.iter().any(|&ra| ra > 24.0)
+    }
+
     fn append(&mut self, more: Self) {
         self.ra_deg.extend(more.ra_deg);
         self.dec_deg.extend(more.dec_deg);
@@ -59,6 +69,7 @@ pub(crate) struct PositionColumns {
     /// A name that rounds the position more coarsely than this gives none.
     precision_arcsec: f64,
     pub(crate) error_column: Option<survey::Column>,
+    largest_error_arcsec: f64,
     pub(crate) fixed_error_arcsec: Option<f64>,
 }
 
@@ -103,6 +114,7 @@ impl PositionColumns {
             positions,
             precision_arcsec,
             error_column: None,
+            largest_error_arcsec: f64::INFINITY,
             fixed_error_arcsec: None,
         })
     }
@@ -135,7 +147,14 @@ impl PositionColumns {
         let error_arcsec = self
             .error_column
             .as_ref()
-            .map(|column| column.read(batch).value)
+            .map(|column| {
+                let mut errors = column.read(batch).value;
+                let placeholders = errors
+                    .iter_mut()
+                    .filter(|error| **error > self.largest_error_arcsec);
+                placeholders.for_each(|error| *error = f64::NAN);
+                errors
+            })
             .or(fixed);
         SkyRows {
             ra_deg,
@@ -152,6 +171,39 @@ impl PositionColumns {
         mut visit: impl FnMut(SkyRows) -> Result<()> + Send,
     ) -> Result<()> {
         context.scan(stream, self.fields(), |batch| visit(self.read(batch)))
+    }
+
+    /// Streams the table past `matcher`. Also says whether no right ascension passed 24.
+    pub(crate) fn match_with(
+        &self,
+        context: &Context,
+        stream: &Stream,
+        matcher: Matcher,
+    ) -> Result<(Matches, bool)> {
+        let mut is_within_24 = true;
+        let feed = |matcher: &mut Matcher| {
+            self.scan(context, stream, |rows| {
+                is_within_24 = is_within_24 && rows.is_within_24();
+                matcher.push(rows.positions()).map_err(Error::step)
+            })
+        };
+        Ok((matcher.run(feed, Error::step)?, is_within_24))
+    }
+
+    /// Takes errors from `column`. One that dwarfs those of the first rows is a placeholder, and
+    /// would match everything.
+    pub(crate) fn use_errors(
+        &mut self,
+        column: survey::Column,
+        sample: &RecordBatch,
+    ) -> survey::Result<()> {
+        column.check(sample)?;
+        let [median] = regress::quantiles(&column.read(sample).value, [0.5]);
+        if !median.is_nan() {
+            self.largest_error_arcsec = (PLACEHOLDER_MEDIANS * median).max(PLACEHOLDER_ARCSEC);
+        }
+        self.error_column = Some(column);
+        Ok(())
     }
 
     pub(crate) fn read_all(&self, context: &Context, stream: &Stream) -> Result<SkyRows> {

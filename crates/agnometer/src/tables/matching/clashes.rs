@@ -174,6 +174,17 @@ impl Halves<'_> {
             .or_else(|| self.attempt(|index| rivals.contains(&index)))
             .or_else(|| self.attempt(|_| true))
     }
+
+    /// The same without the descriptors that make a right column a position under any name.
+    fn settle_undescribed(&mut self) -> Option<(Vec<Field>, Vec<View>)> {
+        for field in &mut self.right {
+            let ucd = field.metadata().get(catalog_io::keys::UCD);
+            if ucd.is_some_and(|ucd| ucd.to_lowercase().starts_with("pos")) {
+                field.metadata_mut().remove(catalog_io::keys::UCD);
+            }
+        }
+        self.settle()
+    }
 }
 
 impl RightColumns {
@@ -186,7 +197,7 @@ impl RightColumns {
         let own_layout = common::layout_of(&own_schema, &step.take.narrow(&step.right).mapping)
             .in_data(right)?;
         let left_layout = common::layout(left)?;
-        let halves = Halves {
+        let mut halves = Halves {
             left: fields(&left.schema),
             right: fields(&own_schema)
                 .into_iter()
@@ -199,7 +210,7 @@ impl RightColumns {
             suffix,
         };
         let (columns, added) = match step.kind.has_columns(Side::Left) && step.kind.has_columns(Side::Right) {
-            true => halves.settle().ok_or_else(|| {
+            true => halves.settle().or_else(|| halves.settle_undescribed()).ok_or_else(|| {
                 right.blame(format!("beside those of {}, its columns would be misread; choose fewer with --take, or another --suffix", left.label))
             })?,
             false => (halves.right.clone(), Vec::new()),

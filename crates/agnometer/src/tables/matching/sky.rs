@@ -45,14 +45,16 @@ impl BySky {
                 &format!("--{}-position", side.name),
             )?;
             columns.fixed_error_arcsec = side.fixed_error_arcsec;
-            if self.uses_errors() && side.fixed_error_arcsec.is_none() {
-                columns.error_column = columns.layout.column("pos_err").in_data(stream)?;
+            if self.uses_errors()
+                && side.fixed_error_arcsec.is_none()
+                && let Some(column) = columns.layout.column("pos_err").in_data(stream)?
+            {
+                columns
+                    .use_errors(column, &stream.sample()?)
+                    .in_data(stream)?;
             }
             let errors = match (&columns.error_column, side.fixed_error_arcsec) {
-                (Some(column), _) => {
-                    column.check(&stream.sample()?).in_data(stream)?;
-                    format!("; errors in {column}")
-                }
+                (Some(column), _) => format!("; errors in {column}"),
                 (_, Some(arcsec)) => format!("; errors of {arcsec} arcsec"),
                 _ if self.uses_errors() => "; taken as exact".to_owned(),
                 _ => String::new(),
@@ -82,13 +84,11 @@ impl BySky {
         let columns = [&columns[0], &columns[1]];
         let (indexed, streamed) = shorter(tables).map(|side| (side, side.other()))?;
         let held = of(columns, indexed).read_all(context, of(tables, indexed))?;
-        let mut matcher =
-            Matcher::new(held.positions(), indexed, &self.params).map_err(Error::step)?;
+        let matcher = Matcher::new(held.positions(), indexed, &self.params).map_err(Error::step)?;
+        let indexed_within_24 = held.is_within_24();
         drop(held);
-        of(columns, streamed).scan(context, of(tables, streamed), |rows| {
-            matcher.push(rows.positions()).map_err(Error::step)
-        })?;
-        let matches = matcher.finish().map_err(Error::step)?;
+        let (matches, streamed_within_24) =
+            of(columns, streamed).match_with(context, of(tables, streamed), matcher)?;
 
         for (counts, stream) in [matches.summary.left, matches.summary.right]
             .iter()
@@ -101,6 +101,18 @@ impl BySky {
             }
         }
         summary.note("matched", matches.summary.to_string().replace("; ", "\n"));
+        if matches.summary.left.matched <= 2 * matches.summary.chance
+            && indexed_within_24 != streamed_within_24
+        {
+            let side = if indexed_within_24 { indexed } else { streamed };
+            if let Some(ra) = of(columns, side).positions.unitless_ra() {
+                let (table, option) = (
+                    &of(tables, side).label,
+                    of(self.sides.each_ref(), side).name,
+                );
+                summary.note("hint", format!("`{ra}` of {table} never passes 24; if it is in hours, add --{option}-column 'ra={ra}*15'"));
+            }
+        }
         let found = SkyMatch {
             tables,
             columns,
