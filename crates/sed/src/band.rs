@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::curve::Curve;
 use crate::igm::BandTransmission;
 use crate::lines::LineExcess;
+use crate::redshift_grid::Tabulated;
 use crate::{Error, builtin, embedded_rows, extinction};
 
 /// The system in which a band's survey publishes its magnitudes.
@@ -40,9 +41,9 @@ pub struct Band {
 pub(crate) struct Filter {
     pub(crate) curve: Curve,
     pivot_aa: f64,
-    pub(crate) lines: OnceLock<LineExcess>,
-    pub(crate) haardt_madau: OnceLock<BandTransmission>,
-    pub(crate) inoue: OnceLock<BandTransmission>,
+    pub(crate) lines: Tabulated<LineExcess>,
+    pub(crate) haardt_madau: Tabulated<BandTransmission>,
+    pub(crate) inoue: Tabulated<BandTransmission>,
 }
 
 impl Band {
@@ -90,9 +91,9 @@ impl Band {
             filter: Arc::new(Filter {
                 curve,
                 pivot_aa,
-                lines: OnceLock::new(),
-                haardt_madau: OnceLock::new(),
-                inoue: OnceLock::new(),
+                lines: Tabulated::new(),
+                haardt_madau: Tabulated::new(),
+                inoue: Tabulated::new(),
             }),
         }
     }

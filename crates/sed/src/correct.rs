@@ -1,13 +1,12 @@
 //! The corrections that take an observed flux to the quasar's continuum.
 
 use std::f64::consts::LOG10_E;
-use std::sync::OnceLock;
 
 use quantities::constants::C_ANGSTROM_S;
 
 use crate::igm::{BandTransmission, LYMAN_ALPHA_AA};
 use crate::lines::{LineExcess, Strengths};
-use crate::redshift_grid::Place;
+use crate::redshift_grid::{Place, Tabulated};
 use crate::{Band, Igm, MEAN_ALPHA_NU, log10};
 
 /// Which corrections to make. Turn one off when the photometry already has it.
@@ -162,7 +161,7 @@ pub struct Corrector {
     log_frequency: f64,
     /// The 1 + z at which Ly-alpha enters the filter.
     absorbed_from: f64,
-    custom_igm: OnceLock<BandTransmission>,
+    custom_igm: Tabulated<BandTransmission>,
 }
 
 impl Corrector {
@@ -171,7 +170,7 @@ impl Corrector {
         Self {
             log_frequency: log10(C_ANGSTROM_S / band.wavelength_aa()),
             absorbed_from: band.filter.curve.span_aa().0 / LYMAN_ALPHA_AA,
-            custom_igm: OnceLock::new(),
+            custom_igm: Tabulated::new(),
             band,
             corrections,
             igm,
@@ -198,11 +197,15 @@ impl Corrector {
                 Igm::Custom(_) => &self.custom_igm,
             };
             (correction.transmission, correction.transmission_scatter) = table
-                .get_or_init(|| BandTransmission::new(&filter.curve, &self.igm))
+                .reaching(sightline.place, |stretches| {
+                    BandTransmission::new(&filter.curve, &self.igm, &stretches)
+                })
                 .at(sightline.place, sightline.alpha_nu);
         }
         if self.corrections.lines {
-            let table = filter.lines.get_or_init(|| LineExcess::new(&filter.curve));
+            let table = filter.lines.reaching(sightline.place, |stretches| {
+                LineExcess::new(&filter.curve, stretches)
+            });
             correction.line_excess = table.at(sightline.place, sightline.lines);
         }
         correction

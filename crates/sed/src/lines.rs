@@ -1,7 +1,7 @@
 //! Broad emission lines, and the flux that they add to a band.
 
 use crate::curve::Curve;
-use crate::redshift_grid::{self, Place};
+use crate::redshift_grid::Place;
 use crate::{MEAN_ALPHA_NU, exp10, log10};
 
 /// A Gaussian emission line in the rest frame.
@@ -71,7 +71,7 @@ pub(crate) struct LineExcess {
 }
 
 impl LineExcess {
-    pub(crate) fn new(curve: &Curve) -> Self {
+    pub(crate) fn new(curve: &Curve, stretches: Vec<f64>) -> Self {
         let weight = |wavelength_aa: f64| wavelength_aa.powf(-MEAN_ALPHA_NU);
         let continuum = curve.integral(weight);
         let (blue, red) = curve.span_aa();
@@ -95,7 +95,7 @@ impl LineExcess {
             let mut each = LINES.map(|line| excess(&line, stretch));
             (std::mem::take(&mut each[MGII]), each.iter().sum::<f64>())
         };
-        let (mgii, others) = redshift_grid::stretches().into_iter().map(at).unzip();
+        let (mgii, others) = stretches.into_iter().map(at).unzip();
         Self { mgii, others }
     }
 

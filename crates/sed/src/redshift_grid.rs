@@ -1,5 +1,7 @@
 //! The grid of source redshifts on which each band's corrections are tabulated.
 
+use std::sync::OnceLock;
+
 use crate::exp10;
 
 /// The highest redshift at which corrections are known.
@@ -11,9 +13,27 @@ const STEP_DEX: f64 = 0.002;
 /// Number of nodes, the last just beyond [`MAX_REDSHIFT`].
 const NODES: usize = 604;
 
-/// 1 + z at each node.
-pub(crate) fn stretches() -> Vec<f64> {
-    (0..NODES).map(|i| exp10(i as f64 * STEP_DEX)).collect()
+/// The nodes up to z = 9, which serve nearly every source.
+const NEAR_NODES: usize = 501;
+
+/// A table over the grid, made on first use, and without the farthest nodes until they are needed.
+#[derive(Debug)]
+pub(crate) struct Tabulated<T>([OnceLock<T>; 2]);
+
+impl<T> Tabulated<T> {
+    pub(crate) fn new() -> Self {
+        Self([OnceLock::new(), OnceLock::new()])
+    }
+
+    /// A table that reaches `place`. `make` is given 1 + z at each node.
+    #[inline(always)]
+    pub(crate) fn reaching(&self, place: Place, make: impl FnOnce(Vec<f64>) -> T) -> &T {
+        let is_far = place.below + 1 >= NEAR_NODES;
+        self.0[usize::from(is_far)].get_or_init(|| {
+            let nodes = if is_far { NODES } else { NEAR_NODES };
+            make((0..nodes).map(|i| exp10(i as f64 * STEP_DEX)).collect())
+        })
+    }
 }
 
 /// A redshift's place between two nodes.

@@ -77,6 +77,20 @@ impl DepthTables {
         interpolate(log10(stretch), |node| self.lines[node][line])
     }
 
+    #[inline(always)]
+    fn continuum_at(&self, node: usize, wavelength: usize) -> f64 {
+        match self.continuum[node].get(wavelength) {
+            Some(&depth) => depth,
+            None => self.untabulated(node, wavelength),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn untabulated(&self, node: usize, wavelength: usize) -> f64 {
+        dot(&self.counts[node], &self.absorbed[wavelength])
+    }
+
     /// The continuum depth of the absorbers between two values of 1 + z.
     pub(super) fn continuum(&self, observed_aa: f64, from: f64, to: f64) -> f64 {
         let (start, span) = (log10(from), log10(to / from));
@@ -85,13 +99,7 @@ impl DepthTables {
         let density = |step: usize| {
             let log_stretch = start + span * (step as f64 + 0.5) / steps;
             interpolate(log_stretch, |node| {
-                interpolate(log_stretch - log_limit, |i| {
-                    let untabulated = || dot(&self.counts[node], &self.absorbed[i]);
-                    self.continuum[node]
-                        .get(i)
-                        .copied()
-                        .unwrap_or_else(untabulated)
-                })
+                interpolate(log_stretch - log_limit, |i| self.continuum_at(node, i))
             })
         };
         (0..steps as usize).map(density).sum::<f64>() * span * LN_10 / steps

@@ -3,7 +3,7 @@
 use super::Igm;
 use crate::MEAN_ALPHA_NU;
 use crate::curve::Curve;
-use crate::redshift_grid::{self, Place};
+use crate::redshift_grid::Place;
 
 /// Scatter of ln T between sight lines per unit of depth. The forest's many clouds average out
 /// across a band; the continuum is set by a few thick ones.
@@ -22,15 +22,14 @@ pub(crate) struct BandTransmission {
 }
 
 impl BandTransmission {
-    pub(crate) fn new(curve: &Curve, igm: &Igm) -> Self {
-        let stretches = redshift_grid::stretches();
+    pub(crate) fn new(curve: &Curve, igm: &Igm, stretches: &[f64]) -> Self {
         let zeros = vec![0.0; stretches.len()];
         let (mut mean, mut per_alpha, mut scatter) = (zeros.clone(), zeros.clone(), zeros);
         let samples = curve.samples(MEAN_ALPHA_NU);
         let centre: f64 = samples.iter().map(|(w, weight)| weight * w.ln()).sum();
         for (wavelength_aa, weight) in samples {
             let offset = centre - wavelength_aa.ln();
-            let depths = igm.optical_depths(wavelength_aa, &stretches);
+            let depths = igm.optical_depths(wavelength_aa, stretches);
             for (node, depth) in depths.iter().enumerate() {
                 let arriving = weight * depth.transmission();
                 mean[node] += arriving;
