@@ -40,7 +40,7 @@ impl Designation {
             let (hours, step) = packed(ra).filter(|_| ra.len() >= 4)?;
             ((15.0 * hours, 15.0 * step), packed(dec)?)
         };
-        let position = Position::new(ra_deg, sign * dec_deg)?;
+        let position = Position::new(ra_deg, sign * dec_deg).filter(|_| ra_deg <= 360.0)?;
         let precision_arcsec = 3600.0 * dec_step.max(ra_step * dec_deg.to_radians().cos());
         Some(Self {
             position,
