@@ -4,6 +4,8 @@ use std::{ops::Range, path::PathBuf};
 
 use xray_model::EnergyGrid;
 
+use crate::Setup;
+
 /// For each bin of photon energy, the response of each detector channel.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Matrix {
@@ -11,12 +13,20 @@ pub struct Matrix {
     pub path: PathBuf,
     /// The `TELESCOP` keyword, or nothing.
     pub telescope: String,
+    /// What the file says of the instrument.
+    pub setup: Setup,
     /// Whether the values are areas in cm², as in an RSP file, rather than probabilities.
     pub includes_area: bool,
     /// The number of the first channel in `EBOUNDS`.
     pub first_channel: i64,
     pub(crate) energies: EnergyGrid,
     pub(crate) channels_kev: Vec<[f64; 2]>,
+    /// The matrices that add up to this one.
+    pub(crate) parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Part {
     /// For each energy bin, its part of `runs`.
     pub(crate) rows: Vec<Range<usize>>,
     /// The index of each run's first channel, and its part of `values`.
@@ -39,16 +49,16 @@ impl Matrix {
             runs.push((first, values.len()..values.len() + run.len()));
             values.append(&mut run);
         }
+        let rows = (0..runs.len()).map(|bin| bin..bin + 1).collect();
         Self {
             path: PathBuf::new(),
             telescope: String::new(),
+            setup: Setup::default(),
             includes_area: false,
             first_channel: 1,
             energies,
             channels_kev,
-            rows: (0..runs.len()).map(|bin| bin..bin + 1).collect(),
-            runs,
-            values,
+            parts: vec![Part { rows, runs, values }],
         }
     }
 
@@ -63,8 +73,11 @@ impl Matrix {
     }
 
     /// The runs of channels that one energy bin reaches: the first one's index, and the values.
+    /// Where runs overlap, they add up.
     pub fn runs(&self, bin: usize) -> impl Iterator<Item = (usize, &[f32])> {
-        let runs = self.runs[self.rows[bin].clone()].iter();
-        runs.map(|(channel, values)| (*channel, &self.values[values.clone()]))
+        self.parts.iter().flat_map(move |part| {
+            let runs = part.runs[part.rows[bin].clone()].iter();
+            runs.map(|(channel, values)| (*channel, &part.values[values.clone()]))
+        })
     }
 }

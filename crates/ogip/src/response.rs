@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use xray_model::{Band, EnergyGrid};
 
-use crate::{Error, Matrix, Spectrum};
+use crate::{Error, Matrix, Setup, Spectrum, setup::agree};
 
 /// The effective area of an ARF file.
 #[derive(Debug, Clone, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Area {
     pub path: PathBuf,
     /// The `TELESCOP` keyword, or nothing.
     pub telescope: String,
+    /// What the file says of the instrument.
+    pub setup: Setup,
     /// The bins of photon energy.
     pub energies: EnergyGrid,
     /// The area in each bin.
@@ -24,6 +26,8 @@ pub struct Area {
 pub struct Response {
     matrix: Arc<Matrix>,
     area_cm2: Vec<f64>,
+    /// The file that holds the area, with its `TELESCOP` and setup.
+    area_from: (PathBuf, String, Setup),
 }
 
 impl Response {
@@ -38,6 +42,7 @@ impl Response {
             }
             return Ok(Self {
                 area_cm2: vec![1.0; bins.len()],
+                area_from: (matrix.path.clone(), matrix.telescope.clone(), matrix.setup),
                 matrix,
             });
         };
@@ -47,7 +52,11 @@ impl Response {
                 "the matrix already includes the effective area".into(),
             ));
         }
-        same_telescope(&area.telescope, &matrix.telescope).map_err(mismatch)?;
+        agree(
+            (&area.telescope, area.setup),
+            (&matrix.telescope, matrix.setup.unfiltered()),
+        )
+        .map_err(mismatch)?;
         let own = area.energies.bins_kev();
         let near = |(a, b): (&[f64; 2], &[f64; 2])| (a[1] - b[1]).abs() <= 0.1 * (b[1] - b[0]);
         if own.len() != bins.len() || !own.iter().zip(bins).all(near) {
@@ -59,6 +68,7 @@ impl Response {
         Ok(Self {
             matrix,
             area_cm2: area.area_cm2,
+            area_from: (area.path, area.telescope, area.setup),
         })
     }
 
@@ -127,7 +137,11 @@ impl Response {
     pub fn locate(&self, spectrum: &Spectrum) -> Result<usize, Error> {
         let mismatch =
             |problem: String| Error::mismatch(&self.matrix.path, &spectrum.path, problem);
-        same_telescope(&self.matrix.telescope, &spectrum.telescope).map_err(mismatch)?;
+        let (matrix, observed) = (&self.matrix, (&*spectrum.telescope, spectrum.setup));
+        agree((&matrix.telescope, matrix.setup.unfiltered()), observed).map_err(mismatch)?;
+        let (path, telescope, setup) = &self.area_from;
+        agree((telescope, *setup), observed)
+            .map_err(|problem| Error::mismatch(path, &spectrum.path, problem))?;
         let (own, listed) = (self.matrix.channels_kev().len(), spectrum.counts.len());
         // Missions number the same channels from 0 in one file and from 1 in another.
         if own == listed {
@@ -145,22 +159,5 @@ impl Response {
                 "the response has {own} channels and the spectrum {listed}"
             ))
         })
-    }
-}
-
-/// Fails if both names are of known missions, and of different ones.
-pub(crate) fn same_telescope(first: &str, second: &str) -> Result<(), String> {
-    const MISSIONS: [&str; 10] = [
-        "ASCA", "CHANDRA", "EROSITA", "NICER", "NUSTAR", "ROSAT", "SUZAKU", "SWIFT", "XMM", "XRISM",
-    ];
-    let mission = |name: &str| {
-        let name = name.to_ascii_uppercase().replace("AXAF", "CHANDRA");
-        MISSIONS.into_iter().find(|mission| name.contains(mission))
-    };
-    match (mission(first), mission(second)) {
-        (Some(a), Some(b)) if a != b => {
-            Err(format!("one is from {first} and the other from {second}"))
-        }
-        _ => Ok(()),
     }
 }

@@ -22,6 +22,7 @@ fn area() -> Area {
     Area {
         path: "made.arf".into(),
         telescope: String::new(),
+        setup: Default::default(),
         energies: EnergyGrid::new(vec![[0.0, 1.0], [1.0, 2.0], [2.0, 3.0]]).unwrap(),
         area_cm2: vec![5.0, 100.0, 10.0],
     }
@@ -39,7 +40,7 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, words: &[&str]) 
 
 #[test]
 fn every_layout_of_a_matrix_folds_alike() {
-    for name in ["padded.rmf.gz", "variable.rmf.gz"] {
+    for name in ["padded.rmf.gz", "variable.rmf.gz", "falling.rsp.gz"] {
         assert_eq!(
             response(name).fold(&[7.0, 1.0, 2.0]),
             [25.0, 0.0, 85.0, 10.0]
@@ -78,6 +79,62 @@ fn a_type_two_file_needs_a_row() {
     assert_eq!(spectrum.errors, Some(vec![2.5; 4]));
     assert_eq!(spectrum.matrix_file, Some(file("b.rsp")));
     assert_refused(spectrum.background_scale(&spectrum), &["already"]);
+}
+
+#[test]
+fn a_grating_has_its_background_in_columns_and_needs_its_own_order() {
+    let second = Spectrum::open(&file("grating.pha.gz{2}")).unwrap();
+    let background = second.background_file.as_ref().unwrap();
+    let background = second.open_background(background).unwrap();
+    assert_eq!(background.counts, [2.0, 2.0, 4.0, 4.0]);
+    assert_eq!(
+        second.background_scale(&background).unwrap(),
+        [0.5, 0.25, 0.125, 0.5]
+    );
+
+    let response = response("falling.rsp.gz");
+    assert_refused(response.locate(&second), &["order is 1 in one and 2"]);
+    let first = Spectrum::open(&file("grating.pha.gz[SPECTRUM]{1}")).unwrap();
+    assert_eq!(response.locate(&first).unwrap(), 0);
+}
+
+#[test]
+fn areas_may_be_rows_and_energies_may_fall() {
+    assert_refused(
+        Area::open(&file("falling.rsp.gz")),
+        &["2 areas", "{1} to {2}"],
+    );
+    let response = Response::open(&file("falling.rsp.gz"), Some(&file("falling.rsp.gz{2}")));
+    assert_eq!(
+        response.unwrap().fold(&[7.0, 1.0, 2.0]),
+        [25.0, 0.0, 85.0, 10.0]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_is_never_a_command_and_a_failed_write_leaves_the_old_file() {
+    use std::{ffi::OsStr, fs, os::unix::ffi::OsStrExt};
+
+    let folder = tempfile::tempdir().unwrap();
+    let long = format!("{}o'brien é.rmf", "folder/".repeat(20));
+    let mut spectrum = Spectrum::new(vec![1.0, 2.0], 1.0);
+    spectrum.matrix_file = Some(long.clone().into());
+    let names: [&[u8]; 7] = [b"x", b"!x", b"x(y)", b"x[1]", b"x{2}", b"x.gz", b"\xff"];
+    let paths = names.map(|name| folder.path().join(OsStr::from_bytes(name)));
+    for (exposure, path) in (1..).zip(&paths) {
+        spectrum.exposure_s = f64::from(exposure);
+        spectrum.write(path).unwrap();
+    }
+    spectrum.first_channel = i64::MAX;
+    assert_refused(spectrum.write(&paths[0]), &["overflow"]);
+
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), names.len());
+    for (exposure, path) in (1..).zip(&paths) {
+        let again = Spectrum::open(path).unwrap();
+        assert_eq!(again.exposure_s, f64::from(exposure));
+        assert_eq!(again.matrix_file, Some(folder.path().join(&long)));
+    }
 }
 
 #[test]
@@ -139,10 +196,12 @@ fn what_is_written_is_read_back() {
     for name in ["counts.pi.gz", "rates.pha.gz{2}"] {
         let spectrum = Spectrum::open(&file(name)).unwrap();
         spectrum.write(&path).unwrap();
+        let again = Spectrum::open(&path).unwrap();
         assert_eq!(
-            Spectrum::open(&path).unwrap(),
+            again,
             Spectrum {
                 path: path.clone(),
+                setup: again.setup,
                 ..spectrum
             }
         );

@@ -46,8 +46,7 @@ impl Curve {
         model: &[f64],
         components: Vec<(&'static str, Vec<f64>)>,
     ) -> Self {
-        let expected =
-            |index: usize| model[index] + data.bins[index].scale * data.bins[index].background;
+        let expected = |index: usize| model[index] + data.bins[index].foreign();
         let total: f64 = (0..model.len()).map(expected).sum();
         let target = (0.5 * total.powf(0.6)).max(LEAST_COUNTS);
         let mut so_far = 0.0;

@@ -63,7 +63,6 @@ impl Selection {
         let scales = background
             .map(|background| source.background_scale(background))
             .transpose()?;
-        let statistic = self.statistic_for(source, background)?;
         let selected = self.select(source, response, energies);
 
         let (mut channels, mut indices, mut file_groups) =
@@ -75,7 +74,8 @@ impl Selection {
             let good =
                 source.good[index] && background.is_none_or(|background| background.good[index]);
             let scale = scales.as_ref().map_or(0.0, |scales| scales[index]);
-            if !(selected(index) && (good || self.keep_bad_channels) && scale.is_finite()) {
+            let usable = source.area_scale[index] > 0.0 && scale.is_finite();
+            if !(selected(index) && (good || self.keep_bad_channels) && usable) {
                 continue;
             }
             match file_groups.last_mut() {
@@ -89,6 +89,10 @@ impl Selection {
                 counts: source.counts[index],
                 background: background.map_or(0.0, |background| background.counts[index]),
                 scale,
+                correction: source
+                    .correction
+                    .as_ref()
+                    .map_or(0.0, |own| own.counts[index]),
                 variance: 0.0,
             });
         }
@@ -103,12 +107,35 @@ impl Selection {
             .iter()
             .map(|group| combine(&channels[group.clone()]))
             .collect();
+        let members_for = |statistic| {
+            let runs = self
+                .merge(&grouped, statistic, source.errors.is_some())
+                .into_iter();
+            runs.map(|run| file_groups[run.start].start..file_groups[run.end - 1].end)
+        };
+        let mut statistic = self.statistic_for(source, background, &channels)?;
+        if self.statistic == Statistic::Auto
+            && members_for(statistic).any(|members| {
+                needs_systematics(
+                    source,
+                    background,
+                    &indices[members.clone()],
+                    channels[members.start].scale,
+                )
+            })
+        {
+            statistic = Statistic::Chi2;
+        }
+
         let mut targets = vec![None; response.matrix().channels_kev().len()];
         let mut bins = Vec::new();
-        for run in self.merge(&grouped, statistic, source.errors.is_some()) {
-            let members = file_groups[run.start].start..file_groups[run.end - 1].end;
+        for members in members_for(statistic) {
             let mut bin = combine(&channels[members.clone()]);
             let members = &indices[members];
+            if let Some(background) = background {
+                let size = |of: &Spectrum| members.iter().map(|&index| of.size(index)).sum::<f64>();
+                bin.scale = size(source) / size(background);
+            }
             let off_source =
                 background.map_or(0.0, |background| variance(background, members, statistic));
             bin.variance = variance(source, members, statistic) + bin.scale.powi(2) * off_source;
@@ -140,6 +167,7 @@ impl Selection {
         &self,
         source: &Spectrum,
         background: Option<&Spectrum>,
+        channels: &[Bin],
     ) -> Result<Statistic, Error> {
         if source.is_net && source.errors.is_none() {
             return Err(Error::unusable(
@@ -150,6 +178,8 @@ impl Selection {
         Ok(match background {
             _ if source.errors.is_some() => Statistic::Chi2,
             _ if self.statistic.is_gaussian() => self.statistic,
+            // A Poisson mean cannot hold negative counts.
+            _ if channels.iter().any(|channel| channel.correction < 0.0) => Statistic::Chi2,
             Some(background) if background.errors.is_some() => Statistic::Chi2,
             Some(_) => Statistic::Wstat,
             None => Statistic::Cstat,
@@ -206,7 +236,28 @@ fn variance(spectrum: &Spectrum, channels: &[usize], statistic: Statistic) -> f6
         None if statistic == Statistic::Chi2Gehrels => (1.0 + (counts + 0.75).sqrt()).powi(2),
         None => counts.max(1.0),
     };
-    statistical + sum(&|index| spectrum.systematic[index] * spectrum.counts[index]).powi(2)
+    statistical + systematic(spectrum, channels).powi(2)
+}
+
+/// The error in counts that `SYS_ERR` gives some channels, which all share it.
+fn systematic(spectrum: &Spectrum, channels: &[usize]) -> f64 {
+    let error = |&index: &usize| spectrum.systematic[index] * spectrum.counts[index];
+    channels.iter().map(error).sum()
+}
+
+/// Whether `SYS_ERR`, which only χ² can hold, makes up over a tenth of a bin's variance. In a
+/// bin with too few counts for χ², it would do less harm left out.
+fn needs_systematics(
+    source: &Spectrum,
+    background: Option<&Spectrum>,
+    channels: &[usize],
+    scale: f64,
+) -> bool {
+    let both =
+        |of: &dyn Fn(&Spectrum) -> f64| of(source) + scale.powi(2) * background.map_or(0.0, of);
+    let total = both(&|spectrum| variance(spectrum, channels, Statistic::Chi2));
+    total >= GAUSSIAN_COUNTS
+        && both(&|spectrum| systematic(spectrum, channels).powi(2)) > 0.1 * total
 }
 
 /// The energies that are customarily fitted with each instrument.

@@ -45,6 +45,7 @@ pub(crate) fn combine(bins: &[Bin]) -> Bin {
         counts: total(|bin| bin.counts),
         background: total(|bin| bin.background),
         scale: total(|bin| bin.scale) / bins.len() as f64,
+        correction: total(|bin| bin.correction),
         variance: total(|bin| bin.variance),
     }
 }

@@ -37,6 +37,7 @@ pub fn ccd() -> (Matrix, Area) {
         Area {
             path: Default::default(),
             telescope: String::new(),
+            setup: Default::default(),
             energies,
             area_cm2,
         },

@@ -53,6 +53,8 @@ pub(crate) struct Bin {
     pub(crate) background: f64,
     /// Turns those into counts in the source's region; zero without a background.
     pub(crate) scale: f64,
+    /// Counts of a correction file, which are known without error.
+    pub(crate) correction: f64,
     /// Variance of the net counts.
     pub(crate) variance: f64,
 }
@@ -61,8 +63,13 @@ pub(crate) struct Bin {
 const FLOOR: f64 = 1e-12;
 
 impl Bin {
+    /// The counts that are expected not to be the source's.
+    pub(crate) fn foreign(&self) -> f64 {
+        self.scale * self.background + self.correction
+    }
+
     pub(crate) fn net(&self) -> f64 {
-        self.counts - self.scale * self.background
+        self.counts - self.foreign()
     }
 
     /// The likeliest background counts in the source's region, given the model's counts.
@@ -94,7 +101,7 @@ impl Bin {
                     0.0
                 })
         };
-        let model = model.max(FLOOR);
+        let model = (model + self.correction).max(FLOOR);
         let background = self.profiled_background(model);
         let off_source = if self.scale > 0.0 {
             poisson(self.background, background / self.scale)
@@ -112,7 +119,7 @@ impl Bin {
                 2.0 / self.variance,
             );
         }
-        let model = model.max(FLOOR);
+        let model = (model + self.correction).max(FLOOR);
         let background = self.profiled_background(model);
         let total = model + background;
         // An empty bin has no curvature, so one that is all but empty must not stall a step.
@@ -147,6 +154,7 @@ mod tests {
     fn bin(counts: f64, background: f64, scale: f64) -> Bin {
         Bin {
             energy_kev: [1.0, 2.0],
+            correction: 0.0,
             counts,
             background,
             scale,

@@ -108,6 +108,27 @@ fn chi_squared_subtracts_the_scaled_background() {
 }
 
 #[test]
+fn a_bin_scales_its_background_by_the_ratio_of_the_summed_sizes() {
+    // An even background of 10 counts for each unit of size, and no source.
+    let source = Spectrum::new(vec![10.0; 1024], 1e3);
+    let sizes: Vec<f64> = (0..1024).map(|index| [1.0, 9.0][index % 2]).collect();
+    let background = Spectrum {
+        region_scale: sizes.clone(),
+        ..Spectrum::new(sizes.iter().map(|size| 10.0 * size).collect(), 1e3)
+    };
+    let selection = Selection {
+        channels: Channels::Numbers(101, 200),
+        grouping: Grouping::MinCounts(20),
+        ..Selection::default()
+    };
+    let dataset = selection
+        .dataset(&source, ccd(), Some(&background))
+        .unwrap();
+    let fit = FitParams::default().fit(&[dataset], 0.0, 0.0).unwrap();
+    assert!(fit.net_counts.abs() < 1e-6, "{}", fit.net_counts);
+}
+
+#[test]
 fn a_range_without_channels_is_an_error() {
     let beyond = Selection {
         channels: Channels::Kev(20.0, 30.0),

@@ -54,6 +54,9 @@ impl Loader {
     ) -> Result<(Dataset, Option<[f64; 2]>), Error> {
         self.guard(path);
         let spectrum = Spectrum::open(path)?;
+        if let Some(correction) = &spectrum.correction {
+            self.guard(&correction.file);
+        }
         let chosen = |given: &Option<PathBuf>, own: &Option<PathBuf>| {
             let file = given
                 .clone()
@@ -72,7 +75,9 @@ impl Loader {
             self.matrix(&rmf)?,
             arf.as_deref().map(Area::open).transpose()?,
         )?;
-        let background = background.as_deref().map(Spectrum::open).transpose()?;
+        let background = background
+            .map(|file| spectrum.open_background(&file))
+            .transpose()?;
         Ok((
             selection.dataset(&spectrum, &response, background.as_ref())?,
             spectrum.position_deg,

@@ -1,265 +1,121 @@
-//! FITS extensions, seen as named keywords and columns of numbers.
+//! FITS files, seen as extensions of known classes.
 
-use std::{
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
-use arrow_array::{Array, ArrayRef, cast::AsArray, types::Float32Type};
-use catalog_io::{
-    Source,
-    fits::{FitsFile, Header},
-    numbers,
-};
-use xray_model::EnergyGrid;
+use catalog_io::{Source, fits::FitsFile};
 
+use super::{keywords::Keywords, name::Name, table::Table};
 use crate::Error;
 
-pub(crate) struct File {
-    path: PathBuf,
+/// A kind of extension.
+pub(super) struct Class {
+    pub(super) names: &'static [&'static str],
+    /// The `HDUCLASn` keyword that marks one of any other name, by holding one of the names.
+    pub(super) mark: Option<&'static str>,
+    /// What a file that needs one is taken for.
+    pub(super) of: &'static str,
+}
+
+pub(super) struct File<'a> {
+    /// The whole name, for messages.
+    pub(super) path: &'a Path,
+    pub(super) name: Name<'a>,
     fits: FitsFile,
 }
 
-impl File {
-    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
-        Ok(Self {
-            path: path.to_owned(),
-            fits: FitsFile::open(&Source::Path(path.to_owned()))?,
-        })
+impl<'a> File<'a> {
+    pub(super) fn open(path: &'a Path) -> Result<Self, Error> {
+        let name = Name::new(path);
+        let fits = FitsFile::open(&Source::Path(name.file.to_owned()))?;
+        Ok(Self { path, name, fits })
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+    pub(super) fn invalid(&self, problem: impl ToString) -> Error {
+        Error::invalid(self.path, problem)
     }
 
-    pub(crate) fn invalid(&self, problem: impl ToString) -> Error {
-        Error::invalid(&self.path, problem)
+    pub(super) fn keywords(&self, index: usize) -> Keywords<'_> {
+        let headers = [index, 0].map(|index| self.fits.hdus()[index].header());
+        let path = self.path;
+        Keywords { path, headers }
     }
 
-    pub(crate) fn primary(&self) -> Keywords<'_> {
-        Keywords([self.fits.hdus()[0].header(); 2])
-    }
-
-    fn named(&self, names: &[&str]) -> impl Iterator<Item = usize> {
-        let hdus = self.fits.hdus();
-        (0..hdus.len()).filter(|&index| {
-            names
-                .iter()
-                .any(|name| hdus[index].name().eq_ignore_ascii_case(name))
-        })
-    }
-
-    pub(crate) fn has(&self, names: &[&str]) -> bool {
-        self.named(names).next().is_some()
-    }
-
-    /// The first extension of one of these names. `kind` says what the file was taken for.
-    pub(crate) fn first(&self, names: &[&str], kind: &str) -> Result<Table<'_>, Error> {
-        let missing = || {
-            self.invalid(format!(
-                "this is not {kind}: it has no {} extension",
-                names[0]
-            ))
+    /// The tables of a class: those with its names, or else those with its mark.
+    fn all(&self, class: &Class) -> Vec<usize> {
+        let by = |key: &str| {
+            let is_named = |text: &str| class.names.iter().any(|n| text.eq_ignore_ascii_case(n));
+            let hdus = self.fits.hdus().iter().enumerate();
+            let found = hdus
+                .filter(|(_, hdu)| hdu.is_table() && hdu.header().text(key).is_some_and(is_named));
+            found.map(|(index, _)| index).collect::<Vec<_>>()
         };
-        let index = self.named(names).next().ok_or_else(missing)?;
-        let reader = self.fits.table(index)?;
-        let schema = reader.schema();
-        let mut columns: Vec<_> = schema
-            .fields()
-            .iter()
-            .map(|field| (field.name().clone(), Vec::new()))
-            .collect();
-        let mut rows = 0;
-        for batch in reader {
-            let batch = batch?;
-            rows += batch.num_rows();
-            columns
-                .iter_mut()
-                .zip(batch.columns())
-                .for_each(|((_, parts), part)| parts.push(part.clone()));
+        let named = by("EXTNAME");
+        class.mark.filter(|_| named.is_empty()).map_or(named, by)
+    }
+
+    pub(super) fn has(&self, class: &Class) -> bool {
+        !self.all(class).is_empty()
+    }
+
+    fn required(&self, class: &Class) -> Result<Vec<usize>, Error> {
+        let (kind, name) = (class.of, class.names[0]);
+        let found = Some(self.all(class)).filter(|found| !found.is_empty());
+        found.ok_or_else(|| self.invalid(format!("this is not {kind}: it has no {name} extension")))
+    }
+
+    /// The tables of a class that the file's name allows: at least one.
+    pub(super) fn extensions(&self, class: &Class) -> Result<Vec<usize>, Error> {
+        let all = self.required(class)?;
+        let mut allowed = all.clone();
+        allowed.retain(|&index| self.name.allows(index, &self.fits.hdus()[index]));
+        if allowed.is_empty() {
+            let (name, choices) = (class.names[0], choices(&all));
+            let problem = format!("the brackets name no {name} extension; use {choices}");
+            return Err(self.invalid(problem));
         }
-        let hdu = &self.fits.hdus()[index];
-        if rows == 0 {
-            return Err(self.invalid(format!("the {} extension has no rows", hdu.name())));
-        }
-        let keywords = Keywords([hdu.header(), self.fits.hdus()[0].header()]);
-        Ok(Table {
-            file: self,
-            name: hdu.name(),
-            keywords,
-            columns,
-            rows,
-        })
+        Ok(allowed)
     }
 
-    /// The same, where to ignore a second such extension would give wrong counts.
-    pub(crate) fn only(&self, names: &[&str], kind: &str) -> Result<Table<'_>, Error> {
-        match self.named(names).count() {
-            0 | 1 => self.first(names, kind),
-            count => Err(self.invalid(format!(
-                "it has {count} {} extensions, and only one can be used",
-                names[0]
-            ))),
-        }
-    }
-}
-
-/// An extension's keywords, and behind them the primary header's.
-pub(crate) struct Keywords<'a>([&'a Header; 2]);
-
-impl Keywords<'_> {
-    pub(crate) fn text(&self, key: &str) -> Option<String> {
-        self.0
-            .iter()
-            .find_map(|header| header.text(key))
-            .map(|text| text.trim().to_owned())
+    pub(super) fn several(&self, indices: &[usize]) -> Error {
+        let (count, name) = (indices.len(), self.fits.hdus()[indices[0]].name());
+        let advice = format!("add {} to the file's name to choose one", choices(indices));
+        self.invalid(format!("it has {count} {name} extensions; {advice}"))
     }
 
-    pub(crate) fn number(&self, key: &str) -> Option<f64> {
-        self.0.iter().find_map(|header| header.number(key))
-    }
-
-    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
-        self.text(key).map(|text| text.starts_with(['T', 't', '1']))
-    }
-}
-
-/// A column whose cells hold any number of values, end to end.
-pub(crate) struct Cells<T> {
-    pub(crate) values: Vec<T>,
-    ends: Vec<usize>,
-}
-
-impl<T> Cells<T> {
-    pub(crate) fn range(&self, row: usize) -> Range<usize> {
-        row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]
-    }
-
-    pub(crate) fn row(&self, row: usize) -> &[T] {
-        &self.values[self.range(row)]
-    }
-}
-
-/// A table of at least one row.
-pub(crate) struct Table<'a> {
-    file: &'a File,
-    pub(crate) name: &'a str,
-    pub(crate) keywords: Keywords<'a>,
-    columns: Vec<(String, Vec<ArrayRef>)>,
-    pub(crate) rows: usize,
-}
-
-impl Table<'_> {
-    pub(crate) fn invalid(&self, problem: impl ToString) -> Error {
-        self.file.invalid(problem)
-    }
-
-    fn position(&self, column: &str) -> Option<usize> {
-        self.columns
-            .iter()
-            .position(|(name, _)| name.eq_ignore_ascii_case(column))
-    }
-
-    pub(crate) fn has(&self, column: &str) -> bool {
-        self.position(column).is_some()
-    }
-
-    pub(crate) fn column_minimum(&self, column: &str) -> Option<f64> {
-        self.keywords
-            .number(&format!("TLMIN{}", self.position(column)? + 1))
-    }
-
-    fn parts(&self, column: &str) -> Result<&[ArrayRef], Error> {
-        let missing = || {
-            self.invalid(format!(
-                "the {} extension has no {column} column",
-                self.name
-            ))
-        };
-        Ok(&self.columns[self.position(column).ok_or_else(missing)?].1)
-    }
-
-    fn cells<T>(
-        &self,
-        column: &str,
-        append: fn(&mut Vec<T>, &dyn Array),
-    ) -> Result<Cells<T>, Error> {
-        let mut cells = Cells {
-            values: Vec::new(),
-            ends: Vec::with_capacity(self.rows),
-        };
-        for part in self.parts(column)? {
-            let start = cells.values.len();
-            if let Some(list) = part.as_list_opt::<i32>() {
-                cells
-                    .ends
-                    .extend(list.offsets()[1..].iter().map(|&end| start + end as usize));
-                append(&mut cells.values, list.values());
-            } else {
-                let list = part.as_fixed_size_list_opt();
-                let width = list.map_or(1, |list| list.value_length() as usize);
-                cells
-                    .ends
-                    .extend((1..=part.len()).map(|rows| start + rows * width));
-                append(&mut cells.values, list.map_or(part, |list| list.values()));
-            }
-        }
-        Ok(cells)
-    }
-
-    /// A column of scalars, fixed arrays or variable-length arrays.
-    pub(crate) fn doubles(&self, column: &str) -> Result<Cells<f64>, Error> {
-        self.cells(column, |values, part| {
-            values.extend(numbers(part, None).values)
-        })
-    }
-
-    /// The same in single precision, which is how large columns are stored.
-    pub(crate) fn vectors(&self, column: &str) -> Result<Cells<f32>, Error> {
-        self.cells(column, |values, part| {
-            match part.as_primitive_opt::<Float32Type>() {
-                Some(floats) => values.extend_from_slice(floats.values()),
-                None => values.extend(numbers(part, None).values.iter().map(|&value| value as f32)),
-            }
-        })
-    }
-
-    /// A column with one finite number in each row.
-    pub(crate) fn scalars(&self, column: &str) -> Result<Vec<f64>, Error> {
-        let cells = self.doubles(column)?;
-        match (0..self.rows).find(|&row| !matches!(cells.row(row), [value] if value.is_finite())) {
-            Some(row) => Err(self.invalid(format!(
-                "row {} of {column} is not a single number",
-                row + 1
-            ))),
-            None => Ok(cells.values),
+    pub(super) fn one_of(&self, indices: &[usize]) -> Result<Table<'_>, Error> {
+        match indices {
+            &[index] => self.table(index),
+            _ => Err(self.several(indices)),
         }
     }
 
-    pub(crate) fn pairs(&self, first: &str, second: &str) -> Result<Vec<[f64; 2]>, Error> {
-        Ok(self
-            .scalars(first)?
-            .into_iter()
-            .zip(self.scalars(second)?)
-            .map(Into::into)
-            .collect())
+    /// The one table of a class that the file's name has no say in.
+    pub(super) fn only(&self, class: &Class) -> Result<Table<'_>, Error> {
+        match self.required(class)?[..] {
+            [index] => self.table(index),
+            _ => Err(self.invalid(format!("it has several {} extensions", class.names[0]))),
+        }
     }
 
-    pub(crate) fn energies(&self) -> Result<EnergyGrid, Error> {
-        EnergyGrid::new(self.pairs("ENERG_LO", "ENERG_HI")?).map_err(|error| self.invalid(error))
+    pub(super) fn refuse_row(&self) -> Result<(), Error> {
+        match self.name.row {
+            None | Some(1) => Ok(()),
+            Some(_) => Err(self.invalid("only spectra and areas have a {row} to choose")),
+        }
     }
 
-    pub(crate) fn strings(&self, column: &str) -> Result<Vec<String>, Error> {
-        let cell = |part: &ArrayRef, row| {
-            catalog_io::text(part, row)
-                .unwrap_or_default()
-                .trim()
-                .to_owned()
-        };
-        Ok(self
-            .parts(column)?
-            .iter()
-            .flat_map(|part| (0..part.len()).map(move |row| cell(part, row)))
-            .collect())
+    pub(super) fn table(&self, index: usize) -> Result<Table<'_>, Error> {
+        let name = self.fits.hdus()[index].name();
+        Table::read(
+            self.fits.table(index)?,
+            self.name,
+            name,
+            self.keywords(index),
+        )
     }
+}
+
+fn choices(indices: &[usize]) -> String {
+    let each = indices.iter().map(|index| format!("[{index}]"));
+    each.collect::<Vec<_>>().join(" or ")
 }

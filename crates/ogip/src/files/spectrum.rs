@@ -2,121 +2,152 @@
 
 use std::path::Path;
 
-use super::{fits::File, spectrum_source::Source};
+use quantities::Kind;
+
+use super::{
+    background::{STRIPS, spectrum_table},
+    fits::{Class, File},
+    keywords::is_true,
+    name::Name,
+    record::Record,
+    table::Table,
+};
 use crate::{Error, Spectrum};
 
+pub(super) const SPECTRUM: Class = Class {
+    names: &["SPECTRUM"],
+    mark: Some("HDUCLAS1"),
+    of: "a spectrum",
+};
+
 impl Spectrum {
-    /// Reads a PHA file. As in XSPEC, `name.pha{3}` is the third spectrum of a type II file.
+    /// Reads a PHA file, and the correction file that it names.
+    ///
+    /// As in XSPEC, `name.pha[2]` is the second extension, and `name.pha{3}` the third spectrum of a
+    /// type II file.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (name, row) = split_row(path);
-        let file = File::open(name)?;
-        let table = file.first(&["SPECTRUM"], "a spectrum")?;
-        let source = Source::new(&table, row)?;
-        let exposure_s = source
-            .number("EXPOSURE")?
-            .filter(|&time| time > 0.0 && time.is_finite());
-        let exposure_s =
-            exposure_s.ok_or_else(|| file.invalid("EXPOSURE is missing or not positive"))?;
-
-        let to_counts = if source.column == "RATE" {
-            exposure_s
-        } else {
-            1.0
-        };
-        let scaled = |values: Vec<f64>| {
-            values
-                .iter()
-                .map(|value| value * to_counts)
-                .collect::<Vec<_>>()
-        };
-        let mut spectrum = Self::new(scaled(source.channels(source.column, 0.0)?), exposure_s);
-        spectrum.path = path.to_owned();
-        spectrum.telescope = table.keywords.text("TELESCOP").unwrap_or_default();
-        spectrum.instrument = table.keywords.text("INSTRUME").unwrap_or_default();
-        spectrum.position_deg = ["OBJ", "TARG", "PNT", "NOM"].into_iter().find_map(|kind| {
-            let position = [
-                table.keywords.number(&format!("RA_{kind}"))?,
-                table.keywords.number(&format!("DEC_{kind}"))?,
-            ];
-            (position != [0.0; 2]).then_some(position)
-        });
-        if table.has("CHANNEL") {
-            let numbers = source.channels("CHANNEL", 0.0)?;
-            if numbers.array_windows().any(|[a, b]| b - a != 1.0) {
-                return Err(file.invalid("the channels are not consecutive"));
-            }
-            spectrum.first_channel = numbers[0] as i64;
+        let file = File::open(path)?;
+        let table = spectrum_table(&file, false)?;
+        let (mut spectrum, record) = Self::read(&table)?;
+        spectrum.read_errors(&record)?;
+        spectrum.read_correction(&record)?;
+        if !spectrum.is_net && STRIPS.iter().any(|[strip, _]| table.has(strip)) {
+            spectrum.background_file.get_or_insert(path.to_owned());
         }
-        if let Some(channels) = table.keywords.number("DETCHANS") {
-            spectrum.detector_channels = channels as usize;
-        }
-        spectrum.systematic = source.channels("SYS_ERR", 0.0)?;
-        spectrum.good = source
-            .channels("QUALITY", 0.0)?
-            .iter()
-            .map(|&flag| flag == 0.0)
-            .collect();
-        spectrum.opens_group = source
-            .channels("GROUPING", 0.0)?
-            .iter()
-            .map(|&flag| flag != -1.0)
-            .collect();
-        spectrum.region_scale = source.channels("BACKSCAL", 1.0)?;
-        spectrum.area_scale = source.channels("AREASCAL", 1.0)?;
-        spectrum.is_net = table
-            .keywords
-            .text("HDUCLAS2")
-            .is_some_and(|class| class.eq_ignore_ascii_case("NET"));
-        spectrum.background_file = source.file("BACKFILE", name)?;
-        spectrum.matrix_file = source.file("RESPFILE", name)?;
-        spectrum.area_file = source.file("ANCRFILE", name)?;
-
-        let has_errors = table.has("STAT_ERR") && table.keywords.flag("POISSERR") != Some(true);
-        let errors = has_errors
-            .then(|| source.channels("STAT_ERR", 0.0))
-            .transpose()?;
-        spectrum.set_errors(errors.map(scaled))?;
         Ok(spectrum)
     }
 
-    /// Decides whether the counts are Poisson, and marks channels without usable values as bad.
-    ///
-    /// Some pipelines clear `POISSERR` only because they wrote errors that follow from the counts.
-    fn set_errors(&mut self, errors: Option<Vec<f64>>) -> Result<(), Error> {
-        for (index, counts) in self.counts.iter_mut().enumerate() {
-            let scale = self.region_scale[index] * self.area_scale[index];
-            if !(counts.is_finite() && scale.is_finite() && scale > 0.0) {
-                (self.good[index], *counts) = (false, 0.0);
+    /// All but the errors and the correction.
+    pub(super) fn read<'a>(table: &'a Table<'a>) -> Result<(Self, Record<'a>), Error> {
+        let keywords = &table.keywords;
+        let record = Record::new(table, data_column(table), "spectra")?;
+        let exposure_s = record.number("EXPOSURE")? * table.factor("EXPOSURE", Some(Kind::Time))?;
+        if !(exposure_s > 0.0 && exposure_s.is_finite()) {
+            return Err(table.invalid("EXPOSURE is missing or not positive"));
+        }
+        let column = data_column(table);
+        let counts = record.column(column, to_counts(table, column, exposure_s)?)?;
+        let flags = |name, test: fn(f64) -> bool| {
+            Ok::<_, Error>(record.values(name, 0.0)?.into_iter().map(test).collect())
+        };
+        let mut spectrum = Self {
+            path: keywords.path.to_owned(),
+            telescope: keywords.text("TELESCOP").unwrap_or_default(),
+            instrument: keywords.text("INSTRUME").unwrap_or_default(),
+            setup: record.setup(),
+            position_deg: ["OBJ", "TARG", "PNT", "NOM"].into_iter().find_map(|kind| {
+                let angle = |axis| keywords.number(&format!("{axis}_{kind}")).ok()?;
+                Some([angle("RA")?, angle("DEC")?]).filter(|&position| position != [0.0; 2])
+            }),
+            systematic: record.values("SYS_ERR", 0.0)?,
+            good: flags("QUALITY", |flag| flag == 0.0)?,
+            opens_group: flags("GROUPING", |flag| flag != -1.0)?,
+            region_scale: record.values("BACKSCAL", 1.0)?,
+            area_scale: record.values("AREASCAL", 1.0)?,
+            is_net: keywords.is("HDUCLAS2", "NET"),
+            background_file: record.file("BACKFILE"),
+            matrix_file: record.file("RESPFILE"),
+            area_file: record.file("ANCRFILE"),
+            ..Self::new(counts, exposure_s)
+        };
+        if table.has("CHANNEL") {
+            let numbers = record.column("CHANNEL", 1.0)?;
+            if numbers.array_windows().any(|[a, b]| b - a != 1.0) {
+                return Err(table.invalid("the channels are not consecutive"));
+            }
+            spectrum.first_channel = numbers[0] as i64;
+        }
+        if let Some(channels) = keywords.number("DETCHANS")? {
+            spectrum.detector_channels = channels as usize;
+        }
+        let share = match table.unit("SYS_ERR").as_str() {
+            "%" | "percent" => 0.01,
+            _ => table.factor("SYS_ERR", None)?,
+        };
+        spectrum.systematic.iter_mut().for_each(|own| *own *= share);
+        spectrum.drop_unusable(|spectrum, index| spectrum.systematic[index].is_finite())?;
+        Ok((spectrum, record))
+    }
+
+    /// Takes the area from channels without usable values, so that no choice can bring them back.
+    pub(super) fn drop_unusable(
+        &mut self,
+        usable: impl Fn(&Self, usize) -> bool,
+    ) -> Result<(), Error> {
+        for index in 0..self.counts.len() {
+            let scales = [self.region_scale[index], self.area_scale[index]];
+            let scaled = scales.iter().all(|&scale| scale > 0.0 && scale.is_finite());
+            if !(scaled && self.counts[index].is_finite() && usable(self, index)) {
+                (self.good[index], self.counts[index], self.area_scale[index]) = (false, 0.0, 0.0);
             }
         }
+        if self.area_scale.iter().all(|&scale| scale == 0.0) {
+            let problem =
+                "no channel has usable counts and errors, and BACKSCAL and AREASCAL above 0";
+            return Err(Error::invalid(&self.path, problem));
+        }
+        Ok(())
+    }
+
+    /// Decides whether the counts are Poisson.
+    ///
+    /// Some pipelines clear `POISSERR` only because they wrote errors that follow from the counts.
+    pub(super) fn read_errors(&mut self, record: &Record) -> Result<(), Error> {
+        let table = record.table;
+        let stated = record.text("POISSERR").map(|text| is_true(&text));
+        let has_errors =
+            stated != Some(true) && (table.has("STAT_ERR") || record.number("STAT_ERR")? > 0.0);
         let whole =
             |counts: f64| counts >= 0.0 && (counts - counts.round()).abs() <= 1e-3 + 1e-6 * counts;
         let all_whole = self.counts.iter().all(|&counts| whole(counts));
-        let follows_counts = |(&counts, &error): (&f64, &f64)| {
-            let near = |expected: f64| (error - expected).abs() <= 0.01 * expected;
-            counts < 0.5 || near(counts.sqrt()) || near(1.0 + (counts + 0.75).sqrt())
-        };
-        let poisson = |errors: &Vec<f64>| {
-            all_whole && !self.is_net && self.counts.iter().zip(errors).all(follows_counts)
-        };
-        self.errors = errors.filter(|errors| !poisson(errors));
-        match &self.errors {
-            Some(errors) => {
-                for (good, error) in self.good.iter_mut().zip(errors) {
-                    *good &= error.is_finite() && *error >= 0.0;
-                }
+        if has_errors {
+            let own_unit = !table.unit("STAT_ERR").is_empty();
+            let like = if own_unit {
+                "STAT_ERR"
+            } else {
+                data_column(table)
+            };
+            let factor = to_counts(table, like, self.exposure_s)?;
+            let mut errors = record.values("STAT_ERR", 0.0)?;
+            errors.iter_mut().for_each(|error| *error *= factor);
+            let follows_counts = |(&counts, &error): (&f64, &f64)| {
+                let near = |expected: f64| (error - expected).abs() <= 0.01 * expected;
+                counts < 0.5 || near(counts.sqrt()) || near(1.0 + (counts + 0.75).sqrt())
+            };
+            if !all_whole || self.is_net || !self.counts.iter().zip(&errors).all(follows_counts) {
+                self.drop_unusable(|_, index| (0.0..f64::INFINITY).contains(&errors[index]))?;
+                self.errors = Some(errors);
+                return Ok(());
             }
-            None if all_whole => self
-                .counts
-                .iter_mut()
-                .for_each(|counts| *counts = counts.round()),
-            None if self.counts.iter().any(|&counts| counts < 0.0) => {
-                return Err(Error::invalid(
-                    &self.path,
-                    "there are negative counts but no STAT_ERR column",
-                ));
-            }
-            None => {}
+        }
+        if all_whole {
+            self.counts.iter_mut().for_each(|own| *own = own.round());
+        } else if self.counts.iter().any(|&counts| counts < 0.0) {
+            return Err(table.invalid("there are negative counts but no STAT_ERR column"));
+        } else if says_rate(table) && !table.has("RATE") {
+            return Err(table.invalid("HDUCLAS3 says RATE, but the column is named COUNTS"));
+        } else if stated == Some(false) {
+            return Err(table.invalid("POISSERR is false, but there is no STAT_ERR column"));
         }
         Ok(())
     }
@@ -129,19 +160,30 @@ impl Spectrum {
                 .iter()
                 .any(|known| end.eq_ignore_ascii_case(known))
         });
-        by_name || (file.is_file() && File::open(file).is_ok_and(|file| file.has(&["SPECTRUM"])))
+        by_name || (file.is_file() && File::open(file).is_ok_and(|file| file.has(&SPECTRUM)))
     }
 
-    /// The file that [`open`](Self::open) reads for this name: the name without any `{row}`.
+    /// The file that is read for this name: the name without any `[extension]` or `{row}`.
     pub fn file_of(path: &Path) -> &Path {
-        split_row(path).0
+        Name::new(path).file
     }
 }
 
-fn split_row(path: &Path) -> (&Path, Option<usize>) {
-    let split = || {
-        let (name, row) = path.to_str()?.strip_suffix('}')?.rsplit_once('{')?;
-        Some((Path::new(name), Some(row.parse().ok()?)))
-    };
-    split().unwrap_or((path, None))
+fn says_rate(table: &Table) -> bool {
+    table.keywords.is("HDUCLAS3", "RATE") || table.keywords.is("HDUCLAS4", "RATE")
+}
+
+fn data_column(table: &Table) -> &'static str {
+    match table.has("RATE") && (says_rate(table) || !table.has("COUNTS")) {
+        true => "RATE",
+        false => "COUNTS",
+    }
+}
+
+/// The factor that turns the data, or their errors, into counts.
+fn to_counts(table: &Table, column: &str, exposure_s: f64) -> Result<f64, Error> {
+    Ok(match data_column(table) {
+        "RATE" => exposure_s * table.factor(column, Some(Kind::CountRate))?,
+        _ => table.factor(column, None)?,
+    })
 }

@@ -1,310 +1,172 @@
 //! Writing the same formats, so that simulated data can go where real data go.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
-use arrow_array::{
-    ArrayRef, Float64Array, Int32Array, ListArray, RecordBatch, StringArray,
-    types::{Float32Type, Int32Type},
-};
-use catalog_io::{AtomicFile, Destination, TableWriter, WriteOptions};
-use xray_model::EnergyGrid;
-
+use super::cfitsio::Fits;
 use crate::{Area, Error, Matrix, Spectrum, TableModel};
 
-const BLOCK_BYTES: usize = 2880;
+const ENERGIES: [&str; 2] = ["ENERG_LO", "ENERG_HI"];
 
-#[derive(Default)]
-struct Extension {
-    keywords: Vec<(String, String)>,
-    columns: Vec<(String, ArrayRef)>,
-}
-
-impl Extension {
-    fn new(name: &str, class: &str) -> Self {
-        Self::default()
-            .keyword("EXTNAME", name)
-            .keyword("HDUCLASS", "OGIP")
-            .keyword("HDUCLAS1", class)
+impl Fits {
+    fn extension(&mut self, name: &str, version: &str, classes: &[&str]) -> &mut Self {
+        self.table(name).text("HDUCLASS", "OGIP");
+        for (level, class) in (1..).zip(classes) {
+            self.text(&format!("HDUCLAS{level}"), class);
+        }
+        self.text("HDUVERS", version)
     }
 
-    fn keyword(mut self, key: &str, value: impl ToString) -> Self {
-        self.keywords.push((key.to_owned(), value.to_string()));
-        self
+    fn edges(&mut self, [lo, hi]: [&str; 2], unit: &str, bins: &[[f64; 2]]) -> &mut Self {
+        self.values([lo, "D", unit], bins.iter().map(|bin| bin[0]))
+            .values([hi, "D", unit], bins.iter().map(|bin| bin[1]))
     }
 
-    fn column(mut self, name: &str, values: ArrayRef) -> Self {
-        self.columns.push((name.to_owned(), values));
-        self
-    }
-
-    fn doubles(self, name: &str, values: impl IntoIterator<Item = f64>) -> Self {
-        self.column(name, Arc::new(Float64Array::from_iter_values(values)))
-    }
-
-    fn integers(self, name: &str, values: impl IntoIterator<Item = i32>) -> Self {
-        self.column(name, Arc::new(Int32Array::from_iter_values(values)))
-    }
-
-    fn vectors(self, name: &str, rows: impl Iterator<Item = Vec<f32>>) -> Self {
-        let rows = rows.map(|row| Some(row.into_iter().map(Some)));
-        self.column(
-            name,
-            Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>(rows)),
-        )
-    }
-
-    fn counts(self, name: &str, rows: impl Iterator<Item = Vec<usize>>) -> Self {
-        let rows = rows.map(|row| Some(row.into_iter().map(|count| Some(count as i32))));
-        self.column(
-            name,
-            Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>(rows)),
-        )
-    }
-
-    fn edges(self, [lo, hi]: [&str; 2], bins: &[[f64; 2]]) -> Self {
-        self.doubles(lo, bins.iter().map(|bin| bin[0]))
-            .doubles(hi, bins.iter().map(|bin| bin[1]))
-    }
-
-    fn energies(self, energies: &EnergyGrid) -> Self {
-        self.edges(["ENERG_LO", "ENERG_HI"], energies.bins_kev())
+    fn channels(&mut self, first: i64, count: usize) -> &mut Self {
+        let numbers = (0..count).map(|index| first as f64 + index as f64);
+        self.values(["CHANNEL", "J", ""], numbers)
+            .integer("TLMIN1", first)
     }
 
     /// A keyword if all channels share one value, and a column if not.
-    fn per_channel(self, name: &str, values: &[f64]) -> Self {
+    fn per_channel(&mut self, name: &str, values: &[f64]) -> &mut Self {
         match values {
-            [first, ..] if values.iter().all(|value| value == first) => {
-                self.keyword(name, format!("{first:.15E}"))
-            }
-            _ => self.doubles(name, values.iter().copied()),
+            [first, rest @ ..] if rest.iter().all(|v| v == first) => self.number(name, *first),
+            _ => self.values([name, "D", ""], values.iter().copied()),
         }
     }
-}
 
-/// Writes a file, replacing any of that name. `primary` holds logicals and numbers only.
-///
-/// A table writer makes files of one extension, so their extensions are joined here.
-fn write(path: &Path, primary: &[(&str, String)], extensions: Vec<Extension>) -> Result<(), Error> {
-    let failed = |cause: io::Error| Error::invalid(path, cause);
-    let required = [
-        ("SIMPLE", "T"),
-        ("BITPIX", "8"),
-        ("NAXIS", "0"),
-        ("EXTEND", "T"),
-    ];
-    let cards = required
-        .into_iter()
-        .chain(primary.iter().map(|(key, value)| (*key, value.as_str())));
-    let header: String = cards
-        .map(|(key, value)| format!("{key:<8}= {value:>20}{:50}", ""))
-        .collect();
-    let mut file = AtomicFile::create(path, true)?;
-    write!(file, "{:<BLOCK_BYTES$}", header + "END").map_err(failed)?;
-
-    let scratch = tempfile::tempdir().map_err(failed)?;
-    let part = scratch.path().join("part.fits");
-    for extension in extensions {
-        let batch = RecordBatch::try_from_iter(extension.columns)
-            .map_err(|cause| Error::invalid(path, cause))?;
-        let mut schema = batch.schema().as_ref().clone();
-        schema.metadata.extend(extension.keywords);
-        let options = WriteOptions {
-            overwrite: true,
-            ..WriteOptions::default()
-        };
-        let mut writer =
-            TableWriter::create(&Destination::Path(part.clone()), Arc::new(schema), &options)?;
-        writer.write(&batch)?;
-        writer.finish()?;
-        file.write_all(&fs::read(&part).map_err(failed)?[BLOCK_BYTES..])
-            .map_err(failed)?;
+    fn file(&mut self, key: &str, file: Option<&PathBuf>) -> &mut Self {
+        let name = file.map_or("none".into(), |file| file.to_string_lossy());
+        self.text(key, &name)
     }
-    Ok(file.commit()?)
-}
-
-fn logical(value: bool) -> String {
-    if value { "T" } else { "F" }.to_owned()
 }
 
 impl Spectrum {
     /// Writes a type I PHA file. The files that it names are written as they stand.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let name = |file: &Option<std::path::PathBuf>| {
-            file.as_ref()
-                .map_or("none".into(), |file| file.display().to_string())
-        };
-        let mut table = Extension::new("SPECTRUM", "SPECTRUM")
-            .keyword("HDUCLAS2", if self.is_net { "NET" } else { "TOTAL" })
-            .keyword("TELESCOP", &self.telescope)
-            .keyword("INSTRUME", &self.instrument)
-            .keyword("CHANTYPE", "PI")
-            .keyword("EXPOSURE", format!("{:.15E}", self.exposure_s))
-            .keyword("DETCHANS", self.detector_channels)
-            .keyword("POISSERR", logical(self.errors.is_none()))
-            .keyword("BACKFILE", name(&self.background_file))
-            .keyword("RESPFILE", name(&self.matrix_file))
-            .keyword("ANCRFILE", name(&self.area_file))
-            .integers(
-                "CHANNEL",
-                (self.first_channel as i32..).take(self.counts.len()),
-            )
-            .integers(
-                "QUALITY",
-                self.good.iter().map(|&good| if good { 0 } else { 5 }),
-            )
-            .integers(
-                "GROUPING",
-                self.opens_group
-                    .iter()
-                    .map(|&opens| if opens { 1 } else { -1 }),
-            )
-            .per_channel("SYS_ERR", &self.systematic)
-            .per_channel("BACKSCAL", &self.region_scale)
-            .per_channel("AREASCAL", &self.area_scale);
-        if let Some([ra, dec]) = self.position_deg {
-            table = table
-                .per_channel("RA_OBJ", &[ra])
-                .per_channel("DEC_OBJ", &[dec]);
-        }
-        let rates = |counts: &[f64]| {
-            counts
-                .iter()
-                .map(|counts| counts / self.exposure_s)
-                .collect::<Vec<_>>()
-        };
-        let table = match &self.errors {
-            Some(errors) => table
-                .doubles("RATE", rates(&self.counts))
-                .doubles("STAT_ERR", rates(errors)),
-            None => table.doubles("COUNTS", self.counts.iter().copied()),
-        };
-        write(path, &[], vec![table])
+        let class = if self.is_net { "NET" } else { "TOTAL" };
+        let quality = self.good.iter().map(|&good| if good { 0 } else { 5 });
+        let grouping = self.opens_group.iter().map(|&new| if new { 1 } else { -1 });
+        let correction = self.correction.as_ref();
+        let rate = |counts: &f64| counts / self.exposure_s;
+        Fits::write(path, |fits| {
+            fits.extension("SPECTRUM", "1.2.1", &["SPECTRUM", class])
+                .text("TELESCOP", &self.telescope)
+                .text("INSTRUME", &self.instrument)
+                .text("CHANTYPE", self.setup.channel_type())
+                .number("EXPOSURE", self.exposure_s)
+                .integer("DETCHANS", self.detector_channels as i64)
+                .flag("POISSERR", self.errors.is_none())
+                .file("BACKFILE", self.background_file.as_ref())
+                .file("RESPFILE", self.matrix_file.as_ref())
+                .file("ANCRFILE", self.area_file.as_ref())
+                .file("CORRFILE", correction.map(|own| &own.file))
+                .number("CORRSCAL", correction.map_or(0.0, |own| own.scale))
+                .channels(self.first_channel, self.counts.len())
+                .values(["QUALITY", "I", ""], quality)
+                .values(["GROUPING", "I", ""], grouping)
+                .per_channel("SYS_ERR", &self.systematic)
+                .per_channel("BACKSCAL", &self.region_scale)
+                .per_channel("AREASCAL", &self.area_scale);
+            if let Some([ra, dec]) = self.position_deg {
+                fits.number("RA_OBJ", ra).number("DEC_OBJ", dec);
+            }
+            match &self.errors {
+                Some(errors) => fits
+                    .values(["RATE", "D", "count/s"], self.counts.iter().map(rate))
+                    .values(["STAT_ERR", "D", "count/s"], errors.iter().map(rate)),
+                None => fits.values(["COUNTS", "D", "count"], self.counts.iter().copied()),
+            };
+        })
     }
 }
 
 impl Area {
     /// Writes an ARF file.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let table = Extension::new("SPECRESP", "RESPONSE")
-            .keyword("HDUCLAS2", "SPECRESP")
-            .keyword("TELESCOP", &self.telescope)
-            .energies(&self.energies)
-            .doubles("SPECRESP", self.area_cm2.iter().copied());
-        write(path, &[], vec![table])
+        Fits::write(path, |fits| {
+            fits.extension("SPECRESP", "1.1.0", &["RESPONSE", "SPECRESP"])
+                .text("TELESCOP", &self.telescope)
+                .edges(ENERGIES, "keV", self.energies.bins_kev())
+                .values(["SPECRESP", "D", "cm**2"], self.area_cm2.iter().copied());
+        })
     }
 }
 
 impl Matrix {
     /// Writes an RMF file, or an RSP file if the matrix includes the area.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let (rows, channels) = (0..self.energies().bins_kev().len(), self.channels_kev());
-        let matrix = Extension::new(
-            Self::EXTENSIONS[usize::from(self.includes_area)],
-            "RESPONSE",
-        )
-        .keyword("HDUCLAS2", "RSP_MATRIX")
-        .keyword(
-            "HDUCLAS3",
-            if self.includes_area { "FULL" } else { "REDIST" },
-        )
-        .keyword("TELESCOP", &self.telescope)
-        .keyword("DETCHANS", channels.len())
-        .energies(self.energies())
-        .integers(
-            "N_GRP",
-            rows.clone().map(|row| self.runs(row).count() as i32),
-        )
-        .counts(
-            "F_CHAN",
-            rows.clone()
-                .map(|row| self.runs(row).map(|(first, _)| first + 1).collect()),
-        )
-        .counts(
-            "N_CHAN",
-            rows.clone()
-                .map(|row| self.runs(row).map(|(_, run)| run.len()).collect()),
-        )
-        .vectors(
-            "MATRIX",
-            rows.map(|row| self.runs(row).flat_map(|(_, run)| run).copied().collect()),
-        );
-        let bounds = Extension::new("EBOUNDS", "RESPONSE")
-            .keyword("HDUCLAS2", "EBOUNDS")
-            .keyword("DETCHANS", channels.len())
-            .integers(
-                "CHANNEL",
-                (self.first_channel as i32..).take(channels.len()),
-            )
-            .edges(["E_MIN", "E_MAX"], channels);
-        write(path, &[], vec![matrix, bounds])
+        let (bins, channels) = (self.energies().bins_kev(), self.channels_kev());
+        let (name, class, unit) = match self.includes_area {
+            true => ("SPECRESP MATRIX", "FULL", "cm**2"),
+            false => ("MATRIX", "REDIST", ""),
+        };
+        let groups = (0..bins.len()).map(|bin| self.runs(bin).count() as f64);
+        Fits::write(path, |fits| {
+            fits.extension(name, "1.3.0", &["RESPONSE", "RSP_MATRIX", class])
+                .text("TELESCOP", &self.telescope)
+                .integer("DETCHANS", channels.len() as i64)
+                .edges(ENERGIES, "keV", bins)
+                .values(["N_GRP", "J", ""], groups);
+            let mut column = |name, form, unit, of_run: &dyn Fn(usize, &[f32]) -> Vec<f64>| {
+                fits.column(name, form, unit);
+                for bin in 0..bins.len() {
+                    let runs = self.runs(bin);
+                    fits.cell(bin, runs.flat_map(|(first, run)| of_run(first, run)));
+                }
+            };
+            let origin = self.first_channel as f64;
+            column("F_CHAN", "PJ", "", &|first, _| vec![origin + first as f64]);
+            column("N_CHAN", "PJ", "", &|_, run| vec![run.len() as f64]);
+            column("MATRIX", "PE", unit, &|_, run| {
+                run.iter().copied().map(f64::from).collect()
+            });
+            fits.integer("TLMIN4", self.first_channel)
+                .extension("EBOUNDS", "1.2.0", &["RESPONSE", "EBOUNDS"])
+                .integer("DETCHANS", channels.len() as i64)
+                .channels(self.first_channel, channels.len())
+                .edges(["E_MIN", "E_MAX"], "keV", channels);
+        })
     }
 }
 
 impl TableModel {
     /// Writes a table model.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        const CLASS: &str = "XSPEC TABLE MODEL";
+        const CLASS: [&str; 1] = ["XSPEC TABLE MODEL"];
         let each = || self.parameters.iter();
-        let axes: Vec<_> = each()
-            .map(|p| &p.values)
-            .filter(|axis| !axis.is_empty())
-            .collect();
+        let (axes, bins) = (Self::axes(&self.parameters), self.energies.bins_kev());
         let bounds: Vec<_> = each().map(|p| p.bounds).collect();
-        let parameters = Extension::new("PARAMETERS", CLASS)
-            .keyword("NINTPARM", axes.len())
-            .keyword("NADDPARM", self.parameters.len() - axes.len())
-            .column(
-                "NAME",
-                Arc::new(StringArray::from_iter_values(each().map(|p| &p.name))),
-            )
-            .integers("METHOD", each().map(|p| p.logarithmic.into()))
-            .doubles("INITIAL", each().map(|p| p.initial))
-            .doubles("DELTA", each().map(|p| if p.frozen { -0.01 } else { 0.01 }))
-            .edges(["MINIMUM", "MAXIMUM"], &bounds)
-            .edges(["BOTTOM", "TOP"], &bounds)
-            .integers("NUMBVALS", each().map(|p| p.values.len() as i32))
-            .vectors(
-                "VALUE",
-                each().map(|p| p.values.iter().map(|&value| value as f32).collect()),
-            );
-
-        let points = axes
-            .iter()
-            .fold(vec![Vec::new()], |points: Vec<Vec<f32>>, axis| {
-                let extend = |point: &Vec<f32>| {
-                    axis.iter()
-                        .map(|&value| [point, &[value as f32][..]].concat())
-                        .collect::<Vec<_>>()
-                };
-                points.iter().flat_map(extend).collect()
-            });
-        let mut spectra = Extension::new("SPECTRA", CLASS).vectors("PARAMVAL", points.into_iter());
-        for (number, values) in self.spectra.iter().enumerate() {
-            let rows = values
-                .chunks(self.energies.bins_kev().len())
-                .map(<[f32]>::to_vec);
-            spectra = spectra.vectors(&Self::spectrum_column(number), rows);
-        }
-
-        let mut primary = vec![
-            ("ADDMODEL", logical(self.additive)),
-            ("REDSHIFT", logical(self.redshifted)),
-        ];
-        let limits = ["LOELIMIT", "HIELIMIT"].into_iter().zip(self.outside);
-        primary.extend(limits.filter_map(|(key, value)| Some((key, format!("{:.9E}", value?)))));
-        write(
-            path,
-            &primary,
-            vec![
-                parameters,
-                Extension::new("ENERGIES", CLASS).energies(&self.energies),
-                spectra,
-            ],
-        )
+        let steps = each().map(|p| if p.frozen { -0.01 } else { 0.01 });
+        let longest = axes.iter().map(|axis| axis.len()).max().unwrap_or(1);
+        let padded = each().flat_map(|p| (0..longest).map(|i| *p.values.get(i).unwrap_or(&0.0)));
+        let points = 0..axes.iter().map(|axis| axis.len()).product();
+        let points = points.flat_map(|row| Self::point(&axes, row));
+        Fits::write(path, |fits| {
+            fits.flag("ADDMODEL", self.additive)
+                .flag("REDSHIFT", self.redshifted);
+            for (key, value) in ["LOELIMIT", "HIELIMIT"].into_iter().zip(self.outside) {
+                value.map(|value| fits.number(key, value));
+            }
+            fits.extension("PARAMETERS", "1.0.0", &CLASS)
+                .integer("NINTPARM", axes.len() as i64)
+                .integer("NADDPARM", (self.parameters.len() - axes.len()) as i64)
+                .strings("NAME", each().map(|p| p.name.as_str()));
+            fits.values(["METHOD", "J", ""], each().map(|p| u8::from(p.logarithmic)))
+                .values(["INITIAL", "D", ""], each().map(|p| p.initial))
+                .values(["DELTA", "D", ""], steps)
+                .edges(["MINIMUM", "MAXIMUM"], "", &bounds)
+                .edges(["BOTTOM", "TOP"], "", &bounds)
+                .values(["NUMBVALS", "J", ""], each().map(|p| p.values.len() as f64))
+                .values(["VALUE", &format!("{longest}E"), ""], padded)
+                .extension("ENERGIES", "1.0.0", &CLASS)
+                .edges(ENERGIES, "keV", bins)
+                .extension("SPECTRA", "1.0.0", &CLASS)
+                .values(["PARAMVAL", &format!("{}E", axes.len()), ""], points);
+            for (number, values) in self.spectra.iter().enumerate() {
+                let (name, form) = (Self::spectrum_column(number), format!("{}E", bins.len()));
+                fits.values([&name, &form, ""], values.iter().copied());
+            }
+        })
     }
 }

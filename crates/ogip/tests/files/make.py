@@ -95,3 +95,43 @@ write(
         POISSERR=False,
     ),
 )
+# Type II of a grating: two orders, with background strips whose sizes are columns.
+write(
+    "grating.pha.gz",
+    table(
+        "SPECTRUM",
+        [
+            ("TG_M", "I", [-1, 2]),
+            ("COUNTS", "4I", [[9, 9, 9, 9], [5, 6, 7, 8]]),
+            ("BACKGROUND_UP", "4I", [[9, 9, 9, 9], [1, 2, 3, 4]]),
+            ("BACKGROUND_DOWN", "4I", [[9, 9, 9, 9], [1, 0, 1, 0]]),
+            ("BACKSCUP", "4E", [[9, 9, 9, 9], [1, 3, 7, 1]]),
+            ("BACKSCDN", "E", [9, 1]),
+        ],
+        EXPOSURE=10.0,
+    ),
+)
+# The matrix and two areas of type II, all in order of wavelength.
+FALLING = [("ENERG_LO", [2, 1, 0]), ("ENERG_HI", [3, 2, 1])]
+write(
+    "falling.rsp.gz",
+    table(
+        "MATRIX",
+        [
+            *[(name, "E", edges) for name, edges in FALLING],
+            ("N_GRP", "I", [1, 2, 0]),
+            ("F_CHAN", "PI()", [[3], [1, 3], []]),
+            ("N_CHAN", "PI()", [[2], [1, 1], []]),
+            ("MATRIX", "PE()", [[0.5, 0.5], [0.25, 0.75], []]),
+        ],
+        ORDER=1,
+    ),
+    table("EBOUNDS", [("CHANNEL", "I", [1, 2, 3, 4]), *BOUNDS]),
+    table(
+        "SPECRESP",
+        [
+            *[(name, "3E", [edges] * 2) for name, edges in FALLING],
+            ("SPECRESP", "3E", [[9, 9, 9], [10, 100, 5]]),
+        ],
+    ),
+)

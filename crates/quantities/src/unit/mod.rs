@@ -37,6 +37,10 @@ pub enum Kind {
     Energy,
     /// Hz.
     Frequency,
+    /// cm^2.
+    Area,
+    /// Seconds.
+    Time,
 }
 
 impl Kind {
@@ -54,6 +58,8 @@ impl Kind {
             Self::Number => ("pure number", "1"),
             Self::Energy => ("energy", "keV"),
             Self::Frequency => ("frequency", "Hz"),
+            Self::Area => ("area", "cm2"),
+            Self::Time => ("time", "s"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Spectral fits (Silver et al., section 3) against Sherpa's and XSPEC's, and their coverage.
 
+mod catalog;
 mod coverage;
 mod reference;
 
@@ -29,6 +30,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         predicted_counts(study, &references, &folder)?;
         simple_fits(study, &references)?;
         other_fits(study, &references)?;
+        catalog::run(study, &folder.join("spectra/csc"))?;
         table_models(study, &folder.join("table_models"))?;
     } else {
         study.unavailable("The fits of real spectra", "They need --data.");
