@@ -211,6 +211,30 @@ fn a_file_cut_short_gives_its_whole_rows_and_a_warning() {
     assert_eq!(scratch.table("out.fits").texts("a"), ["1", "4"]);
 }
 
+#[test]
+fn a_sound_file_needs_no_last_line_break() {
+    let rows = format!("a,b\n{}", "1,0.25\n".repeat(6));
+    let scratch = Scratch::with("in.csv", format!("{rows}2,0.75"));
+    assert!(!scratch.run("convert in.csv").contains("unterminated"));
+    scratch.write("cut.csv", format!("{rows}2,0.7"));
+    scratch.prints("convert cut.csv", "cut short");
+}
+
+#[test]
+fn the_table_that_was_taken_is_named() {
+    let text = "#Table1\na,b\n1,2\n#Table2\nra,dec\n3,4\n";
+    Scratch::with("in.csv", text)
+        .prints("match in.csv in.csv --radius 1arcsec", "is read: 2: Table2");
+}
+
+#[test]
+fn labels_that_are_one_number_stay_two_sources() {
+    let scratch = Scratch::with("in.csv", "z,id\n1.1,1.1\n1.5,1.10\n");
+    survives(&scratch, "in.csv", &[("id", &["1.1", "1.10"])]);
+    scratch.run("unique in.csv --by id -o unique.fits");
+    assert_eq!(scratch.table("unique.fits").texts("id"), ["1.1", "1.10"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn file_names_are_only_file_names() {

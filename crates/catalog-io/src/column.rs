@@ -21,6 +21,8 @@ pub mod keys {
     pub const FRAME: &str = "frame";
     /// The epoch of a coordinate, as a VOTable gives it: `J2016.0`.
     pub const EPOCH: &str = "epoch";
+    /// How FITS says to display the values, as in `TDISP`: `F8.3`.
+    pub const DISPLAY: &str = "display";
     /// The name that this column shares with another in the file: `ra` on `ra_1` and `ra_2`.
     pub const REPEATED_NAME: &str = "repeated";
     /// The heading of a text column that gave both name and unit, such as `flux [mJy]`.

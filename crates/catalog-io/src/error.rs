@@ -53,7 +53,7 @@ pub enum Error {
     /// The output's extension names no format that can be written.
     #[error(
         "cannot tell which format to write from the name {file}; \
-         end it in .fits, .csv, .tsv, .txt, .ecsv, .vot or .parquet"
+         end it in .fits, .csv, .tsv, .txt, .ecsv, .vot, .parquet or .tex"
     )]
     UnknownFormat {
         /// The file's name.

@@ -19,6 +19,10 @@ pub enum Format {
     VoTable,
     /// Apache Parquet.
     Parquet,
+    /// A LaTeX `tabular`.
+    Latex,
+    /// The AAS journals' `deluxetable`.
+    Deluxetable,
 }
 
 impl Format {
@@ -39,6 +43,8 @@ impl Format {
             "ecsv" => Self::Ecsv,
             "vot" | "votable" | "xml" => Self::VoTable,
             "parquet" | "parq" | "pq" => Self::Parquet,
+            "tex" | "latex" | "tabular" => Self::Latex,
+            "deluxetable" | "aastex" => Self::Deluxetable,
             _ => return None,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,17 +88,33 @@ impl Input {
         loop {
             match stream.read(&mut buffer) {
                 Ok(0) => break,
-                Ok(count) => spool.write_all(&buffer[..count]).map_err(|cause| {
-                    io::Error::other(format!("no room to unpack it (set TMPDIR): {cause}"))
-                })?,
+                Ok(count) => spool.write_all(&buffer[..count]).map_err(no_room)?,
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
                 Err(cause) => return Err(cause),
             }
         }
+        Self::from_spool(spool)
+    }
+
+    fn from_spool(spool: SpooledTempFile) -> io::Result<Self> {
         match spool.into_inner() {
             SpooledData::InMemory(bytes) => Ok(Self::Memory(bytes.into_inner().into())),
             SpooledData::OnDisk(file) => Self::from_file(file),
         }
+    }
+
+    /// What `unpack` makes of a file of `file_bytes`, unless that grows out of proportion.
+    pub(crate) fn unpacked(
+        file_bytes: u64,
+        unpack: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let mut out = BufWriter::new(Unpacked {
+            spool: SpooledTempFile::new(SPOOL_MEMORY_BYTES),
+            produced: 0,
+            file_bytes,
+        });
+        unpack(&mut out)?;
+        Self::from_spool(out.into_inner()?.spool)
     }
 
     /// The text in UTF-8, from `encoding` or else from what its byte-order mark says.
@@ -205,6 +221,42 @@ impl Read for Stream {
     }
 }
 
+/// Positions are those of the whole input.
+impl Seek for Stream {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(step) => self.range.end.checked_add_signed(step),
+            SeekFrom::Current(step) => self.range.start.checked_add_signed(step),
+        };
+        self.range.start = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.range.start)
+    }
+}
+
+fn no_room(cause: io::Error) -> io::Error {
+    io::Error::other(format!("no room to unpack it (set TMPDIR): {cause}"))
+}
+
+struct Unpacked {
+    spool: SpooledTempFile,
+    produced: u64,
+    file_bytes: u64,
+}
+
+impl Write for Unpacked {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.produced += bytes.len() as u64;
+        limits::check_growth(self.produced, self.file_bytes)?;
+        self.spool.write_all(bytes).map_err(no_room)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.spool.flush()
+    }
+}
+
 /// A gzip stream that stops when it grows out of proportion.
 struct Inflater {
     decoder: MultiGzDecoder<BufReader<Stream>>,
@@ -217,13 +269,7 @@ impl Read for Inflater {
             .map_err(|cause| invalid!("the gzip stream is damaged or cut short ({cause})"))?;
         self.produced += count as u64;
         let consumed = self.decoder.get_ref().get_ref().position();
-        if self.produced > limits::GZIP_FREE_BYTES.max(consumed * limits::GZIP_RATIO) {
-            return Err(invalid!(
-                "it inflates more than {}-fold, which is the limit for gzip; \
-                 if it really is a table, unpack it first",
-                limits::GZIP_RATIO
-            ));
-        }
+        limits::check_growth(self.produced, consumed)?;
         Ok(count)
     }
 }

@@ -16,10 +16,29 @@ pub const ROW_BYTES: usize = 256 << 20;
 pub const HEADER_BYTES: usize = 32 << 20;
 /// Levels of nesting in XML, YAML and folders.
 pub const NESTING: usize = 64;
-/// How many times its compressed size a gzip stream may grow to, once past [`GZIP_FREE_BYTES`].
-pub const GZIP_RATIO: u64 = 250;
-/// Bytes that any gzip stream may inflate to.
-pub const GZIP_FREE_BYTES: u64 = 128 << 20;
+/// How many times its size a file may grow to as it is unpacked, once past [`FREE_BYTES`].
+pub const GROWTH: u64 = 250;
+/// Bytes that any file may unpack to.
+pub const FREE_BYTES: u64 = 128 << 20;
+/// Bytes that the parts of a workbook may unpack to.
+pub const WORKBOOK_BYTES: usize = 256 << 20;
+/// Bytes in a tile of a compressed FITS table, unpacked.
+pub const TILE_BYTES: usize = 128 << 20;
+/// Bytes of JSON or LaTeX, which are held in memory while they are parsed.
+pub const DOCUMENT_BYTES: usize = 256 << 20;
+/// Cells in a LaTeX table.
+pub const LATEX_CELLS: usize = 2_000_000;
+
+/// Refuses `packed` bytes that unpack to far more than a table's would.
+pub(crate) fn check_growth(unpacked: u64, packed: u64) -> io::Result<()> {
+    if unpacked > FREE_BYTES.max(packed.saturating_mul(GROWTH)) {
+        return Err(invalid!(
+            "it inflates more than {GROWTH}-fold, which is the limit; \
+             if it really is a table, unpack it first"
+        ));
+    }
+    Ok(())
+}
 
 /// Refuses `amount` of `what` if it is above `limit`.
 pub(crate) fn check(amount: usize, limit: usize, what: &str) -> io::Result<()> {

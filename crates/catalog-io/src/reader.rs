@@ -45,7 +45,18 @@ impl TableReader {
         let _span = tracing::warn_span!("reading", file = %source).entered();
         let failed = |cause| Error::reading(source, cause);
         let mut tables = find_tables(source).map_err(failed)?;
-        let chosen = tables.swap_remove(choose(&tables, options, source)?);
+        if tables.is_empty() {
+            return Err(failed(invalid!("the file holds no table")));
+        }
+        let index = choose(&tables, options, source)?;
+        if tables.len() > 1 && options.table.is_none() {
+            tracing::warn!(
+                "of its {} tables, this one has most of the columns needed, and is read: {}",
+                tables.len(),
+                describe((index, &tables[index])).trim()
+            );
+        }
+        let chosen = tables.swap_remove(index);
         limits::check(chosen.columns.len(), limits::COLUMNS, "columns").map_err(failed)?;
         let table = (chosen.open)().map_err(failed)?;
         Ok(Self::new(source.to_string(), masks::view(table)))
@@ -127,18 +138,42 @@ impl Iterator for TableReader {
 }
 
 /// Files that people may take for tables, by their first bytes.
-const OTHER_FORMATS: [(&[u8], &str); 7] = [
+const OTHER_FORMATS: [(&[u8], &str); 22] = [
+    (b"PK\x03\x04", "a workbook or a zip archive; save it as CSV"),
     (
-        b"PK\x03\x04",
-        "a zip archive or a spreadsheet; unpack it, or save it as CSV",
+        b"\xd0\xcf\x11\xe0",
+        "an old or a password-protected workbook (.xls); save it as .xlsx or CSV",
     ),
-    (b"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"),
+    (b"\x89HDF", "HDF5; save it as FITS or Parquet"),
+    (b"CDF\x01", "netCDF; save it as FITS or Parquet"),
+    (b"#ASDF ", "ASDF; save it as FITS or Parquet"),
+    (b"ARROW1", "Arrow IPC (Feather); save it as Parquet"),
+    (b"\x93NUMPY", "a NumPy array; save it as FITS or Parquet"),
     (
-        b"\x89HDF",
-        "HDF5, which cannot be read; save it as FITS or Parquet",
+        b"\x80\x04\x95",
+        "a Python pickle; save it as FITS or Parquet",
     ),
+    (
+        b"\x80\x05\x95",
+        "a Python pickle; save it as FITS or Parquet",
+    ),
+    (
+        b"SQLite format 3",
+        "an SQLite database; export a table as CSV",
+    ),
+    (b"SR\0\x04", "an IDL save file; save it as FITS"),
+    (b"MATLAB 5", "a MATLAB file; save it as CSV"),
+    (b"RDX3\n", "R data; save it as CSV or Parquet"),
+    (
+        b"%PDF-",
+        "a PDF; look for the journal's machine-readable table, or its LaTeX",
+    ),
+    (b"{\\rtf", "rich text (RTF); save it as plain text"),
+    (b"\x89PNG", "a PNG image"),
+    (b"#K ", "a DAOPHOT table; save it as FITS or ECSV"),
     (b"BZh91AY", "compressed with bzip2; unpack it"),
     (b"\xfd7zXZ", "compressed with xz; unpack it"),
+    (b"7z\xbc\xaf", "a 7-Zip archive; unpack it"),
     (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it"),
     (b"\x1f\x8b", "gzipped twice; unpack it"),
 ];
@@ -159,6 +194,10 @@ fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
     if head.starts_with(b"PAR1\x15") {
         return crate::parquet::file(input);
     }
+    #[cfg(feature = "xlsx")]
+    if head.starts_with(b"PK\x03\x04") {
+        return text::workbook::tables(&input);
+    }
     let tables = if head.is_empty() {
         return Err(invalid!("the file is empty"));
     } else if let Some((_, kind)) = OTHER_FORMATS
@@ -166,6 +205,8 @@ fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
         .find(|(start, _)| head.starts_with(start))
     {
         return Err(invalid!("the file is {kind}"));
+    } else if head.get(257..262) == Some(b"ustar") && head[..257].contains(&0) {
+        return Err(invalid!("the file is a tar archive; unpack it"));
     } else if head.starts_with(fits::SIGNATURE) {
         fits::tables(&input)?
     } else if votable::is_xml(&head) {
@@ -173,9 +214,6 @@ fn find_tables(source: &Source) -> io::Result<Vec<Candidate>> {
     } else {
         text::tables(&input, path)?
     };
-    if tables.is_empty() {
-        return Err(invalid!("the file holds no table"));
-    }
     Ok(tables)
 }
 

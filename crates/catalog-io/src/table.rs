@@ -38,6 +38,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     /// A table that took no further work to open.
+    #[cfg(feature = "parquet")]
     pub(crate) fn ready(name: String, table: Table) -> Self {
         let columns = table
             .fields

@@ -123,6 +123,8 @@ fn start(
         Format::Text => Box::new(text::Writer::plain(sink, &schema, b' ')?),
         Format::Ecsv => Box::new(text::Writer::ecsv(sink, &schema)?),
         Format::VoTable => Box::new(votable::Writer::new(sink, &schema)?),
+        Format::Latex => Box::new(text::latex::Writer::new(sink, &schema, false)?),
+        Format::Deluxetable => Box::new(text::latex::Writer::new(sink, &schema, true)?),
         #[cfg(feature = "parquet")]
         Format::Parquet => Box::new(crate::parquet::Writer::new(sink, schema)?),
         #[cfg(not(feature = "parquet"))]

@@ -183,3 +183,18 @@ fn an_ascii_real_without_a_point_has_the_one_that_its_format_implies() {
         ]
     );
 }
+
+#[test]
+fn an_exponent_needs_no_letter_in_an_ascii_table() {
+    let cards = "XTENSION='TABLE';BITPIX=8;NAXIS=2;NAXIS1=8;NAXIS2=4;TFIELDS=1;TTYPE1='e';TBCOL1=1;TFORM1='E8.2'";
+    let file = fits_file(cards, b"  1.5+03  1.5D-2   15E+1 -2.5-01");
+    assert_eq!(shown(&read(file)), ["e Float64: 1500.0|0.015|1.5|-0.25"]);
+}
+
+#[test]
+fn primary_keywords_and_display_formats_are_kept() {
+    let copy = crate::support::written("fits", &[read(include_bytes!("data/tiles.fits.fz.gz"))]);
+    let copy = catalog_io::fits::FitsFile::open(&crate::support::bytes(copy)).unwrap();
+    assert_eq!(copy.hdus()[0].header().text("TELESCOP"), Some("X"));
+    assert_eq!(copy.hdus()[1].header().text("TDISP5"), Some("F8.2"));
+}

@@ -3,10 +3,12 @@
 mod support;
 
 mod declared;
+mod documents;
 mod fits;
 mod frames;
 mod limits;
 mod parquet;
 mod round_trip;
 mod text;
+mod tiles;
 mod votable;

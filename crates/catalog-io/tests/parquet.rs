@@ -114,3 +114,17 @@ fn partition_keys_become_columns_and_odd_files_are_named() {
         "{message}"
     );
 }
+
+#[test]
+fn brotli_is_read_and_a_line_break_in_a_name_survives() {
+    use crate::support::{read, written};
+    assert_eq!(
+        shown(&read(include_bytes!("data/t_brotli.parquet")))[1],
+        "ra Float64: 150.1|150.2"
+    );
+    let table = read(include_bytes!("data/newline_name.parquet"));
+    for extension in ["ecsv", "csv", "fits", "vot"] {
+        let copy = read(written(extension, std::slice::from_ref(&table)));
+        assert_eq!(shown(&copy)[0], "a\nb Float64: 1.5|2.5", "{extension}");
+    }
+}

@@ -125,6 +125,9 @@ fn units_are_found_in_headings_and_under_them() {
     ] {
         assert_eq!(shown(&read(file)), expected, "{file}");
     }
+    let prefixed = read("a [pJy],b (mmag),c [log(erg/s)]\n1,2,3\n").schema();
+    let names: Vec<_> = prefixed.fields().iter().map(|field| field.name()).collect();
+    assert_eq!(names, ["a", "b", "c"]);
     let file = "flux [mJy],b\n2,3\n";
     assert_eq!(
         shown(&read(written("csv", &[read(file)]))),
@@ -186,6 +189,8 @@ fn tables_without_a_header_or_without_rows() {
         shown(&read("# a b c\n1 2 3\n4 5")),
         ["a Int64: 1", "b Int64: 2", "c Int64: 3"]
     );
+    assert_eq!(shown(&read("z,3.6,4.5\n1,2,3\n"))[1], "3.6 Int64: 2");
+    assert_eq!(read("name,z,3.6\n").num_rows(), 0);
     assert_eq!(read("# a b c\n1 2").num_rows(), 0);
     assert_eq!(
         shown(&read("a,b\n-,-\n1,\n")),
@@ -219,15 +224,103 @@ fn names_behind_a_hash_need_no_number_in_the_first_row() {
         "#name,z\nA,\nB,0.1\n",
         "#name,z,flux\nA,0.1,faint\nB,0.2,3\n",
         "#name,type\nA,blazar\nB,quasar\n",
-        "# name type\nA sy1\nB sy2\n",
         // These comments only happen to have as many cells as the table.
         "# My sources\nname z\nA 0.1\nB 0.2\n",
-        "# My sources\nname type\nA sy1\nB sy2\n",
         "# Made today, by me\nname,type\nA,sy1\nB,sy2\n",
         "#SDSS,DR16\nname,z\nA,0.1\nB,0.2\n",
         "#Table1\nname\nA\nB\n",
     ] {
         assert_eq!(shown(&read(file))[0], "name Utf8: A|B", "{file}");
+    }
+}
+
+#[test]
+fn a_header_that_the_rules_leave_open_is_refused() {
+    refuse(
+        "# name type\nA sy1\nB sy2\n",
+        "line 2: either this line or the comment",
+    );
+    refuse("# My sources\nname type\nA sy1\n", "could name the columns");
+    refuse("1,0.1,faint\n2,0.2,3\n3,0.3,4\n", "both names and numbers");
+}
+
+#[test]
+fn aligned_text_rdb_and_mixed_blanks_give_the_same_table() {
+    for file in [
+        "name   ra \n      deg\n---- -----\n Q A 150.1\n   B      \n",
+        "My sources of today\n====  =====\nname  ra\n      deg\n====  =====\nQ A   150.1\nB\n====  =====\n",
+        "# note\nname\tra (deg)\n8S\tN\nQ A\t150.1\nB\t\n",
+        "#Column\tname\t(A3)\tx\n#Column\tra\t(F5.1)\tx\nname\tra\n\tdeg\nQ A\t150.1\nB\t\n",
+    ] {
+        assert_eq!(
+            shown(&read(file)),
+            ["name Utf8: Q A|B", "ra [deg] Float64: 150.1|~"],
+            "{file}"
+        );
+    }
+    for file in [
+        "id ra\tz\nA 1.5\t2\nB 3.5\t4\n",
+        "id\tra\tz\nA 1.5\t2\nB\t\t3.5 4\n",
+        "Title\nid\tra\tz\nA\t1.5\t2\nB 3.5 4\n",
+        "id ra z\n---- ----- ----\nA 1.5 2\nB 3.5 4\n",
+        "Table 1 sources\nid ra z\nA 1.5 2\nB 3.5 4\n",
+        "-------\nid ra z\n-------\nA 1.5 2\nB 3.5 4\n-------\n",
+    ] {
+        assert_eq!(
+            shown(&read(file)),
+            ["id Utf8: A|B", "ra Float64: 1.5|3.5", "z Int64: 2|4"],
+            "{file}"
+        );
+    }
+    assert_eq!(
+        shown(&read("source name\tz\nNGC 1068\t0.1\n"))[0],
+        "source name Utf8: NGC 1068"
+    );
+    let late = format!("a   b\n--- ---\n{}  1-2.5\n", "  1 2.5\n".repeat(100));
+    refuse(late, "line 103 does not keep to the columns");
+}
+
+#[test]
+fn sextractor_numbers_its_columns() {
+    let header = "#\u{a0}  1\u{a0}NUMBER  Running number\n#   2 DELTA_J2000  Declination (J2000)  [deg]\n\
+        #   3 MAG_APER  Vector  [mag]\n#   5 FLAGS  Extraction flags of it\n";
+    assert_eq!(
+        shown(&read(format!("{header}  1 +2.2 19.1 18.5 0 7\n"))),
+        [
+            "NUMBER Int64: 1",
+            "DELTA_J2000 [deg] Float64: 2.2",
+            "MAG_APER [mag] Float64: 19.1",
+            "MAG_APER_1 [mag] Float64: 18.5",
+            "FLAGS Int64: 0",
+            "FLAGS_1 Int64: 7",
+        ]
+    );
+    assert_eq!(read(header).num_columns(), 5);
+    refuse(
+        format!("{header}1 2.2 19.1\n"),
+        "has 3 cells where the table has 5",
+    );
+}
+
+#[test]
+fn labels_pass_as_typed_and_numbers_stay_numbers() {
+    let table = read(
+        "arc,mag,objID,image,src_id,centroid,id\n1.1,19.5,1.24E+18,2.30,+5,1.10,3\n\
+        1.10,19.50,7,2.4,6,1.1,4\n",
+    );
+    let expected = [
+        "arc Utf8: 1.1|1.10",
+        "mag Float64: 19.5|19.5",
+        "objID Utf8: 1.24E+18|7",
+        "image Utf8: 2.30|2.4",
+        "src_id Utf8: +5|6",
+        "centroid Float64: 1.1|1.1",
+        "id Int64: 3|4",
+    ];
+    assert_eq!(shown(&table), expected);
+    for extension in ["csv", "txt", "ecsv", "fits", "vot", "parquet", "tex"] {
+        let copy = read(written(extension, std::slice::from_ref(&table)));
+        assert_eq!(shown(&copy), expected, "{extension}");
     }
 }
 
@@ -277,7 +370,7 @@ fn broken_text_is_refused_with_its_line() {
         "line 102 has a NUL byte",
     );
     refuse("", "empty");
-    refuse(b"PK\x03\x04", "spreadsheet");
+    refuse(b"PK\x03\x04", "workbook or zip archive");
 }
 
 #[test]

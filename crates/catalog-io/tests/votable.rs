@@ -105,3 +105,34 @@ fn the_declared_null_of_floats_is_missing_in_every_serialisation() {
         );
     }
 }
+
+#[test]
+fn fields_that_bend_the_standard() {
+    let file = r#"<VOTABLE><RESOURCE><TABLE ID="t"><FIELD name="a" unit="km.s-1"/>
+        <FIELD name="i" datatype="integer"/><FIELD name="u" datatype="unsignedInt"/>
+        <FIELD name="ra" datatype="float"/></TABLE><TABLE ref="t"><DATA><TABLEDATA><TR><TD>12.75</TD>
+        <TD>3</TD><TD>4000000000</TD><TD>10h00m24.0s</TD></TR></TABLEDATA></DATA></TABLE></RESOURCE></VOTABLE>"#;
+    assert_eq!(
+        shown(&read(file)),
+        [
+            "a [km.s-1] Float64: 12.75",
+            "i Int32: 3",
+            "u UInt32: 4000000000",
+            "ra Utf8: 10h00m24.0s"
+        ]
+    );
+    refuse(file.replace(r#"ID="t""#, ""), "refers to \"t\"");
+}
+
+#[test]
+fn a_variable_array_of_pairs_counts_pairs_or_elements() {
+    for count in [2, 4] {
+        let row = [0, 0, 0, count, 0, 1, 0, 2, 0, 3, 0, 4];
+        let rows = base64::engine::general_purpose::STANDARD.encode(row.repeat(2));
+        let file = format!(
+            r#"<VOTABLE><TABLE><FIELD name="m" datatype="short" arraysize="2x*"/><DATA><BINARY>
+            <STREAM encoding="base64">{rows}</STREAM></BINARY></DATA></TABLE></VOTABLE>"#
+        );
+        assert_eq!(shown(&read(file)), ["m Array: (1, 2, 3, 4)|(1, 2, 3, 4)"]);
+    }
+}

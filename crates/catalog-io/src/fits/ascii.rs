@@ -25,6 +25,22 @@ struct Column {
 }
 
 impl Column {
+    /// A real number with `E` before its exponent, where Fortran has `D` or, in `1.5+03`, nothing.
+    fn with_exponent_letter<'a>(&self, cell: &'a [u8]) -> Cow<'a, [u8]> {
+        let is_end = |pair: &[u8]| matches!(pair, [b'0'..=b'9' | b'.', b'+' | b'-' | b'D' | b'd']);
+        match cell.windows(2).position(is_end) {
+            Some(at)
+                if self.parser.data_type.is_floating() && cell.trim_ascii() != self.parser.null =>
+            {
+                let letters = usize::from(cell[at + 1].is_ascii_alphabetic());
+                [&cell[..=at], b"E", &cell[at + 1 + letters..]]
+                    .concat()
+                    .into()
+            }
+            _ => cell.into(),
+        }
+    }
+
     /// A real number that has no decimal point, with the one that its format implies before the
     /// last `d` digits (section 7.2.5). `None` for any other cell.
     fn with_implied_point(&self, cell: &[u8]) -> Option<String> {
@@ -124,9 +140,10 @@ impl Rows for AsciiTable {
                         widths,
                     ));
                 }
-                let respell = |cell| match column.with_implied_point(cell) {
-                    Some(number) => Cow::Owned(number.into_bytes()),
-                    None => Cow::Borrowed(cell),
+                let respell = |cell| {
+                    let cell = column.with_exponent_letter(cell);
+                    (column.with_implied_point(&cell))
+                        .map_or(cell, |number| number.into_bytes().into())
                 };
                 let cells: Vec<Cow<'_, [u8]>> = cells.map(respell).collect();
                 let cells = cells.iter().map(|cell| Cell::bare(cell));

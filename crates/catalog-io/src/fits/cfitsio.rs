@@ -1,12 +1,18 @@
-//! The calls into cfitsio, which work on one card at a time.
+//! The calls into cfitsio, which work on one card or one run of Rice code at a time.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_int};
 use std::sync::Once;
 
 use fitsio::sys;
 
 pub(super) const CARD_BYTES: usize = 80;
+
+fn start() {
+    static START: Once = Once::new();
+    // SAFETY: takes no arguments; it sets up the lock around cfitsio's message stack.
+    START.call_once(|| _ = unsafe { sys::fits_init_cfitsio() });
+}
 
 /// Printable ASCII no longer than a card, followed by NULs.
 ///
@@ -16,9 +22,7 @@ struct CardText([u8; 2 * CARD_BYTES]);
 
 impl CardText {
     fn new(text: &[u8]) -> Self {
-        static START: Once = Once::new();
-        // SAFETY: takes no arguments; it sets up the lock around cfitsio's message stack.
-        START.call_once(|| _ = unsafe { sys::fits_init_cfitsio() });
+        start();
         let mut buffer = [0; 2 * CARD_BYTES];
         for (to, &byte) in buffer[..CARD_BYTES].iter_mut().zip(text) {
             *to = if (b' '..=b'~').contains(&byte) {
@@ -90,4 +94,60 @@ pub(super) fn format_card(key: &str, value: &str) -> Option<String> {
         );
     }
     (status == 0).then(|| card.text())
+}
+
+// cfitsio exports these, though its bindings leave them out.
+unsafe extern "C" {
+    fn fits_rdecomp(
+        code: *mut u8,
+        length: c_int,
+        out: *mut u32,
+        count: c_int,
+        block: c_int,
+    ) -> c_int;
+    fn fits_rdecomp_short(
+        code: *mut u8,
+        length: c_int,
+        out: *mut u16,
+        count: c_int,
+        block: c_int,
+    ) -> c_int;
+    fn fits_rdecomp_byte(
+        code: *mut u8,
+        length: c_int,
+        out: *mut u8,
+        count: c_int,
+        block: c_int,
+    ) -> c_int;
+}
+
+/// The `count` big-endian words of `word` bytes that Rice `code` holds, or `None` if it is damaged.
+pub(super) fn rice(mut code: Vec<u8>, word: usize, count: usize) -> Option<Vec<u8>> {
+    type Decoder<T> = unsafe extern "C" fn(*mut u8, c_int, *mut T, c_int, c_int) -> c_int;
+    fn decode<T: Default + Clone>(
+        with: Decoder<T>,
+        code: &mut Vec<u8>,
+        count: usize,
+    ) -> Option<Vec<T>> {
+        const BLOCK: c_int = 32;
+        let (length, mut words) = (code.len().try_into().ok()?, vec![T::default(); count]);
+        let count = count.try_into().ok()?;
+        code.resize(code.len() + 1024, 0xff);
+        // SAFETY: it writes `count` words. It looks for the end of the code after each block, and
+        // a block takes under 200 bytes of padding, whose set bits end any run of zeros.
+        let status = unsafe { with(code.as_mut_ptr(), length, words.as_mut_ptr(), count, BLOCK) };
+        (status == 0).then_some(words)
+    }
+    start();
+    let code = &mut code;
+    Some(match word {
+        1 => decode(fits_rdecomp_byte, code, count)?,
+        2 => (decode(fits_rdecomp_short, code, count)?.into_iter())
+            .flat_map(u16::to_be_bytes)
+            .collect(),
+        4 => (decode(fits_rdecomp, code, count)?.into_iter())
+            .flat_map(u32::to_be_bytes)
+            .collect(),
+        _ => return None,
+    })
 }

@@ -75,6 +75,7 @@ pub(super) fn field(header: &Header, number: usize, data_type: DataType) -> Fiel
     Field::new(header.of_column("TTYPE", number), data_type, true)
         .noting(keys::UNIT, header.of_column("TUNIT", number))
         .noting(keys::FRAME, &frame::named(system, equinox))
+        .noting(keys::DISPLAY, header.of_column("TDISP", number))
         .noting(keys::UCD, header.of_column("TUCD", number))
         .noting(keys::DESCRIPTION, if is_filler { "" } else { comment })
         .noting(keys::DESCRIPTION, header.of_column("TCOMM", number))

@@ -80,6 +80,24 @@ impl Header {
             .collect()
     }
 
+    /// The header with each key as `rename` has it, and without those that it gives none for.
+    pub(super) fn rewritten(&self, rename: impl Fn(&str) -> Option<String>) -> Self {
+        let mut header = Self::default();
+        for entry in &self.entries {
+            if let Some(key) = rename(&entry.key.to_ascii_uppercase()) {
+                header
+                    .by_key
+                    .entry(key.clone())
+                    .or_insert(header.entries.len());
+                header.entries.push(Entry {
+                    key,
+                    ..entry.clone()
+                });
+            }
+        }
+        header
+    }
+
     /// The YAML that astropy keeps in comments, whose long lines go on after a backslash.
     pub(super) fn astropy_yaml(&self) -> Option<String> {
         let comments = self.text("COMMENT")?;

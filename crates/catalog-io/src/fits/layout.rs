@@ -6,9 +6,9 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_schema::{DataType, FieldRef, SchemaRef};
 
-use super::columns::MOST_COLUMNS;
-
+use super::PRIMARY;
 use super::cards::Cards;
+use super::columns::MOST_COLUMNS;
 use super::storage::{Slot, Storage};
 use crate::column::{Elements, Notes, Shape, axes, join_axes, keys, with_integer};
 use crate::error::invalid;
@@ -173,6 +173,11 @@ impl Extent {
                 cards.text(&key(stem), text);
             }
         }
+        // Digits that had to be stored as text cannot be shown as a number.
+        let fits = |display: &&str| display.starts_with('A') == is_text;
+        if let Some(display) = self.field.note(keys::DISPLAY).filter(fits) {
+            cards.text(&key("TDISP"), display);
+        }
         if let Some((system, equinox)) = self.field.note(keys::FRAME).map(frame::parts) {
             cards.text(&key("RADE"), &system.to_uppercase());
             if let Ok(year) = equinox.trim_start_matches(['B', 'J']).parse::<f64>() {
@@ -295,7 +300,10 @@ impl Layout {
         }
         cards.text("LONGSTRN", "OGIP 1.0");
         for (key, value) in self.schema.metadata() {
-            cards.entry(key, value);
+            match key.strip_prefix(PRIMARY) {
+                Some(key) => primary.entry(key, value),
+                None => cards.entry(key, value),
+            }
         }
         [primary.finish(0), cards.finish(spare)].concat()
     }

@@ -1,7 +1,8 @@
 //! FITS files: their header keywords, and their tables.
 //!
-//! cfitsio parses and formats header cards. It is never given a file or a file name, because it
-//! treats names as commands and inflates gzip in memory. Rows are decoded and encoded here.
+//! cfitsio parses and formats header cards, and decodes the Rice code. It is never given a file
+//! or a file name, because it treats names as commands and inflates gzip in memory. Rows are
+//! decoded and encoded here.
 
 mod ascii;
 mod binary;
@@ -13,9 +14,11 @@ mod form;
 mod header;
 mod layout;
 mod storage;
+mod tiles;
 mod writer;
 
 use std::io;
+use std::sync::Arc;
 
 pub use header::Header;
 pub(crate) use writer::Writer;
@@ -24,9 +27,11 @@ use crate::error::invalid;
 use crate::input::Input;
 use crate::table::{Candidate, Table};
 use crate::text::ecsv::Description;
-use crate::{Error, Result, Source, TableReader, limits};
+use crate::{Error, Result, Source, TableReader, frame, limits};
 
 pub(crate) const SIGNATURE: &[u8] = b"SIMPLE  =";
+/// Stands before the keywords of the primary header among a table's own.
+const PRIMARY: &str = "primary.";
 const BLOCK_BYTES: usize = 2880;
 
 /// Rows are read and filled this many bytes at a time, so that every column finds them in the cache.
@@ -98,9 +103,8 @@ impl Hdu {
 
     fn table(&self, input: &Input) -> io::Result<Table> {
         if self.header.text("ZTABLE") == Some("T") {
-            return Err(invalid!(
-                "the table is tile-compressed; unpack it with funpack"
-            ));
+            let (unpacked, data) = tiles::unpack(self, input)?;
+            return unpacked.table(&data);
         }
         let rows = columns::RowArea::of(self, input)?;
         let row_count = Some(rows.count);
@@ -121,19 +125,33 @@ impl Hdu {
 }
 
 pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
+    let hdus = scan(input)?;
+    // Keywords that describe the primary's own data would mislead without it.
+    let mut primary = hdus[0].header.descriptive_entries();
+    primary.retain(|(key, _)| !["BSCALE", "BZERO", "BLANK", "BUNIT"].contains(&key.as_str()));
+    primary.retain(|_| hdus[0].header.text("VOTMETA").is_none());
+    let primary = Arc::new(primary);
     let candidate = |hdu: Hdu| {
-        let input = input.clone();
+        let (input, primary) = (input.clone(), primary.clone());
         let count = columns::count(&hdu.header)?;
         Ok(Candidate {
             name: hdu.name().to_owned(),
             columns: (1..=count)
                 .map(|n| hdu.header.of_column("TTYPE", n).to_owned())
                 .collect(),
-            open: Box::new(move || hdu.table(&input)),
+            open: Box::new(move || {
+                let mut table = hdu.table(&input)?;
+                for frame in [frame::of_header(&table.header), frame::of_header(&primary)] {
+                    frame::note_throughout(&mut table.fields, &frame);
+                }
+                let entries = primary.iter().cloned();
+                (table.header)
+                    .extend(entries.map(|(key, value)| (format!("{PRIMARY}{key}"), value)));
+                Ok(table)
+            }),
         })
     };
-    scan(input)?
-        .into_iter()
+    hdus.into_iter()
         .filter(Hdu::is_table)
         .map(candidate)
         .collect()

@@ -4,15 +4,17 @@ use std::io;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use arrow_schema::Field;
+use arrow_schema::{DataType, Field};
 use rayon::prelude::*;
 
 use super::grid::Grid;
+use super::labels;
 use super::lines::place;
 use super::parse::CellParser;
 use super::scan::NonDigits;
 use super::split::Separator;
 use super::typing::{Evidence, uses_decimal_commas};
+use crate::column::{Notes, keys};
 use crate::error::invalid;
 use crate::input::Input;
 use crate::limits;
@@ -78,6 +80,9 @@ impl Body {
 
     fn open(mut self) -> io::Result<Table> {
         self.nulls.resize(self.fields.len(), String::new());
+        if self.starts_with_labels()? {
+            self.fields[0].set_data_type(DataType::Utf8);
+        }
         let next = Mutex::new(self.bytes.start);
         let mut surveys: Vec<_> = match (self.bytes.end - self.bytes.start) as usize / BLOCK_BYTES {
             0 => vec![self.survey(&next)],
@@ -137,6 +142,20 @@ impl Body {
         })
     }
 
+    /// Whether the first column, where labels usually stand, has some that a number would merge.
+    fn starts_with_labels(&self) -> io::Result<bool> {
+        let is_open =
+            |field: &Field| field.data_type().is_null() && field.note(keys::UNIT).is_none();
+        if self.bytes.is_empty() || !self.fields.first().is_some_and(is_open) {
+            return Ok(false);
+        }
+        let (mut text, mut grid) = (Vec::new(), Grid::default());
+        let length = self.read_block(self.bytes.start, &mut text)?;
+        grid.fill(self, &text[..length], self.bytes.start)?;
+        let cells = (0..grid.rows).map(|row| grid.span(row, 0).cell(&text).trimmed());
+        Ok(labels::would_merge(cells))
+    }
+
     /// Says where commas were guessed to be decimal marks, and where they could not be read so.
     fn report_decimal_commas(&self, fields: &[Field], evidence: &[Evidence]) {
         let names = |is_listed: fn(bool, &Evidence) -> bool| {
@@ -169,6 +188,7 @@ impl Body {
         };
         let (mut buffer, mut grid, mut non_digits) =
             (Vec::new(), Grid::default(), NonDigits::default());
+        let are_labels: Vec<_> = self.fields.iter().map(labels::is_named_so).collect();
         let lock = || next.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let mut position = lock();
@@ -186,7 +206,14 @@ impl Body {
                 let text = &buffer[..length];
                 grid.fill(self, text, start)?;
                 non_digits.scan(text);
-                see_block(&grid, text, &non_digits, &mut survey.evidence, &self.nulls);
+                see_block(
+                    &grid,
+                    text,
+                    &non_digits,
+                    &mut survey.evidence,
+                    &self.nulls,
+                    &are_labels,
+                );
                 survey.rows += grid.rows as u64;
                 survey.warning = grid.warning.take();
                 Ok(())
@@ -238,13 +265,17 @@ fn see_block(
     non_digits: &NonDigits,
     evidence: &mut [Evidence],
     nulls: &[String],
+    are_labels: &[bool],
 ) {
     const STRIP_ROWS: usize = 64;
     for first in (0..grid.rows).step_by(STRIP_ROWS) {
         for (column, seen) in evidence.iter_mut().enumerate() {
             let cells =
                 (first..grid.rows.min(first + STRIP_ROWS)).map(|row| grid.span(row, column));
-            seen.see(cells, text, non_digits, &nulls[column]);
+            match are_labels[column] {
+                true => seen.see_labels(cells, text, non_digits),
+                false => seen.see(cells, text, non_digits, &nulls[column]),
+            }
         }
     }
 }

@@ -144,7 +144,7 @@ fn field(column: &Node) -> Field {
 
 pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
     let (mut lines, mut yaml) = (Lines::new(input, bytes.clone()), String::new());
-    let names = loop {
+    let mut names = loop {
         let line = lines.header_line("the line of column names")?;
         match line.text.strip_prefix('#') {
             Some(text) if text.starts_with('#') || line.text.starts_with(SIGNATURE) => {}
@@ -153,6 +153,14 @@ pub(super) fn body(input: &Input, bytes: Range<u64>) -> io::Result<Body> {
             None => break line,
         }
     };
+    // A name in quotes may hold a line break.
+    let mut is_open = names.text.matches('"').count() % 2 == 1;
+    while is_open {
+        let line = lines.header_line("the end of the column names")?;
+        is_open ^= line.text.matches('"').count() % 2 == 1;
+        names.text.extend(["\n", &line.text]);
+        names.end = line.end;
+    }
     let Description {
         fields,
         header,

@@ -4,6 +4,7 @@ use std::io;
 
 use super::body::Body;
 use super::lines::{nul_byte, place};
+use super::ruler;
 use super::scan::{any_of, with_window};
 use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
 use crate::error::{excerpt, invalid};
@@ -69,6 +70,14 @@ impl Grid {
         count - 1 == self.rows * self.columns && (0..self.rows).all(is_row)
     }
 
+    /// Whether the cell just split is shorter than those above it, which are many and all alike.
+    fn ends_short(&self, text: &[u8]) -> bool {
+        let length = |row| self.span(row, self.columns - 1).cell(text).trimmed().len();
+        self.rows >= 5
+            && length(self.rows) < length(0)
+            && (1..self.rows).all(|row| length(row) == length(0))
+    }
+
     fn fill_any(&mut self, body: &Body, text: &[u8], offset: u64) -> io::Result<()> {
         if body.is_plain
             && let Some(at) = memchr::memchr(0, text)
@@ -92,7 +101,19 @@ impl Grid {
                 && cells.iter().all(is_void)
                 && (body.is_plain || cells.len() < columns.max(2));
             let is_open = record.ending == Ending::OpenQuote;
-            if is_blank || is_comment(body, line, is_whole || is_open) {
+            let ruled = match &body.separator {
+                Separator::Fixed(columns) if body.is_plain => Some(columns),
+                _ => None,
+            };
+            let is_rule = body.is_plain && (!is_whole || ruled.is_some()) && ruler::is_drawn(line);
+            if is_blank || is_rule || is_comment(body, line, is_whole || is_open) {
+            } else if ruled.is_some_and(|ruled| !ruler::fits(&String::from_utf8_lossy(line), ruled))
+            {
+                return Err(invalid!(
+                    "{} does not keep to the columns that the dashes mark: {}",
+                    here(),
+                    excerpt(line)
+                ));
             } else if is_open && record.bytes.end < text.len() {
                 return Err(invalid!(
                     "{} starts with # and leaves a quotation mark open; start a comment with \"# \", or put the first cell of a row in quotes",
@@ -106,8 +127,8 @@ impl Grid {
                     excerpt(line)
                 ));
             } else if is_whole {
-                if record.ending != Ending::Newline {
-                    self.warning = Some("the last line is unterminated: if the file was cut short, its last value may be incomplete".into());
+                if record.ending != Ending::Newline && self.ends_short(text) {
+                    self.warning = Some("the last line is unterminated, and its last value is shorter than all the others: was the file cut short?".into());
                 }
                 self.rows += 1;
             } else {
@@ -161,7 +182,7 @@ fn is_comment(body: &Body, line: &[u8], is_whole: bool) -> bool {
     let may_be_row = || match body.separator {
         Separator::Byte(_) => is_whole && body.fields.len() > 1 && !line.starts_with(b"# "),
         Separator::Blanks => false,
-        Separator::Fixed(_) => true,
+        Separator::Fixed(_) => !(body.is_plain && line.starts_with(b"# ")),
     };
     line.trim_ascii_start().starts_with(b"#") && !may_be_row()
 }

@@ -5,61 +5,24 @@ use arrow_schema::{DataType, Field};
 use super::spreadsheet;
 use crate::column::{Notes, keys};
 
-/// How the units of catalogue columns begin, in lower case.
-const UNIT_WORDS: [&str; 45] = [
-    "deg",
-    "degree",
-    "degrees",
-    "\u{b0}",
-    "rad",
-    "hour",
-    "hours",
-    "hr",
-    "hourangle",
-    "hms",
-    "dms",
-    "arcmin",
-    "arcsec",
-    "mas",
-    "mag",
-    "abmag",
-    "ab",
-    "vega",
-    "vegamag",
-    "jy",
-    "mjy",
-    "ujy",
-    "\u{b5}jy",
-    "\u{3bc}jy",
-    "microjy",
-    "njy",
-    "nmgy",
-    "nanomaggy",
-    "nanomaggies",
-    "erg",
-    "ergs",
-    "mw",
-    "cm",
-    "km",
-    "kev",
-    "mpc",
-    "kpc",
-    "angstrom",
-    "nm",
-    "um",
-    "micron",
-    "ct",
-    "cts",
-    "counts",
-    "msun",
-];
+/// The units of catalogue columns, in lower case.
+const UNIT_WORDS: &str = "deg degree degrees \u{b0} rad hour hours hr hourangle hms dms arcmin mas \
+    abmag ab vega vegamag microjy nmgy nanomaggy nanomaggies ergs mw cm km angstrom nm um micron \
+    ct cts counts msun solmass lsun sollum";
+/// Those that may follow an SI prefix.
+const PREFIXED_WORDS: [&str; 7] = ["jy", "mag", "arcsec", "ev", "pc", "erg", "hz"];
 
-/// Whether text starts, after any numeric factor, with a unit that catalogues use.
+/// Whether text starts, after any numeric factor or logarithm, with a unit that catalogues use.
 pub(super) fn is_unit(text: &str) -> bool {
     let mut words = text.split(|c: char| !(c.is_alphabetic() || c == '\u{b0}'));
-    let word = words.find(|word| !matches!(*word, "" | "e" | "E" | "x"));
-    word.is_some_and(|word| UNIT_WORDS.contains(&word.to_lowercase().as_str()))
-        || ["h:m:s", "d:m:s", "W/m"]
+    let word = words.find(|word| !matches!(*word, "" | "e" | "E" | "x" | "log" | "dex"));
+    let word = word.unwrap_or_default().to_lowercase();
+    let stem = word.strip_prefix(|c| "yzafpnu\u{b5}\u{3bc}mcdhkgt".contains(c));
+    UNIT_WORDS.split(' ').any(|unit| unit == word)
+        || PREFIXED_WORDS
+            .iter()
+            .any(|unit| *unit == word || Some(*unit) == stem)
+        || ["h:m:s", "d:m:s", "W/m", "W.m", "W m"]
             .iter()
             .any(|unit| text.contains(unit))
 }
@@ -68,7 +31,8 @@ pub(super) fn is_unit(text: &str) -> bool {
 pub(super) fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = match heading.strip_suffix(']') {
         Some(start) => start.split_once(" [").or_else(|| start.rsplit_once('['))?,
-        None => heading.strip_suffix(')')?.split_once('(')?,
+        None => (heading.strip_suffix(')')?.split_once('('))
+            .filter(|(_, inner)| !inner.starts_with("log"))?,
     };
     let (name, unit) = (name.trim(), unit.trim());
     let is_function = ["", "log", "log10", "ln"].contains(&name.to_lowercase().as_str());

@@ -4,8 +4,8 @@ use std::io;
 use std::ops::Range;
 
 use super::lines::{Lines, nul_byte};
-use super::number;
-use super::separator::{cell_counts, commonest, likeliest_separator};
+use super::ruler;
+use super::separator::{commonest_count, likeliest_separator};
 use super::split::{Ending, Separator, Span, Splitter};
 use crate::input::Input;
 use crate::limits;
@@ -14,116 +14,115 @@ const SAMPLED_LINES: usize = 60;
 /// Fewer lines will do once they have this many bytes.
 const SAMPLED_BYTES: usize = 1 << 20;
 
-/// A record that is neither blank nor a comment. Offsets count from the start of the sample.
+/// A record or a comment. Offsets count from the start of the sample.
 pub(super) struct Row {
     pub(super) cells: Vec<String>,
+    pub(super) text: String,
     pub(super) start: usize,
     pub(super) end: usize,
     pub(super) is_terminated: bool,
 }
 
-pub(super) struct Comment {
-    pub(super) text: String,
-    pub(super) start: usize,
-    pub(super) end: usize,
-}
-
 pub(super) struct Sample {
     pub(super) separator: Separator,
     pub(super) rows: Vec<Row>,
-    pub(super) comments: Vec<Comment>,
+    pub(super) comments: Vec<Row>,
     /// The commonest number of cells.
     width: usize,
+    /// The width without the columns that only a trailing separator makes.
+    pub(super) used: usize,
+    is_vizier: bool,
 }
 
 impl Row {
-    pub(super) fn is_number(cell: &str) -> bool {
-        number::float::<f64>(cell.as_bytes(), true).is_some_and(f64::is_finite)
-    }
-
-    pub(super) fn is_rule(cell: &str) -> bool {
-        cell.bytes().all(|byte| byte == b'-' || byte == b'=')
-    }
-
-    pub(super) fn has_numbers(&self) -> bool {
-        self.cells.iter().any(|cell| Self::is_number(cell))
+    /// Dashes under the names. Markdown's may be short, and have colons that align the columns.
+    pub(super) fn is_rule(&self) -> bool {
+        let is_drawn = |cell: &String| cell.bytes().all(|byte| b"-=+: ".contains(&byte));
+        let is_markdown = self.text.starts_with('|') && self.text.contains('-');
+        self.cells.iter().all(is_drawn)
+            && (is_markdown || self.cells.iter().any(|cell| cell.len() > 2))
     }
 
     pub(super) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// Whether it has numbers, and no word above a number in the `later` rows.
-    pub(super) fn is_data_like(&self, later: &[Row]) -> bool {
-        let count = |is_counted: &dyn Fn(usize, &str) -> bool| {
-            self.cells
-                .iter()
-                .enumerate()
-                .filter(|(at, cell)| is_counted(*at, cell))
-                .count()
-        };
-        let is_numeric_below = |at: usize| {
-            later.is_empty()
-                || later
-                    .iter()
-                    .any(|row| row.cells.get(at).is_some_and(|cell| Self::is_number(cell)))
-        };
-        let numbers = count(&|_, cell| Self::is_number(cell));
-        let names = count(&|at, cell| {
-            !Self::is_number(cell) && !number::is_missing(cell) && is_numeric_below(at)
-        });
-        numbers > 0 && (names == 0 || (later.is_empty() && numbers >= names))
+    /// Whether it looks like a title that a spreadsheet has padded with separators.
+    pub(super) fn is_sparse(&self) -> bool {
+        let is_first_alone = self.extent() == 1 && self.cells.len() > 1;
+        is_first_alone || self.filled() * 2 < self.cells.len()
+    }
+
+    fn extent(&self) -> usize {
+        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
+        last.map_or(0, |last| last + 1)
     }
 }
 
 impl Sample {
-    pub(super) fn take(input: &Input, bytes: Range<u64>) -> io::Result<Self> {
-        let (mut lines, mut comments) = (Lines::new(input, bytes.clone()), Vec::new());
-        let (mut rows, mut row_bytes, mut length) = (0, 0, 0);
-        let mut announced = None;
-        while rows < SAMPLED_LINES
-            && (rows < 3 || row_bytes < SAMPLED_BYTES)
-            && let Some(line) = lines.read()?
+    /// The `separator` is found from the lines, unless it is known.
+    pub(super) fn take(
+        input: &Input,
+        bytes: Range<u64>,
+        mut separator: Option<Separator>,
+    ) -> io::Result<Self> {
+        let (mut lines, mut hashed, mut others) =
+            (Lines::new(input, bytes.clone()), vec![], vec![]);
+        let (mut text, mut row_bytes) = (Vec::new(), 0);
+        while others.len() < SAMPLED_LINES
+            && (others.len() < 3 || row_bytes < SAMPLED_BYTES)
+            && let Some(mut line) = lines.read()?
         {
-            let (start, end) = (
-                (line.start - bytes.start) as usize,
-                (line.end - bytes.start) as usize,
-            );
-            length = end;
-            limits::check(length, limits::HEADER_BYTES, "bytes of header")?;
             if line.text.contains('\0') {
                 return Err(nul_byte(input, line.start));
             }
-            if let (0, [b's', b'e', b'p', b'=', byte]) = (start, line.text.as_bytes()) {
-                announced = Some(Separator::Byte(*byte)).filter(|_| b",;|\t".contains(byte));
-            } else if line.text.trim_start().starts_with('#') {
-                comments.push(Comment {
-                    text: line.text,
-                    start,
-                    end,
-                });
-                limits::check(
-                    comments.len(),
-                    10 * limits::COLUMNS,
-                    "comment lines above the rows",
-                )?;
-            } else if !line.text.trim().is_empty() {
-                (rows, row_bytes) = (rows + 1, row_bytes + end - start);
+            let (offset, length) = (line.start, (line.end - line.start) as usize);
+            (line.start, line.end) = (line.start - bytes.start, line.end - bytes.start);
+            limits::check(line.end as usize, limits::HEADER_BYTES, "bytes of header")?;
+            match line.text.trim_start().as_bytes() {
+                [b's', b'e', b'p', b'=', byte] if text.is_empty() => {
+                    separator = b",;|\t".contains(byte).then_some(Separator::Byte(*byte));
+                }
+                [b'#', ..] => hashed.push(line),
+                [] => {}
+                _ => {
+                    text.extend(input.up_to(offset, length)?);
+                    row_bytes += length;
+                    others.push(line);
+                    continue;
+                }
             }
+            // Blanked, so that a quotation mark in a comment cannot swallow the header.
+            text.resize(text.len() + length, b'\n');
+            limits::check(
+                hashed.len(),
+                10 * limits::COLUMNS,
+                "comment lines above the rows",
+            )?;
         }
-        // Blanked, so that a quotation mark in a comment cannot swallow the header.
-        let mut text = input.up_to(bytes.start, length)?;
-        comments
-            .iter()
-            .for_each(|comment| text[comment.start..comment.end].fill(b'\n'));
-        if announced.is_some() {
-            text[..5].fill(b'\n');
+        if let (None, Some((columns, header))) = (&separator, ruler::find(&others)) {
+            text[..header as usize].fill(b'\n');
+            separator = Some(columns);
         }
-        let separator = announced.unwrap_or_else(|| likeliest_separator(&text, &comments));
-        let (width, _) = commonest(&cell_counts(&text, &separator));
+        let separator = separator.unwrap_or_else(|| likeliest_separator(&text, &hashed));
+        let (width, _) = commonest_count(&text, &separator);
         limits::check(width, limits::COLUMNS, "columns")?;
+        let rows = split(&text, &separator);
+        let extents = rows.iter().map(Row::extent);
+        let comments: Vec<_> = (hashed.iter())
+            .map(|line| Row {
+                cells: commented_cells(&line.text, &separator, width),
+                text: line.text.trim_start().into(),
+                start: line.start as usize,
+                end: line.end as usize,
+                is_terminated: true,
+            })
+            .collect();
+        let is_column = |text: &str| text.starts_with("#Column\t") && text[8..].contains('\t');
         Ok(Self {
-            rows: split(&text, &separator),
+            used: extents.filter(|extent| *extent <= width).max().unwrap_or(0),
+            is_vizier: comments.iter().any(|comment| is_column(&comment.text)),
+            rows,
             separator,
             comments,
             width,
@@ -132,73 +131,37 @@ impl Sample {
 
     /// Whether VizieR's `#Column` lines describe the table.
     pub(super) fn is_vizier(&self) -> bool {
-        let described =
-            |comment: &Comment| Some(comment.text.strip_prefix("#Column\t")?.contains('\t'));
-        self.comments
-            .iter()
-            .any(|comment| described(comment) == Some(true))
+        self.is_vizier
     }
 
-    /// The first row that spans the table; those above it are titles.
-    pub(super) fn first_full_row(&self) -> Option<usize> {
-        let is_full = |(at, row): &(usize, &Row)| {
-            let later = &self.rows[at + 1..];
-            let is_empty_beyond =
-                |row: &Row, width| row.cells.iter().skip(width).all(String::is_empty);
-            let fits = is_empty_beyond(row, self.width)
-                && (row.cells.len() >= self.width
-                    || later
-                        .iter()
-                        .all(|other| is_empty_beyond(other, row.cells.len())));
-            // A spreadsheet pads a title with separators; the real header then follows.
-            let is_title = (row.filled() == 1 || row.filled() * 2 < self.width)
-                && !row.is_data_like(later)
-                && (0..later.len())
-                    .find(|&next| later[next].filled() * 2 > self.width)
-                    .is_some_and(|next| {
-                        later[next].filled() > row.filled() && !later[next].has_numbers()
-                    });
-            fits && !is_title
-        };
-        self.rows.iter().enumerate().find(is_full).map(|(at, _)| at)
+    /// Whether a line has a cell for each column, as a title or a rule has not.
+    pub(super) fn is_full(&self, row: &Row) -> bool {
+        row.cells.len() >= self.used && row.extent() <= self.width && !row.is_rule()
     }
+}
 
-    /// The columns under a header, without those that only a trailing separator makes.
-    pub(super) fn width_of(&self, header: &Row) -> usize {
-        let is_used = |at: &usize| {
-            self.rows
-                .iter()
-                .any(|row| row.cells.get(*at).is_some_and(|cell| !cell.is_empty()))
-        };
-        (0..header.cells.len().min(self.width))
-            .rfind(is_used)
-            .map_or(1, |last| last + 1)
+/// The cells of a comment. Between blanks, a bracket holds words together: `ra(deg J2000)`.
+fn commented_cells(comment: &str, separator: &Separator, width: usize) -> Vec<String> {
+    if matches!(separator, Separator::Fixed(_)) {
+        return Vec::new();
     }
-
-    /// The cells of a comment. Between blanks, a bracket holds words together: `ra(deg J2000)`.
-    pub(super) fn commented_cells(&self, comment: &Comment) -> Vec<String> {
-        let text = comment.text.trim_start().trim_start_matches('#');
-        let cells = split(text.as_bytes(), &self.separator)
-            .pop()
-            .map(|row| row.cells)
-            .unwrap_or_default();
-        if self.separator != Separator::Blanks || cells.len() == self.width {
-            return cells;
+    let text = comment.trim_start().trim_start_matches('#');
+    let cells = split(text.as_bytes(), separator).pop();
+    let cells = cells.map(|row| row.cells).unwrap_or_default();
+    if *separator != Separator::Blanks || cells.len() == width {
+        return cells;
+    }
+    let (mut joined, mut depth) = (Vec::<String>::new(), 0);
+    for cell in cells {
+        let count = |brackets| cell.matches::<[char; 2]>(brackets).count() as isize;
+        let change = count(['(', '[']) - count([')', ']']);
+        match joined.last_mut() {
+            Some(last) if depth > 0 || cell.starts_with(['(', '[']) => last.extend([" ", &cell]),
+            _ => joined.push(cell),
         }
-        let (mut joined, mut depth) = (Vec::<String>::new(), 0);
-        for cell in cells {
-            let change = cell.matches(['(', '[']).count() as isize
-                - cell.matches([')', ']']).count() as isize;
-            match joined.last_mut() {
-                Some(last) if depth > 0 || cell.starts_with(['(', '[']) => {
-                    last.extend([" ", &cell])
-                }
-                _ => joined.push(cell),
-            }
-            depth += change;
-        }
-        joined
+        depth += change;
     }
+    joined
 }
 
 /// Calls `visit` with each record that is not blank. A last one that may be cut short counts only
@@ -232,6 +195,7 @@ pub(super) fn split(text: &[u8], separator: &Separator) -> Vec<Row> {
             .collect();
         rows.push(Row {
             cells,
+            text: String::from_utf8_lossy(&text[bytes.clone()]).into_owned(),
             start: bytes.start,
             end: bytes.end + 1,
             is_terminated: bytes.end < text.len(),

@@ -33,7 +33,7 @@ const UNSURE_COMMA: u16 = 1 << 13;
 
 /// The kinds of cell seen in a column. Merging is commutative, so threads can share the rows.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     scalars: u16,
     elements: u16,
     array_lengths: Option<(usize, usize)>,
@@ -61,8 +61,27 @@ impl Evidence {
         self.scalars |= kinds;
     }
 
+    /// Like [`see`](Self::see), for labels: they are numbers only if all are written back as typed,
+    /// which holds for integers, and for the `12.0` that pandas makes of them.
+    #[inline(always)]
+    pub(super) fn see_labels(
+        &mut self,
+        cells: impl Iterator<Item = Span>,
+        text: &[u8],
+        non_digits: &NonDigits,
+    ) {
+        for span in cells {
+            let cell = span.cell(text);
+            self.scalars |= match plain_kind(cell.bytes, non_digits.at(span.start())) {
+                Some(INTEGER) => INTEGER,
+                _ if cell.trimmed().is_empty() => 0,
+                _ => label_kind(cell.trimmed()),
+            };
+        }
+    }
+
     #[inline(never)]
-    fn see_any(&mut self, cell: &[u8], null: &str) {
+    pub(crate) fn see_any(&mut self, cell: &[u8], null: &str) {
         match cell {
             _ if cell.is_empty() || cell == null.as_bytes() => {}
             [b'(', .., b')'] | [b'[', .., b']'] => self.see_array(cell),
@@ -109,7 +128,7 @@ impl Evidence {
     }
 
     /// The column's type. A `declared` numeric type stands if every cell agrees with it.
-    pub(super) fn data_type(&self, declared: &DataType, decimal_comma: bool) -> DataType {
+    pub(crate) fn data_type(&self, declared: &DataType, decimal_comma: bool) -> DataType {
         let mut kinds = self.scalars;
         if kinds & COMMA != 0 && (!decimal_comma || kinds & POINT != 0) {
             kinds |= TEXT;
@@ -217,6 +236,14 @@ fn kind(cell: &[u8]) -> u16 {
             FLOAT | POINT
         }
         _ => unusual_kind(cell, whole),
+    }
+}
+
+fn label_kind(cell: &[u8]) -> u16 {
+    match (kind(cell), cell.strip_suffix(b".0")) {
+        (_, Some(whole)) if !whole.is_empty() && kind(whole) & !NEGATIVE == INTEGER => FLOAT,
+        (kinds, _) if kinds & FLOAT != 0 || cell[0] == b'+' => TEXT,
+        (kinds, _) => kinds,
     }
 }
 

@@ -60,6 +60,9 @@ impl Cells {
         if column.count.is_none() {
             stream.read_exact(&mut prefix)?;
             count = u32::from_be_bytes(prefix) as usize * column.per_value;
+            if column.element != DataType::Utf8 && !count.is_multiple_of(column.per_slice) {
+                return Err(invalid!("an array does not fill its axes"));
+            }
         }
         let size = match column.packing {
             Packing::Words => count * big_endian::width(&column.element),

@@ -21,6 +21,7 @@ pub(super) enum Packing {
     WideText,
 }
 
+#[derive(Clone)]
 pub(super) struct Column {
     pub(super) field: Field,
     /// The type of an element as stored.
@@ -30,6 +31,8 @@ pub(super) struct Column {
     pub(super) count: Option<usize>,
     /// Elements in each of the values that a cell's count refers to: a complex number has two.
     pub(super) per_value: usize,
+    /// Values along the fixed axes of a variable array: 2 for `2x*`.
+    pub(super) per_slice: usize,
     pub(super) null: String,
     /// The `ID` that it refers to, which may be a `COOSYS`'s.
     pub(super) reference: String,
@@ -46,13 +49,17 @@ impl Column {
             "bit" => (DataType::Boolean, Packing::Bits, 1),
             "unsignedByte" => (DataType::UInt8, Packing::Words, 1),
             "short" => (DataType::Int16, Packing::Words, 1),
-            "int" => (DataType::Int32, Packing::Words, 1),
+            "unsignedShort" => (DataType::UInt16, Packing::Words, 1),
+            "unsignedInt" => (DataType::UInt32, Packing::Words, 1),
+            "unsignedLong" => (DataType::UInt64, Packing::Words, 1),
+            "int" | "integer" => (DataType::Int32, Packing::Words, 1),
             "long" => (DataType::Int64, Packing::Words, 1),
             "float" => (DataType::Float32, Packing::Words, 1),
             "double" => (DataType::Float64, Packing::Words, 1),
             "floatComplex" => (DataType::Float32, Packing::Words, 2),
             "doubleComplex" => (DataType::Float64, Packing::Words, 2),
-            "char" => (DataType::Utf8, Packing::Words, 1),
+            "" => (DataType::Null, Packing::Words, 1),
+            "char" | "string" => (DataType::Utf8, Packing::Words, 1),
             "unicodeChar" => (DataType::Utf8, Packing::WideText, 1),
             other => {
                 return Err(invalid!(
@@ -61,6 +68,9 @@ impl Column {
             }
         };
         let size = tag.get("arraysize").trim();
+        let slice = size.rsplit_once('x').filter(|_| size.ends_with('*'));
+        let slice = slice.and_then(|(fixed, _)| parse_axes(fixed, 'x'));
+        let per_slice = slice.map_or(1, |(_, values)| values.clamp(1, limits::LINE_BYTES));
         let (axes, count) = match size {
             "" => (Vec::new(), Some(per_value)),
             _ if size.ends_with('*') => (Vec::new(), None),
@@ -75,7 +85,7 @@ impl Column {
             _ if element == DataType::Utf8 && tag.get("xtype") == UNSIGNED_XTYPE => {
                 DataType::UInt64
             }
-            _ if element == DataType::Utf8 => DataType::Utf8,
+            _ if matches!(element, DataType::Utf8 | DataType::Null) => element.clone(),
             Some(1) => element.clone(),
             Some(count) => Shape::Fixed(count).holding(element.clone()),
             None => Shape::Variable.holding(element.clone()),
@@ -104,6 +114,7 @@ impl Column {
             packing,
             count,
             per_value,
+            per_slice,
             null: String::new(),
             reference: tag.get("ref").into(),
         })

@@ -2,6 +2,7 @@
 
 mod binary;
 mod column;
+mod repair;
 mod tabledata;
 mod writer;
 mod xml;
@@ -11,7 +12,6 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_schema::Field;
 pub(crate) use writer::Writer;
 
 use self::column::Column;
@@ -35,12 +35,19 @@ pub(crate) fn is_xml(head: &[u8]) -> bool {
         head.get(..start.len())
             .is_some_and(|found| found.eq_ignore_ascii_case(start))
     };
-    [&b"<?"[..], b"<!", b"<VOTABLE", b"<vot:", b"<html"]
-        .into_iter()
-        .any(starts)
+    [
+        &b"<?"[..],
+        b"<!",
+        b"<VOTABLE",
+        b"<vot:",
+        b"<html",
+        b"<table",
+    ]
+    .into_iter()
+    .any(starts)
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 enum Data {
     #[default]
     None,
@@ -54,6 +61,9 @@ enum Data {
 /// One `TABLE` element.
 #[derive(Default)]
 struct Described {
+    id: String,
+    /// Whether a later table has taken its columns.
+    is_template: bool,
     name: String,
     columns: Vec<Column>,
     header: Vec<(String, String)>,
@@ -64,46 +74,69 @@ struct Described {
 type Systems = HashMap<String, (String, String)>;
 
 impl Described {
-    /// A document's only system holds even if no column refers to it.
-    fn fields(&self, systems: &Systems) -> Vec<Field> {
+    fn candidate(self, input: &Input, systems: &Arc<Systems>) -> Candidate {
+        let (input, systems) = (input.clone(), systems.clone());
+        let names = self
+            .columns
+            .iter()
+            .map(|column| column.field.name().clone());
+        Candidate {
+            name: self.name.clone(),
+            columns: names.collect(),
+            open: Box::new(move || self.open(input, &systems)),
+        }
+    }
+
+    fn open(self, input: Input, systems: &Systems) -> io::Result<Table> {
+        let Self {
+            columns,
+            header,
+            data,
+            ..
+        } = self;
+        let untyped = columns.iter().find(|column| column.element.is_null());
+        if let (Some(column), Data::Binary { .. }) = (untyped, &data) {
+            return Err(invalid!(
+                "column {} has no datatype, which binary rows need",
+                column.field.name()
+            ));
+        }
+        let table = VoTable {
+            input,
+            columns,
+            data,
+        }
+        .repaired()?;
         let field = |column: &Column| match systems.get(&column.reference) {
             Some((frame, epoch)) if !column.reference.is_empty() => (column.field.clone())
                 .noting(keys::FRAME, frame)
                 .noting(keys::EPOCH, epoch),
             _ => column.field.clone(),
         };
-        let mut fields: Vec<_> = self.columns.iter().map(field).collect();
+        let mut fields: Vec<_> = table.columns.iter().map(field).collect();
+        // A document's only system holds even if no column refers to it.
         if let (1, Some((frame, _))) = (systems.len(), systems.values().next()) {
             frame::note_throughout(&mut fields, frame);
         }
-        fields
+        Ok(Table {
+            fields,
+            header,
+            row_count: None,
+            rows: Arc::new(table),
+        })
     }
 }
 
 pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
     let input = xml::in_utf8(input)?;
     let (tables, systems) = scan(&input)?;
-    let candidate = |table: Described| {
-        let fields = table.fields(&systems);
-        let rows = Arc::new(VoTable {
-            input: input.clone(),
-            columns: table.columns,
-            data: table.data,
-        });
-        Candidate::ready(
-            table.name,
-            Table {
-                fields,
-                header: table.header,
-                row_count: None,
-                rows,
-            },
-        )
+    let systems = Arc::new(systems);
+    let is_table = |table: &Described| {
+        !(table.columns.is_empty() || table.is_template && matches!(table.data, Data::None))
     };
+    let tables = tables.into_iter().filter(is_table);
     Ok(tables
-        .into_iter()
-        .filter(|table| !table.columns.is_empty())
-        .map(candidate)
+        .map(|table| table.candidate(&input, &systems))
         .collect())
 }
 
@@ -111,9 +144,12 @@ pub(crate) fn tables(input: &Input) -> io::Result<Vec<Candidate>> {
 fn scan(input: &Input) -> io::Result<(Vec<Described>, Systems)> {
     let mut systems = Systems::new();
     let mut xml = Xml::new(input, 0..input.len());
-    let (mut path, mut tables, mut table) =
-        (Vec::<String>::new(), Vec::new(), Described::default());
-    let (mut description, mut skipped) = (String::new(), 0);
+    let (mut path, mut tables, mut table) = (
+        Vec::<String>::new(),
+        Vec::<Described>::new(),
+        Described::default(),
+    );
+    let (mut description, mut skipped, mut copied) = (String::new(), 0, 0);
     loop {
         limits::check(
             (xml.offset() - skipped) as usize,
@@ -153,6 +189,11 @@ fn scan(input: &Input) -> io::Result<(Vec<Described>, Systems)> {
         };
         match (tag.name(), path.last().map(String::as_str)) {
             ("VOTABLE", None) => {}
+            (html, None) if html.eq_ignore_ascii_case("html") || html == "table" => {
+                return Err(invalid!(
+                    "the file is HTML: a document of the kind <{html}>, not a VOTable"
+                ));
+            }
             (other, None) => {
                 return Err(invalid!(
                     "this is a document of the kind <{other}>, not a VOTable"
@@ -160,8 +201,26 @@ fn scan(input: &Input) -> io::Result<(Vec<Described>, Systems)> {
             }
             ("TABLE", _) => {
                 table = Described {
+                    id: tag.get("ID").into(),
                     name: tag.get("name").into(),
                     ..Described::default()
+                };
+                if !tag.get("ref").is_empty() {
+                    let template = (tables.iter_mut().find(|other| other.id == tag.get("ref")))
+                        .ok_or_else(|| {
+                            invalid!(
+                                "a TABLE refers to {:?}, which no earlier one is",
+                                tag.get("ref")
+                            )
+                        })?;
+                    template.is_template = true;
+                    table.columns = template.columns.clone();
+                    copied += table.columns.len();
+                    limits::check(
+                        copied,
+                        10 * limits::COLUMNS,
+                        "columns in tables that refer to others",
+                    )?;
                 }
             }
             ("COOSYS", _) => {
@@ -212,6 +271,7 @@ fn scan(input: &Input) -> io::Result<(Vec<Described>, Systems)> {
     }
 }
 
+#[derive(Clone)]
 struct VoTable {
     input: Input,
     columns: Vec<Column>,

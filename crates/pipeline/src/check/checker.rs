@@ -229,7 +229,7 @@ impl<'p> Checker<'p> {
         options: &OutputOptions,
         from: Option<&Input>,
     ) -> Result<Output, Mistake> {
-        const FORMATS: &str = "fits, csv, tsv, txt, ecsv, vot or parquet";
+        const FORMATS: &str = "fits, csv, tsv, txt, ecsv, vot, parquet, tex or deluxetable";
         let format = options.format.as_ref().map(|name| {
             Format::from_name(&name.to_lowercase())
                 .ok_or_else(|| Mistake::new("format", format!("`{name}` is not {FORMATS}")))

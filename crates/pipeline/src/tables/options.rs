@@ -64,10 +64,10 @@ pub(crate) struct NamedTable {
 #[serde(default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputOptions {
-    /// Where to write: .fits, .csv, .tsv, .ecsv, .vot or .parquet, with or without .gz [default: CSV on standard output]
+    /// Where to write: .fits, .csv, .tsv, .ecsv, .vot, .parquet or .tex, with or without .gz [default: CSV on standard output]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The format, whatever the extension: fits, csv, tsv, txt, ecsv, vot or parquet
+    /// The format, whatever the extension: fits, csv, tsv, txt, ecsv, vot, parquet, tex or deluxetable
     #[arg(long, value_name = "NAME")]
     pub(crate) format: Option<String>,
     /// Replace an existing file, once the new one is complete
