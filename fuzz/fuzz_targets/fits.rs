@@ -1,4 +1,4 @@
-//! FITS headers, binary tables and ASCII tables.
+//! FITS headers, and binary, ASCII and tile-compressed tables.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {

@@ -8,7 +8,13 @@ use catalog_io::{
 /// or a row count that differs from the announced one is not.
 pub fn read_and_write(file: &[u8]) {
     let source = Source::Bytes(file.into());
-    let formats = [Format::Fits, Format::Csv, Format::Ecsv, Format::VoTable];
+    let formats = [
+        Format::Fits,
+        Format::Csv,
+        Format::Ecsv,
+        Format::VoTable,
+        Format::Latex,
+    ];
     for table in 1..=2 {
         let options = ReadOptions {
             table: Some(table),

@@ -43,7 +43,7 @@ pub(super) fn check(samples: &[Sample]) -> Result<()> {
     let cuts = PLACES * samples.len();
     println!(
         "Of {cuts} cuts, {refused} are refused and {} give the rows before the cut; \
-         {cut_cells} of those fall inside a row's last cell, which is kept with a warning.",
+         {cut_cells} of those fall inside a row's last cell, which is kept.",
         cuts - refused
     );
     Ok(())

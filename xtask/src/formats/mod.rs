@@ -2,6 +2,7 @@
 
 mod cuts;
 mod expected;
+mod latex;
 mod peers;
 
 use std::{
@@ -23,6 +24,9 @@ pub(crate) struct Options {
     /// Also have these programs read each sample as we write it
     #[arg(long, value_name = "PROGRAM", value_delimiter = ',')]
     read_back: Vec<peers::Peer>,
+    /// Also have pdflatex compile our LaTeX, and astropy read it
+    #[arg(long)]
+    latex: bool,
 }
 
 /// A file of formats/, and the table in it that expected.json describes.
@@ -42,6 +46,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     ensure!(files >= samples.len(), "only {files} files were found");
     println!("All {tables} tables of {files} files open unedited.");
     cuts::check(&samples)?;
+    if options.latex {
+        latex::check()?;
+    }
     options
         .read_back
         .iter()
