@@ -25,6 +25,7 @@ fn quasars(count: u64, redshift: [f64; 2]) -> Vec<SimulatedQuasar> {
         seed: 7,
         redshift,
         survey_coverage: 1.0,
+        hosts: false,
     };
     let simulator = Simulator::new(Model::builtin(), &bands(), &params);
     (0..count).map(|number| simulator.quasar(number)).collect()
