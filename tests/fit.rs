@@ -3,7 +3,7 @@
 use approx::assert_relative_eq;
 use ogip::{Response, Spectrum, TableModel, TableParameter};
 use xray_fit::simulate::{self, Simulator};
-use xray_model::{EnergyGrid, Line};
+use xray_model::{EnergyGrid, Line, Torus};
 
 use crate::support::{Scratch, assert_says};
 
@@ -180,6 +180,74 @@ fn a_missing_redshift_gives_no_column_and_the_header_gives_the_galaxy() {
 }
 
 #[test]
+fn a_redshift_of_zero_is_doubted() {
+    let scratch = observatory();
+    scratch.run("fit data/thin.pi --redshift 0 --nh-gal 3e20 -o out.csv");
+    let out = scratch.table("out.csv");
+    assert_eq!(out.texts("fit_status"), ["zero_redshift"]);
+    assert_eq!(out.numbers("nh_reliable"), [0.0]);
+    assert!(out.numbers("log_nh")[0] > 22.0);
+}
+
+#[test]
+fn fluxes_and_predictions_come_with_intervals() {
+    let scratch = observatory();
+    scratch.run(&format!(
+        "fit data/thin.pi {KNOWN} --predict 0.5keV:8keV --predict swift-xrt:0.3keV:10keV \
+         --predict data/ccd.rmf+data/ccd.arf:0.3keV:10keV -o out.csv"
+    ));
+    let out = scratch.table("out.csv");
+    let rate = out.numbers("net_counts")[0] / 2e7;
+    for (name, truth, tolerance) in [
+        (
+            "predicted_flux_0p5_8",
+            seyfert(2e22).energy_flux(0.5, 8.0),
+            0.003,
+        ),
+        ("predicted_rate_ccd_0p3_10", rate, 0.003),
+        ("predicted_rate_swift_xrt_0p3_10", rate, 0.02),
+        ("log_l2_10_intrinsic", 43.5738, 1e-4),
+    ] {
+        let [lo, value, hi] = ["_lo", "", "_hi"].map(|end| out.numbers(&format!("{name}{end}"))[0]);
+        assert_relative_eq!(value / truth, 1.0, epsilon = tolerance);
+        assert!(lo < value && value < hi && hi < 1.01 * lo, "{name}");
+    }
+}
+
+#[test]
+fn a_compton_thick_source_needs_no_table() {
+    let scratch = Scratch::new();
+    write_responses(&scratch, "");
+    let source = xray_model::Spectrum {
+        torus: Some(Torus {
+            nh: 2e24,
+            covering_factor: 0.5,
+            cos_inclination: 0.3,
+        }),
+        compton_losses: true,
+        scattered_fraction: 0.01,
+        ..seyfert(2e24)
+    };
+    observe(&source, &simulate::responses()[0], 2e8)
+        .write(&scratch.path("thick.pi"))
+        .unwrap();
+    scratch.run(&format!("fit thick.pi --rmf ccd.rmf --arf ccd.arf --energy 0.5keV:10keV {KNOWN} -o out.csv --report page.html"));
+    let out = scratch.table("out.csv");
+    assert_eq!(out.texts("spectral_model"), ["torus"]);
+    assert_eq!(out.texts("fit_status"), ["ok"]);
+    assert_relative_eq!(out.numbers("log_nh")[0], 24.3, epsilon = 0.03);
+    let page = scratch.read("page.html");
+    for words in [
+        "own Monte Carlo",
+        "Baloković et al. 2018, ApJ",
+        "column was tied",
+        ">torus<",
+    ] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
 fn a_pipeline_can_fix_parameters_and_choose_channels() {
     let scratch = observatory();
     scratch.write(
@@ -252,7 +320,17 @@ fn mistakes_are_refused_before_any_fit() {
     scratch.refuse("fit other.csv", &["`spectrum`"]);
     scratch.refuse("fit data/thin.pi --fix gamma=2", &["photon_index"]);
     scratch.refuse("fit data/thin.pi --nh-gal 0.03", &["cm^-2"]);
-    scratch.refuse("fit data/thin.pi --spectral-model torus", &["table"]);
+    scratch.refuse(
+        "fit data/thin.pi --spectral-model table",
+        &["additive table"],
+    );
+    scratch.refuse("fit data/thin.pi --fix covering_factor=2", &["0.1 to 1"]);
+    scratch.refuse("fit data/thin.pi --predict xmn:2keV:10keV", &["swift-xrt"]);
+    scratch.refuse("fit data/thin.pi --predict rosat:2keV:10keV", &["2.4 keV"]);
+    scratch.refuse(
+        "fit data/thin.pi --predict data/ccd.rmf:2keV:10keV",
+        &["ARF"],
+    );
     scratch.refuse(
         "fit data/thin.pi data/bare.pi --joint data/buried_bat.pha",
         &["spectrum_2"],

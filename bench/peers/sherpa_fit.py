@@ -83,9 +83,14 @@ def fit_one(row: dict[str, str]) -> list[float]:
     fit = Fit(data, model, WStat(), LevMar(), intervals)
     statistic = fit.fit().statval
     errors = fit.est_errors()
-    gamma = errors.parvals[1]
-    ends = errors.parmins[1], errors.parmaxes[1]
-    return [statistic, *(np.nan if end is None else gamma + end for end in ends)]
+    row_values = [statistic]
+    # A column with no lower end reaches zero.
+    for index, unit, floor in (0, 1e22, 0.0), (1, 1.0, np.nan):
+        value, below, above = errors.parvals[index], errors.parmins[index], errors.parmaxes[index]
+        lo = floor if below is None else value + below
+        hi = np.nan if above is None else value + above
+        row_values += [unit * lo, unit * value, unit * hi]
+    return row_values
 
 
 def fit_all(rows: list[dict[str, str]]) -> list[list[float]]:
@@ -103,7 +108,7 @@ def main() -> None:
     for row in rows:
         row["spectrum"] = str(table.parent / row["spectrum"])
     seconds, results = best(lambda: fit_all(rows))
-    header = "statistic,photon_index_lo,photon_index_hi"
+    header = "statistic,nh_lo,nh,nh_hi,photon_index_lo,photon_index,photon_index_hi"
     np.savetxt(output, results, delimiter=",", header=header, comments="")
     report(seconds)
 

@@ -10,7 +10,7 @@ use obscuration::{
     simulate::{Depth, Observer, Params, Simulator},
 };
 use survey::{ForegroundChoice, Layout, Mapping};
-use xray_model::{Band, Instrument, Line, Photons, SoftExcess, Spectrum};
+use xray_model::{Band, EnergyGrid, Instrument, Line, Photons, Spectrum};
 
 use crate::product::Table;
 
@@ -85,7 +85,8 @@ impl Agn {
         for (row, id) in Self::table(data)?.texts("id")?.iter().enumerate() {
             let (source, label) = (real.catalog.source(row), real.labels[row]);
             let spectrum = spectra.get(id.trim_start_matches("SWIFT").trim());
-            let Some(&spectrum) = spectrum.filter(|_| (label.log_nh + source.redshift).is_finite())
+            let Some(&(spectrum, black_body_kev)) =
+                spectrum.filter(|_| (label.log_nh + source.redshift).is_finite())
             else {
                 continue;
             };
@@ -93,13 +94,12 @@ impl Agn {
                 real.cell(row, "flux_2_10").value,
                 real.cell(row, "flux_14_195").value,
             );
-            let photons = Spectrum {
+            let spectrum = Spectrum {
                 redshift: source.redshift,
                 nh_gal: source.nh_gal,
                 ..spectrum
-            }
-            .photons();
-            let photons = scaled_to(photons, soft, hard)?;
+            };
+            let photons = scaled_to(with_black_body(&spectrum, black_body_kev), soft, hard)?;
             let depth = Depth {
                 counts: XRT_SECONDS * xrt.measure(&photons),
                 bat_snr: hard / BAT_FLUX_NOISE,
@@ -150,8 +150,8 @@ impl Agn {
 
 /// The shapes of Ricci et al.'s table 5, by source. A parameter with only a limit, or none, takes
 /// the sample's typical value where the limit allows. The table gives no strength for the soft
-/// excess or the iron line, so these are typical too.
-fn best_fits(table: &Table) -> Result<HashMap<String, Spectrum>> {
+/// excess or the iron line, so these are typical too. Beside each is the kT of any soft excess.
+fn best_fits(table: &Table) -> Result<HashMap<String, (Spectrum, Option<f64>)>> {
     let parameter = |name: &str, typical: f64| -> Result<Vec<f64>> {
         let bounded = |(value, sign): (f64, String)| match sign.trim().chars().next() {
             _ if value.is_nan() => typical,
@@ -189,18 +189,40 @@ fn best_fits(table: &Table) -> Result<HashMap<String, Spectrum>> {
         line: Some(Line::iron(
             0.1 * reflection[row].min(1.0) * 6.4f64.powf(-index[row]),
         )),
-        soft_excess: (log_nh[row] < 22.0 && temperature[row] < 0.3).then_some(SoftExcess {
-            temperature_kev: temperature[row],
-            strength: 0.5,
-        }),
         ..Spectrum::power_law(index[row])
     };
+    let excess = |row: usize| Some(temperature[row]).filter(|&kev| log_nh[row] < 22.0 && kev < 0.3);
     Ok(table
         .texts("SWIFT")?
         .into_iter()
         .enumerate()
-        .map(|(row, name)| (name.trim().to_owned(), spectrum(row)))
+        .map(|(row, name)| (name.trim().to_owned(), (spectrum(row), excess(row))))
         .collect())
+}
+
+/// A spectrum with the soft excess as Ricci et al. fitted it, a black body, at half the power law
+/// at rest 0.5 keV. These spectra test `nh`, so they do not borrow its shape.
+fn with_black_body(spectrum: &Spectrum, temperature_kev: Option<f64>) -> Photons {
+    let mut photons = spectrum.photons();
+    let Some(temperature_kev) = temperature_kev else {
+        return photons;
+    };
+    let direct = Spectrum {
+        scattered_fraction: 0.0,
+        reflection: 0.0,
+        line: None,
+        ..*spectrum
+    };
+    let shape = |kev: f64| kev.powf(2.0 + spectrum.photon_index) / (kev / temperature_kev).exp_m1();
+    let bins = direct
+        .photons()
+        .0
+        .into_iter()
+        .zip(EnergyGrid::standard().centres_kev());
+    for (all, (direct, kev)) in photons.0.iter_mut().zip(bins) {
+        *all += 0.5 * direct * shape(kev * (1.0 + spectrum.redshift)) / shape(0.5);
+    }
+    photons
 }
 
 /// A spectrum scaled to its observed flux in 2-10 keV below 12 keV, and in 14-195 keV above.
@@ -210,7 +232,7 @@ fn scaled_to(mut photons: Photons, flux_2_10: f64, flux_14_195: f64) -> Result<P
     for (count, kev) in photons
         .0
         .iter_mut()
-        .zip(xray_model::EnergyGrid::standard().centres_kev())
+        .zip(EnergyGrid::standard().centres_kev())
     {
         *count *= if kev < 12.0 { soft } else { hard };
     }

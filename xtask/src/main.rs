@@ -6,6 +6,7 @@ mod bat_agn;
 mod bench;
 mod dist;
 mod formats;
+mod monte_carlo;
 mod positions;
 mod product;
 mod refit;

@@ -15,7 +15,7 @@ use xray_model::Spectrum;
 pub(crate) struct Detector {
     rmf: PathBuf,
     arf: Option<PathBuf>,
-    response: Response,
+    pub(crate) response: Response,
 }
 
 impl Detector {
@@ -58,7 +58,7 @@ impl Detector {
 }
 
 /// Writes `count` sources, each passed through `adjust`, and returns the table that lists them
-/// with their `true_nh`. Every second one also has a spectrum from `hard`, if that is given.
+/// with their true columns and fluxes. Every second one also has a spectrum from `hard`, if that is given.
 pub(crate) fn simulate_batch(
     folder: &Path,
     count: usize,
@@ -67,7 +67,7 @@ pub(crate) fn simulate_batch(
     adjust: fn(Spectrum) -> Spectrum,
 ) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let mut table = "spectrum,spectrum_2,redshift,nh_gal,true_nh\n".to_owned();
+    let mut table = "spectrum,spectrum_2,redshift,nh_gal,true_nh,true_flux_0p5_2,true_flux_2_10,true_flux_2_10_intrinsic\n".to_owned();
     for number in 0..count {
         let mut simulator = Simulator::new(number as u64);
         let source = adjust(simulator.source());
@@ -85,10 +85,20 @@ pub(crate) fn simulate_batch(
             )?;
         }
         let hard_name = hard.map_or("", |_| &hard_name);
+        let bare = Spectrum {
+            norm: source.norm,
+            redshift: source.redshift,
+            ..Spectrum::power_law(source.photon_index)
+        };
         writeln!(
             table,
-            "{name},{hard_name},{},{:e},{:e}",
-            source.redshift, source.nh_gal, source.nh
+            "{name},{hard_name},{},{:e},{:e},{:e},{:e},{:e}",
+            source.redshift,
+            source.nh_gal,
+            source.nh,
+            source.energy_flux(0.5, 2.0),
+            source.energy_flux(2.0, 10.0),
+            bare.energy_flux(2.0, 10.0)
         )?;
     }
     let path = folder.join("spectra.csv");

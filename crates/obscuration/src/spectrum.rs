@@ -1,8 +1,11 @@
-//! The shapes that make up the posterior's spectrum, as functions of rest-frame energy in keV.
+//! The posterior's choice among `xray-model`'s shapes, as functions of rest-frame energy in keV.
 
 use std::sync::LazyLock;
 
-use xray_model::{Absorber, EnergyGrid, Spectrum, components::reflected_share};
+use xray_model::{
+    Absorber, EnergyGrid, HotGas, Spectrum,
+    components::{power_law, reflected_line_share, reflected_share},
+};
 
 /// The photon index about which the tables are expanded.
 pub(crate) const PHOTON_INDEX: f64 = 1.8;
@@ -12,8 +15,6 @@ pub(crate) const CUTOFF_KEV: f64 = 200.0;
 pub(crate) const CUTOFF_SCATTER_PER_KEV: f64 = 0.004;
 /// Turning the continuum about this energy keeps its 2-10 keV flux.
 pub(crate) const PIVOT_KEV: f64 = 4.6;
-/// Equivalent width of the iron line against the continuum, for a reflector covering 2 pi.
-const IRON_WIDTH_KEV: f64 = 0.12;
 
 /// The width in ln E of every bin of the standard energy grid.
 pub(crate) static LN_BIN_WIDTH: LazyLock<f64> = LazyLock::new(|| {
@@ -35,15 +36,12 @@ pub(crate) fn continuum(kev: f64) -> f64 {
         }
         .energy_flux(2.0, 10.0)
     });
-    kev.powf(-PHOTON_INDEX) * (-kev / CUTOFF_KEV).exp() / *FLUX
+    power_law(kev, PHOTON_INDEX, CUTOFF_KEV) / *FLUX
 }
 
 /// Cold reflection and its iron line, as a multiple of the continuum.
 pub(crate) fn reflection(kev: f64) -> f64 {
-    const SIGMA_KEV: f64 = 0.07;
-    let offset = (kev - 6.4) / SIGMA_KEV;
-    let line = (-0.5 * offset * offset).exp() / (SIGMA_KEV * std::f64::consts::TAU.sqrt());
-    reflected_share(Absorber::default(), kev) + IRON_WIDTH_KEV * line
+    reflected_share(Absorber::default(), kev) + reflected_line_share(kev)
 }
 
 /// The column in cm^-2 that most reflected light crosses on its way out of a torus: that of the
@@ -53,13 +51,7 @@ pub(crate) fn veil_column(nh: f64) -> f64 {
     nh * DEEPEST / (nh + DEEPEST)
 }
 
-/// The nucleus's soft excess, as a multiple of the continuum that is 1 at 0.5 keV.
-pub(crate) fn soft_excess(kev: f64) -> f64 {
-    ((0.5 - kev) / 0.4).exp()
-}
-
-/// Ionised gas outside the absorber, as a multiple of the scattered continuum: a hump of blended
-/// lines that is 1 at its peak, 0.75 keV.
+/// Gas outside the absorber, as a multiple of the scattered continuum that is 1 at its peak.
 pub(crate) fn plasma(kev: f64) -> f64 {
-    (-0.5 * ((kev / 0.75).ln() / 0.4).powi(2)).exp()
+    HotGas::typical(1.0).hump(kev)
 }

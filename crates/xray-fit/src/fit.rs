@@ -13,6 +13,9 @@ use crate::{
 /// Hardly any AGN has an intrinsic photon index below this.
 pub(crate) const FLATTEST_INDEX: f64 = 1.3;
 
+/// The column in cm⁻² above which gas is called Compton-thick.
+pub(crate) const COMPTON_THICK: f64 = 1e24;
+
 /// One parameter's best value and 90 % interval.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Estimate {
@@ -50,13 +53,9 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub(crate) fn new(
-        mut problem: Problem,
-        mut search: Search,
-        redshift: f64,
-        nh_gal: f64,
-    ) -> Self {
-        let mut intervals = problem.intervals(&mut search).into_iter();
+    pub(crate) fn new(mut problem: Problem, mut search: Search) -> Self {
+        let region = problem.intervals(&mut search);
+        let mut intervals = region.intervals.iter().copied();
         let (datasets, best) = (problem.datasets, &search.best);
         let curve = |index: usize| {
             Curve::new(
@@ -96,7 +95,7 @@ impl Fit {
             degrees_of_freedom: bins.saturating_sub(free),
             goodness: goodness(&curves, free),
             net_counts: datasets[0].bins.iter().map(|bin| bin.net()).sum(),
-            fluxes: Fluxes::new(model, &values, datasets, redshift, nh_gal),
+            fluxes: Fluxes::new(&problem, &region),
             curves,
             flags: Flags::OK,
         };
@@ -128,13 +127,26 @@ impl Fit {
         let strong_line = self
             .parameter("line_norm")
             .is_some_and(|line| sure_width(line) > 1.0);
-        let thick = self.nh().value > 1e24;
+        let constants = self
+            .parameters
+            .iter()
+            .filter(|it| it.name.starts_with("constant_"))
+            .map(|it| it.interval[0]);
+        // Few sources vary threefold, but a buried one outshines its scattered light above 20 keV.
+        let hard_excess = self.nh().value < 1e23
+            && ((self.curves[1..].iter().zip(constants)).any(|(curve, lowest)| {
+                lowest > 3.0 && curve.points.iter().any(|point| point.energy_kev[1] > 20.0)
+            }));
+        let thick = self.nh().value > COMPTON_THICK;
         let doubts = [
             (!converged, Status::NotConverged),
             (self.goodness < 0.01, Status::PoorFit),
             (self.goodness.is_nan(), Status::TooFewCounts),
             (self.nh().at_bound == [true; 2], Status::Unconstrained),
-            ((flat || strong_line) && !thick, Status::ReflectionDominated),
+            (
+                (flat || strong_line || hard_excess) && !thick,
+                Status::ReflectionDominated,
+            ),
             (soft_excess, Status::SoftExcess),
             (extreme, Status::ExtremePhotonIndex),
             (thick && !has_torus, Status::NeedsTorusModel),

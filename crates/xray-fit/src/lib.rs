@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod choice;
 mod curve;
 mod dataset;
 mod error;
@@ -22,7 +23,7 @@ pub use curve::{Curve, Point};
 pub use dataset::{Channels, Dataset, Selection};
 pub use error::Error;
 pub use fit::{Estimate, Fit};
-pub use fluxes::Fluxes;
+pub use fluxes::{Flux, Fluxes};
 pub use grouping::Grouping;
 pub use model::{ColumnUnit, SpectralModel, Table, TableColumn};
 pub use params::FitParams;

@@ -82,7 +82,7 @@ impl Problem<'_> {
 
 impl Quadratic {
     /// The fall in the statistic that a step promises.
-    fn gain(&self, step: &[f64]) -> f64 {
+    pub(crate) fn gain(&self, step: &[f64]) -> f64 {
         let slope = |row: usize| self.gradient[row] + 0.5 * dot(&self.curvature[row], step);
         -(0..step.len())
             .map(|row| step[row] * slope(row))

@@ -1,11 +1,11 @@
-//! The settings of a fit, and the choice between models.
+//! The settings of a fit.
 
-use xray_model::Absorber;
+use xray_model::{Absorber, Band};
 
 use crate::{
-    Dataset, Error, Fit, SpectralModel, Status, Table, TableColumn,
-    fit::FLATTEST_INDEX,
-    model::{LINE_NORM, Model, NH, PHOTON_INDEX, Role, SCATTERED},
+    Dataset, Error, Fit, SpectralModel, Table, TableColumn,
+    choice::choose,
+    model::{HOT_GAS_NORM, Model, Role},
     problem::Problem,
 };
 
@@ -18,7 +18,7 @@ pub struct FitParams {
     pub absorber: Absorber,
     /// Whether the simple and complex models lose light to Compton scattering (`cabs`).
     pub compton_losses: bool,
-    /// The tables of a torus or table model.
+    /// The tables of a torus or table model. With none, the torus is the built-in one.
     pub tables: Vec<Table>,
     /// Which of their parameters is the column along the line of sight.
     pub table_column: Option<TableColumn>,
@@ -26,22 +26,17 @@ pub struct FitParams {
     pub fixed: Vec<(String, f64)>,
     /// Parameters to fit that would otherwise be held, by name.
     pub free: Vec<String>,
+    /// Measurements to predict from the fitted model.
+    pub predict: Vec<Band>,
 }
 
-/// The fall in the statistic at which two more parameters are wanted with 99 % confidence.
-const DEMANDED: f64 = 9.21;
-/// A source seen through this column (cm⁻²) nearly always shows scattered light, and leaving it
-/// out biases N_H low. So there it is enough for the complex model to fall by `SUGGESTED`.
-const OBSCURED: f64 = 1e22;
-const SUGGESTED: f64 = 2.706;
-
 impl FitParams {
-    /// The model, or the larger of the two that `Auto` chooses between.
-    fn fullest(&self) -> SpectralModel {
+    /// The one model to fit, unless the data are to choose.
+    fn settled(&self) -> Option<SpectralModel> {
         match self.model {
-            SpectralModel::Auto if self.tables.is_empty() => SpectralModel::Complex,
-            SpectralModel::Auto => SpectralModel::Torus,
-            chosen => chosen,
+            SpectralModel::Auto if self.tables.is_empty() => None,
+            SpectralModel::Auto => Some(SpectralModel::Torus),
+            chosen => Some(chosen),
         }
     }
 
@@ -49,12 +44,17 @@ impl FitParams {
     /// each with whether it is fitted.
     pub fn parameters(&self, spectra: usize) -> Result<Vec<(String, bool)>, Error> {
         self.check_tables()?;
-        let model = Model::new(self, self.fullest(), &(2..=spectra).collect::<Vec<_>>())?;
-        let present = model
-            .parameters
-            .into_iter()
-            .filter(|parameter| parameter.role != Role::Absent);
-        let parameters: Vec<_> = present
+        let later: Vec<_> = (2..=spectra).collect();
+        let kinds = [SpectralModel::Complex, SpectralModel::Torus];
+        let models = kinds.map(|kind| Model::new(self, self.settled().unwrap_or(kind), &later));
+        let [one, other] = models;
+        let (mut one, other) = (one?, other?);
+        if self.settled().is_none() && one.may_add_hot_gas() {
+            one.parameters[HOT_GAS_NORM].role = Role::Free;
+        }
+        let parameters: Vec<_> = (one.parameters.into_iter().zip(other.parameters))
+            .map(|(one, other)| if one.role == Role::Absent { other } else { one })
+            .filter(|parameter| parameter.role != Role::Absent)
             .map(|parameter| (parameter.name, parameter.role == Role::Free))
             .collect();
         let names: Vec<&str> = parameters.iter().map(|(name, _)| name.as_str()).collect();
@@ -70,17 +70,15 @@ impl FitParams {
 
     fn check_tables(&self) -> Result<(), Error> {
         let fail = |problem: &str| Err(Error::Setting(problem.to_owned()));
-        let kind = self.fullest();
+        let kind = self.settled().unwrap_or(SpectralModel::Torus);
         let takes_tables = matches!(kind, SpectralModel::Torus | SpectralModel::Table);
         let has = |additive: bool| {
             self.tables
                 .iter()
                 .any(|table| table.model.additive == additive)
         };
-        if takes_tables == self.tables.is_empty() {
-            return fail(
-                "the torus and table models need table files, and the other models take none",
-            );
+        if !takes_tables && !self.tables.is_empty() {
+            return fail("only the torus and table models take table files");
         }
         if kind == SpectralModel::Table && !has(true) {
             return fail("the table model needs an additive table");
@@ -128,23 +126,20 @@ impl FitParams {
         }
     }
 
-    /// Tables must reach over the fitted energies, save that reflected light may start late.
-    fn check_coverage(&self, datasets: &[Dataset], redshift: f64) -> Result<(), Error> {
-        for table in &self.tables {
+    /// A table that does not reach over some observed energies, with those that it does cover.
+    /// Reflected light may start late.
+    pub(crate) fn table_short_of(
+        &self,
+        [lo, hi]: [f64; 2],
+        redshift: f64,
+    ) -> Option<(&Table, [f64; 2])> {
+        self.tables.iter().find_map(|table| {
             let [min, max] = table
                 .range_kev()
                 .map(|energy| energy / table.stretch(redshift));
-            let may_start_late = table.model.additive && self.fullest() == SpectralModel::Torus;
-            for [lo, hi] in datasets.iter().map(Dataset::energy_kev) {
-                if (lo < 0.97 * min && !may_start_late) || hi > 1.03 * max {
-                    let problem = format!(
-                        "the table covers {min:.2}-{max:.2} keV but {lo:.2}-{hi:.2} keV are fitted; narrow the energy range"
-                    );
-                    return Err(Error::unusable(&table.model.path, problem));
-                }
-            }
-        }
-        Ok(())
+            let may_start_late = table.model.additive && self.model != SpectralModel::Table;
+            ((lo < 0.97 * min && !may_start_late) || hi > 1.03 * max).then_some((table, [min, max]))
+        })
     }
 
     /// Fits spectra of one source together. `nh_gal` is the Milky Way's column in cm⁻².
@@ -158,7 +153,14 @@ impl FitParams {
             );
             return Err(Error::Setting(problem));
         }
-        self.check_coverage(datasets, redshift)?;
+        for [lo, hi] in datasets.iter().map(Dataset::energy_kev) {
+            if let Some((table, [min, max])) = self.table_short_of([lo, hi], redshift) {
+                let problem = format!(
+                    "the table covers {min:.2}-{max:.2} keV but {lo:.2}-{hi:.2} keV are fitted; narrow the energy range"
+                );
+                return Err(Error::unusable(&table.model.path, problem));
+            }
+        }
         let later: Vec<_> = datasets
             .iter()
             .zip(1..)
@@ -169,35 +171,11 @@ impl FitParams {
             Model::new(self, kind, &later)
                 .map(|model| Problem::new(model, datasets, redshift, nh_gal))
         };
-        let mut full = problem(self.fullest())?;
-        if self.model != SpectralModel::Auto || !self.tables.is_empty() {
-            let search = full.search(None);
-            return Ok(Fit::new(full, search, redshift, nh_gal));
-        }
-
-        let mut simple = problem(SpectralModel::Simple)?;
-        let plain = simple.search(None);
-        let mut lead = plain.best.at.clone();
-        (lead[SCATTERED], lead[LINE_NORM]) = (0.0, 0.0);
-        let rich = full.search(Some(lead));
-        let values = simple.model.values(&plain.best.at);
-        let obscured = values[NH] >= OBSCURED;
-        let gain = plain.best.statistic - rich.best.statistic;
-        let wanted = gain > if obscured { SUGGESTED } else { DEMANDED };
-        let looks_bare = !obscured && values[PHOTON_INDEX] > FLATTEST_INDEX;
-        let mimics = looks_bare
-            && full
-                .model
-                .mimics_soft_excess(&full.model.values(&rich.best.at));
-        if wanted && !mimics {
-            return Ok(Fit::new(full, rich, redshift, nh_gal));
-        }
-        let mut fit = Fit::new(simple, plain, redshift, nh_gal);
-        if wanted && fit.status() != Status::NotDetected {
-            // The excess is the cause of what else is gravely wrong with a bare power law.
-            let milder = fit.flags.iter().filter(|&doubt| doubt < Status::SoftExcess);
-            fit.flags = milder.chain([Status::SoftExcess]).collect();
-        }
-        Ok(fit)
+        let Some(kind) = self.settled() else {
+            return choose(problem);
+        };
+        let mut problem = problem(kind)?;
+        let search = problem.search(None);
+        Ok(Fit::new(problem, search))
     }
 }

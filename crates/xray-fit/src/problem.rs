@@ -2,7 +2,7 @@
 
 use crate::{
     Dataset,
-    model::{Evaluator, LINE_NORM, Model, NORM, Role, SCATTERED, Scale, TABLE_SCALE},
+    model::{Evaluator, HOT_GAS_NORM, LINE_NORM, Model, NORM, Role, SCATTERED, Scale, TABLE_SCALE},
 };
 
 /// A point in the coordinates of all of a model's parameters, and how well it fits.
@@ -16,7 +16,7 @@ pub(crate) struct Trial {
 }
 
 /// The statistic near a point, to second order in some of the coordinates.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Quadratic {
     pub(crate) gradient: Vec<f64>,
     /// The expected second derivatives, row by row.
@@ -26,6 +26,8 @@ pub(crate) struct Quadratic {
 pub(crate) struct Problem<'a> {
     pub(crate) model: Model<'a>,
     pub(crate) datasets: &'a [Dataset],
+    pub(crate) redshift: f64,
+    pub(crate) nh_gal: f64,
     evaluators: Vec<Evaluator<'a>>,
 }
 
@@ -42,9 +44,11 @@ impl<'a> Problem<'a> {
             evaluators: datasets.iter().map(evaluator).collect(),
             model,
             datasets,
+            redshift,
+            nh_gal,
         };
 
-        // Only the data can tell how bright a source, or its line, might be.
+        // Only the data can tell how bright a source, its line or its gas might be.
         let start = problem.model.start();
         let norm = problem.model.parameters[NORM].start * problem.brightness(start);
         let parameters = &mut problem.model.parameters;
@@ -53,6 +57,7 @@ impl<'a> Problem<'a> {
             parameters[NORM].bounds = [1e-6 * norm, 1e9 * norm];
         }
         parameters[LINE_NORM].scale = Scale::Linear(0.1 * norm);
+        parameters[HOT_GAS_NORM].scale = Scale::Linear(norm);
         problem
     }
 
@@ -123,12 +128,19 @@ impl<'a> Problem<'a> {
         let mut values = self.model.values(&point.at);
         let constant = self.model.constant(spectrum, &values);
         let (mut components, mut left) = (Vec::new(), point.counts[spectrum].clone());
+        let reprocessed = if self.model.has_built_in_torus() {
+            "torus"
+        } else {
+            "tables"
+        };
         for (name, index) in [
             ("line", LINE_NORM),
+            ("hot gas", HOT_GAS_NORM),
             ("scattered", SCATTERED),
-            ("tables", TABLE_SCALE),
+            (reprocessed, TABLE_SCALE),
         ] {
-            if self.model.parameters[index].role != Role::Absent {
+            let role = self.model.parameters[index].role;
+            if role == Role::Free || (role == Role::Fixed && values[index] > 0.0) {
                 values[index] = 0.0;
                 let photons = self.evaluators[spectrum].photons(&self.model, &values, constant);
                 let without = self.datasets[spectrum].folding.fold(&photons);
@@ -158,24 +170,18 @@ impl<'a> Problem<'a> {
 
     /// Differences are taken between photons, in double precision, and only then folded.
     pub(crate) fn quadratic(&mut self, point: &Trial, varied: &[usize]) -> Quadratic {
-        const STEP: f64 = 1e-6;
+        let is_dark = |index: usize| self.model.parameters[index].value(point.at[index]) == 0.0;
+        let scales_with_norm = is_dark(LINE_NORM) && is_dark(HOT_GAS_NORM);
         let mut gradient = vec![0.0; varied.len()];
         let mut curvature = vec![gradient.clone(); varied.len()];
         for (spectrum, data) in self.datasets.iter().enumerate() {
             let derivative = |&index: &usize| {
-                // With no line, all counts are in proportion to the norm, whose coordinate is its logarithm.
-                if index == NORM
-                    && self.model.parameters[LINE_NORM].value(point.at[LINE_NORM]) == 0.0
-                {
+                // The norm's coordinate is its logarithm.
+                if index == NORM && scales_with_norm {
                     return point.counts[spectrum].clone();
                 }
                 let mut at = point.at.clone();
-                let upper = self.model.parameters[index].coordinate_bounds()[1];
-                let step = if at[index] + STEP > upper {
-                    -STEP
-                } else {
-                    STEP
-                };
+                let step = self.model.parameters[index].small_step(at[index]);
                 at[index] += step;
                 let mut change = self.photons(spectrum, &at);
                 let per_step = step.recip();

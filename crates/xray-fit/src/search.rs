@@ -3,7 +3,7 @@
 
 use crate::{
     minimise::Tolerance,
-    model::{NH, Role},
+    model::{COVERING_FACTOR, NH, Role},
     problem::{Problem, Trial},
 };
 
@@ -74,7 +74,12 @@ impl Problem<'_> {
         };
         grid.dedup();
 
-        let others: Vec<usize> = free.iter().copied().filter(|&index| index != NH).collect();
+        // The torus's shape matters too little to the profile to be worth its cost here.
+        let others: Vec<usize> = free
+            .iter()
+            .copied()
+            .filter(|index| ![NH, COVERING_FACTOR].contains(index))
+            .collect();
         let mut lowest = f64::INFINITY;
         let profile = |at_column: f64| {
             let mut start = self.model.start();

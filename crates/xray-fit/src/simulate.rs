@@ -6,7 +6,7 @@ use ogip::{Area, Matrix, Response, Spectrum};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Poisson, StandardNormal};
-use xray_model::{Band, EnergyGrid, Instrument, Line};
+use xray_model::{Band, EnergyGrid, Instrument, Torus};
 
 /// A simulated CCD with Swift-XRT's area, 1024 channels of 10 eV, and a Gaussian resolution of
 /// 140 eV (FWHM) at 6 keV.
@@ -98,24 +98,35 @@ impl Simulator {
     }
 
     /// A local AGN with log N_H uniform over 20-24.5, Γ = 1.8 ± 0.2 and z up to 0.1. Above
-    /// 10²² cm⁻² it has an iron line and scatters 0.3-5 % of its light.
+    /// 10²² cm⁻² it is [`obscured`](Self::obscured).
     pub fn source(&mut self) -> xray_model::Spectrum {
-        let (nh, norm) = (
-            self.log_uniform(1e20, 10f64.powf(24.5)),
-            self.log_uniform(1e-3, 1e-2),
-        );
-        let (scattered, line) = (
-            self.log_uniform(0.003, 0.05),
-            norm * self.log_uniform(1e-3, 5e-3),
-        );
-        xray_model::Spectrum {
+        let source = xray_model::Spectrum {
+            nh: self.log_uniform(1e20, 10f64.powf(24.5)),
+            norm: self.log_uniform(1e-3, 1e-2),
             redshift: self.0.random_range(0.005..0.1),
             nh_gal: self.log_uniform(1e20, 1e21),
-            nh,
-            norm,
-            scattered_fraction: if nh > 1e22 { scattered } else { 0.0 },
-            line: (nh > 1e22).then(|| Line::iron(line)),
             ..xray_model::Spectrum::power_law(1.8 + 0.2 * self.normal())
+        };
+        if source.nh > 1e22 {
+            self.obscured(source)
+        } else {
+            source
+        }
+    }
+
+    /// The source as seen in a random direction through a torus of its own column, which covers
+    /// 30-90 % of its sky. Of its light, 0.3-5 % is scattered round.
+    pub fn obscured(&mut self, source: xray_model::Spectrum) -> xray_model::Spectrum {
+        let covering_factor = self.0.random_range(0.3..0.9);
+        xray_model::Spectrum {
+            torus: Some(Torus {
+                nh: source.nh,
+                covering_factor,
+                cos_inclination: self.0.random_range(0.0..covering_factor),
+            }),
+            compton_losses: true,
+            scattered_fraction: self.log_uniform(0.003, 0.05),
+            ..source
         }
     }
 
@@ -126,8 +137,13 @@ impl Simulator {
         source: &xray_model::Spectrum,
         response: &Response,
     ) -> [Spectrum; 2] {
+        self.expose(&source.photons_on(response.matrix().energies()), response)
+    }
+
+    /// The same for any photons/cm²/s in the response's bins of energy.
+    pub fn expose(&mut self, photons: &[f64], response: &Response) -> [Spectrum; 2] {
         const BACKGROUND_PER_S_PER_KEV: f64 = 5e-5;
-        let rates = response.fold(&source.photons_on(response.matrix().energies()));
+        let rates = response.fold(photons);
         let exposure_s = self.log_uniform(200.0, 5000.0) / rates.iter().sum::<f64>();
         [(1.0, 1.0), (0.0, 10.0)].map(|(source_share, region)| {
             let mean = |(rate, [lo, hi]): (&f64, &[f64; 2])| {
@@ -145,7 +161,12 @@ impl Simulator {
     /// Net rates with Gaussian errors, as a coded mask gives, at a total signal-to-noise ratio
     /// of 6-40. The source has varied by 0.1 dex since its other spectrum was taken.
     pub fn survey(&mut self, source: &xray_model::Spectrum, response: &Response) -> Spectrum {
-        let rates = response.fold(&source.photons_on(response.matrix().energies()));
+        self.scan(&source.photons_on(response.matrix().energies()), response)
+    }
+
+    /// The same for any photons/cm²/s in the response's bins of energy.
+    pub fn scan(&mut self, photons: &[f64], response: &Response) -> Spectrum {
+        let rates = response.fold(photons);
         let varied = 10f64.powf(0.1 * self.normal());
         let total = varied * rates.iter().sum::<f64>();
         let error = total / self.log_uniform(6.0, 40.0) / (rates.len() as f64).sqrt();

@@ -9,15 +9,19 @@ status::statuses! {
         Ok: value "the fit is sound",
         DoubtfulGalacticColumn: value "the map of the Galactic column is too coarse here for so small a column",
         NoGalacticColumn: value "the Galactic column is unknown, and is part of the fitted one",
+        /// The simple or the complex model was asked for by name.
         NeedsTorusModel: value "above 1e24 cm^-2 only a torus model is accurate",
+        ZeroRedshift: value "the redshift is zero, which catalogues also write for unknown",
+        /// The buried source that is reported fits better, but by less than 99 % confidence.
+        TwoSolutions: value "a nucleus in plain view fits nearly as well as this buried one",
         /// It is above 3.5 at 90 % confidence, or has run into a bound.
         ExtremePhotonIndex: value "the photon index is unlike an AGN's",
         /// It may be a soft excess, hot gas, or an absorber that covers only part of the source. No
         /// model here tells these apart.
         SoftExcess: value "more soft light than scattering explains",
-        /// The spectrum is flatter than any AGN's, or its iron line stronger than 1 keV. That is the
-        /// mark of reflected light, behind which the true column may be far higher.
-        ReflectionDominated: value "a flat spectrum or strong line suggests a Compton-thick source",
+        /// The spectrum is flatter than any AGN's, its iron line is stronger than 1 keV, or it is over
+        /// three times too bright above 20 keV. The true column may then be far higher.
+        ReflectionDominated: value "a flat spectrum, strong line or hard excess suggests a Compton-thick source",
         Unconstrained: no_value "the spectrum allows any column",
         TooFewCounts: value "too few counts to tell whether the model fits",
         /// The right model would leave such residuals less than once in a hundred times.

@@ -1,10 +1,39 @@
 use xray_fit::{Dataset, Fit, FitParams, Selection, SpectralModel, Status, simulate::Simulator};
-use xray_model::{Line, SoftExcess, Spectrum};
+use xray_model::{Band, HotGas, Line, Spectrum, Torus};
 
 use crate::{RESPONSES, assert_close, ccd, expected, noiseless, selection, seyfert};
 
 fn fit(datasets: &[Dataset]) -> Fit {
     FitParams::default().fit(datasets, 0.05, 3e20).unwrap()
+}
+
+fn fit_as(model: SpectralModel, datasets: &[Dataset]) -> Fit {
+    let params = FitParams {
+        model,
+        ..FitParams::default()
+    };
+    params.fit(datasets, 0.05, 3e20).unwrap()
+}
+
+/// The source through Swift-BAT, with errors of 5 % and no noise.
+fn noiseless_bat(source: &Spectrum) -> Dataset {
+    let bat = &RESPONSES[1];
+    let mut hard = expected(&source.photons_on(bat.matrix().energies()), bat, 1.0);
+    hard.errors = Some(hard.counts.iter().map(|counts| 0.05 * counts).collect());
+    Selection::default().dataset(&hard, bat, None).unwrap()
+}
+
+fn in_torus(nh: f64) -> Spectrum {
+    Spectrum {
+        torus: Some(Torus {
+            nh,
+            covering_factor: 0.6,
+            cos_inclination: 0.55,
+        }),
+        compton_losses: true,
+        scattered_fraction: 0.005,
+        ..seyfert(nh)
+    }
 }
 
 fn value(fit: &Fit, name: &str) -> f64 {
@@ -29,19 +58,19 @@ fn an_absorbed_power_law_keeps_the_simple_model() {
     );
     assert_close(fit.nh().value, 3e22, 1e-3);
     assert_close(value(&fit, "photon_index"), 1.8, 1e-3);
-    assert_close(fit.fluxes.soft, source.energy_flux(0.5, 2.0), 2e-3);
-    assert_close(fit.fluxes.hard, source.energy_flux(2.0, 10.0), 1e-3);
+    assert_close(fit.fluxes.soft.value, source.energy_flux(0.5, 2.0), 2e-3);
+    assert_close(fit.fluxes.hard.value, source.energy_flux(2.0, 10.0), 1e-3);
     // K (1+z)^-Γ ∫ E^(1-Γ) dE from 2/(1+z) to 10/(1+z).
     let intrinsic =
         2e-3 * 1.602_176_6e-9 * (10f64.powf(0.2) - 2f64.powf(0.2)) / 0.2 / 1.05f64.powi(2);
-    assert_close(fit.fluxes.rest_frame_intrinsic, intrinsic, 1e-3);
-    assert!(fit.is_reliable() && fit.fluxes.very_hard.is_nan());
+    assert_close(fit.fluxes.rest_frame_intrinsic.value, intrinsic, 1e-3);
+    assert!(fit.is_reliable() && fit.fluxes.very_hard.value.is_nan());
 }
 
 #[test]
 fn the_global_minimum_is_found_at_every_column() {
     for nh in [4e22, 1.5e23, 4e23, 9e23] {
-        let fit = fit(&[noiseless(&buried(nh), 5e5)]);
+        let fit = fit_as(SpectralModel::Complex, &[noiseless(&buried(nh), 5e5)]);
         assert_eq!(
             (fit.model, fit.status()),
             (SpectralModel::Complex, Status::Ok)
@@ -57,19 +86,19 @@ fn the_global_minimum_is_found_at_every_column() {
 
 #[test]
 fn a_joint_fit_finds_the_constant() {
-    let (source, bat) = (buried(2e24), &RESPONSES[1]);
+    let source = buried(2e24);
     let brighter = Spectrum {
         norm: 1.5 * source.norm,
         ..source
     };
-    let mut hard = expected(&brighter.photons_on(bat.matrix().energies()), bat, 1.0);
-    hard.errors = Some(hard.counts.iter().map(|counts| 0.05 * counts).collect());
-    let hard = Selection::default().dataset(&hard, bat, None).unwrap();
-    let fit = fit(&[noiseless(&source, 1e6), hard]);
+    let fit = fit_as(
+        SpectralModel::Complex,
+        &[noiseless(&source, 1e6), noiseless_bat(&brighter)],
+    );
     assert_eq!(fit.status(), Status::NeedsTorusModel);
     assert_close(value(&fit, "constant_2"), 1.5, 0.01);
     assert_close(
-        fit.fluxes.very_hard,
+        fit.fluxes.very_hard.value,
         brighter.energy_flux(14.0, 195.0),
         0.01,
     );
@@ -127,10 +156,6 @@ fn doubtful_fits_say_why() {
         line: Some(Line::iron(1e-5)),
         ..seyfert(0.0)
     };
-    let excess = Some(SoftExcess {
-        temperature_kev: 0.12,
-        strength: 1.5,
-    });
     for (source, exposure_s, status) in [
         (seyfert(1e21), 0.5, Status::NotDetected),
         (seyfert(1e21), 100.0, Status::TooFewCounts),
@@ -150,14 +175,6 @@ fn doubtful_fits_say_why() {
             1e5,
             Status::ExtremePhotonIndex,
         ),
-        (
-            Spectrum {
-                soft_excess: excess,
-                ..seyfert(0.0)
-            },
-            1e4,
-            Status::SoftExcess,
-        ),
         (reflected, 1e5, Status::ReflectionDominated),
         (
             Spectrum {
@@ -171,7 +188,12 @@ fn doubtful_fits_say_why() {
             Status::PoorFit,
         ),
     ] {
-        let fit = fit(&[noiseless(&source, exposure_s)]);
+        let model = if source == reflected {
+            SpectralModel::Complex
+        } else {
+            SpectralModel::Auto
+        };
+        let fit = fit_as(model, &[noiseless(&source, exposure_s)]);
         assert_eq!(fit.status(), status, "{source:?}");
         assert!(!fit.is_reliable());
     }
@@ -259,5 +281,113 @@ fn parameters_can_be_freed_and_misnamed_ones_are_refused() {
                 .to_string()
                 .contains(message)
         );
+    }
+}
+
+#[test]
+fn a_soft_excess_hides_no_graver_doubt() {
+    let source = Spectrum {
+        soft_excess: 3.0,
+        ..seyfert(0.0)
+    };
+    let [faint, bright] = [2e4, 1e6].map(|exposure_s| fit(&[noiseless(&source, exposure_s)]));
+    assert_eq!(
+        (faint.model, faint.status()),
+        (SpectralModel::Simple, Status::SoftExcess)
+    );
+    assert_eq!(bright.status(), Status::PoorFit);
+    assert!(bright.flags.contains(Status::SoftExcess));
+}
+
+#[test]
+fn thick_gas_gets_the_built_in_torus() {
+    for nh in [3e23, 1.5e24, 6e24] {
+        let source = in_torus(nh);
+        let fit = fit(&[noiseless(&source, 5e6), noiseless_bat(&source)]);
+        assert_eq!(
+            (fit.model, fit.status()),
+            (SpectralModel::Torus, Status::Ok)
+        );
+        assert_close(fit.nh().value, nh, 0.1);
+        let [lo, hi] = fit.parameter("norm").unwrap().interval;
+        assert!(lo < 2e-3 && 2e-3 < hi);
+        assert_eq!(value(&fit, "torus_nh"), fit.nh().value);
+        let parts = &fit.curves[0].components;
+        assert!(
+            parts
+                .iter()
+                .map(|part| part.0)
+                .eq(["transmitted", "scattered", "torus"])
+        );
+    }
+}
+
+#[test]
+fn the_line_and_hump_of_a_seyfert_1_do_not_bury_it() {
+    let source = Spectrum {
+        reflection: 1.0,
+        line: Some(Line::iron(8e-6)),
+        ..seyfert(0.0)
+    };
+    for exposure_s in [1e5, 2e6] {
+        let fit = fit(&[noiseless(&source, exposure_s), noiseless_bat(&source)]);
+        assert!(fit.nh().value < 1e21, "{:?} {}", fit.nh(), fit.flags);
+    }
+}
+
+#[test]
+fn a_hard_spectrum_far_too_bright_is_doubted() {
+    let brighter = Spectrum {
+        norm: 1.2e-2,
+        ..seyfert(0.0)
+    };
+    let fit = fit_as(
+        SpectralModel::Simple,
+        &[noiseless(&seyfert(0.0), 1e5), noiseless_bat(&brighter)],
+    );
+    assert_eq!(fit.status(), Status::ReflectionDominated);
+}
+
+#[test]
+fn hot_gas_is_fitted_where_it_shows() {
+    let source = Spectrum {
+        hot_gas: Some(HotGas::typical(1e-4)),
+        ..buried(8e22)
+    };
+    let with_gas = fit(&[noiseless(&source, 1e6)]);
+    assert_eq!(
+        (with_gas.model, with_gas.status()),
+        (SpectralModel::Complex, Status::Ok)
+    );
+    assert_close(with_gas.nh().value, 8e22, 0.01);
+    assert_close(value(&with_gas, "hot_gas_norm"), 1e-4, 0.01);
+    assert_eq!(
+        value(&fit(&[noiseless(&buried(8e22), 1e6)]), "hot_gas_norm"),
+        0.0
+    );
+}
+
+#[test]
+fn with_the_shape_held_a_flux_has_the_interval_of_its_counts() {
+    let source = seyfert(1e22);
+    let params = FitParams {
+        model: SpectralModel::Simple,
+        fixed: vec![("nh".into(), 1e22), ("photon_index".into(), 1.8)],
+        predict: vec![Band::energy_flux(20.0, 40.0).unwrap()],
+        ..FitParams::default()
+    };
+    let fit = params.fit(&[noiseless(&source, 5e4)], 0.05, 3e20).unwrap();
+    assert_close(
+        fit.fluxes.predicted[0].value,
+        source.energy_flux(20.0, 40.0),
+        1e-3,
+    );
+    for flux in [
+        fit.fluxes.soft,
+        fit.fluxes.intrinsic,
+        fit.fluxes.predicted[0],
+    ] {
+        let half_width = 0.5 * (flux.interval[1] - flux.interval[0]) / flux.value;
+        assert_close(half_width, 1.645 / fit.net_counts.sqrt(), 0.02);
     }
 }

@@ -147,7 +147,11 @@ fn a_torus_ties_its_tables_to_the_power_law() {
         nh_gal: 0.0,
         ..seyfert(0.0)
     };
-    assert_close(fit.fluxes.intrinsic, bare.energy_flux(2.0, 10.0), 0.01);
+    assert_close(
+        fit.fluxes.intrinsic.value,
+        bare.energy_flux(2.0, 10.0),
+        0.01,
+    );
 }
 
 #[test]

@@ -1,8 +1,22 @@
 //! The separate shapes that make up a [`Spectrum`](crate::Spectrum).
 
-use std::f64::consts::SQRT_2;
+use std::f64::consts::{SQRT_2, TAU};
 
-use crate::{Absorber, EnergyGrid, compton_cross_section_cm2};
+use crate::{Absorber, EnergyGrid, compton_cross_section_cm2, torus::layout::IRON_LINES_KEV};
+
+/// Photons/keV of a cut-off power law of unit norm; the cut-off may be infinite.
+pub fn power_law(energy_kev: f64, photon_index: f64, cutoff_kev: f64) -> f64 {
+    energy_kev.powf(-photon_index) * (-energy_kev / cutoff_kev).exp()
+}
+
+/// The share of light that crosses a column in cm⁻² unharmed. It never falls so low that
+/// arithmetic on it turns slow.
+pub fn transmission(nh: f64, cross_section_cm2: f64) -> f64 {
+    if nh == 0.0 {
+        return 1.0;
+    }
+    (-(nh * cross_section_cm2).min(200.0)).exp()
+}
 
 /// ∫ E^-Γ dE over a bin, given the logarithm of its geometric centre and its width in ln E.
 ///
@@ -37,7 +51,7 @@ impl Line {
     /// Neutral iron Kα: 6.4 keV with a width of 50 eV.
     pub fn iron(norm: f64) -> Self {
         Self {
-            energy_kev: 6.4,
+            energy_kev: IRON_LINES_KEV[0],
             sigma_kev: 0.05,
             norm,
         }
@@ -59,23 +73,48 @@ impl Line {
     }
 }
 
-/// The excess over the power law below about 1 keV, as a black body.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SoftExcess {
-    /// kT in the rest frame; about 0.11 keV in Seyfert galaxies.
-    pub temperature_kev: f64,
-    /// The excess as a multiple of the power law at rest 0.5 keV.
-    pub strength: f64,
+/// The nucleus's soft excess at a rest-frame energy, as a multiple of the continuum that is 1 at
+/// 0.5 keV.
+pub fn soft_excess(energy_kev: f64) -> f64 {
+    ((0.5 - energy_kev) / 0.4).exp()
 }
 
-impl SoftExcess {
-    /// The excess as a multiple of a power law of this index, at a rest-frame energy.
-    pub fn relative(self, energy_kev: f64, photon_index: f64) -> f64 {
-        const PIVOT_KEV: f64 = 0.5;
-        let occupation = |energy: f64| (energy / self.temperature_kev).exp_m1().recip();
-        let planck = occupation(energy_kev) / occupation(PIVOT_KEV);
-        self.strength * planck * (energy_kev / PIVOT_KEV).powf(2.0 + photon_index)
+/// Hot or ionised gas outside the absorber, such as the host's: a smooth hump that stands for
+/// its blended lines. It is no plasma code, and has no single lines.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HotGas {
+    /// The rest-frame energy at which it stands highest above a power law of index 1.8.
+    pub peak_kev: f64,
+    /// The norm of the power law that it touches there.
+    pub norm: f64,
+}
+
+impl HotGas {
+    /// Gas that peaks at 0.75 keV, among the lines of oxygen and iron, as around Seyfert nuclei.
+    pub const fn typical(norm: f64) -> Self {
+        Self {
+            peak_kev: 0.75,
+            norm,
+        }
     }
+
+    /// The light at a rest-frame energy, as a multiple of E^-1.8.
+    pub fn hump(self, energy_kev: f64) -> f64 {
+        self.norm * (-0.5 * ((energy_kev / self.peak_kev).ln() / 0.4).powi(2)).exp()
+    }
+
+    /// Photons/keV/cm²/s at a rest-frame energy.
+    pub fn photons_per_kev(self, energy_kev: f64) -> f64 {
+        self.hump(energy_kev) * power_law(energy_kev, 1.8, f64::INFINITY)
+    }
+}
+
+/// The iron line that goes with [`reflected_share`], as a multiple of the incident continuum: an
+/// equivalent width of 0.12 keV, spread as a CCD sees it.
+pub fn reflected_line_share(energy_kev: f64) -> f64 {
+    const SIGMA_KEV: f64 = 0.07;
+    let offset = (energy_kev - IRON_LINES_KEV[0]) / SIGMA_KEV;
+    0.12 * ((-0.5 * offset * offset).exp() / (SIGMA_KEV * TAU.sqrt()))
 }
 
 /// Light reflected by a cold slab that covers half the source's sky, as a multiple of the

@@ -4,22 +4,26 @@ mod absorption;
 mod band;
 pub mod components;
 mod error;
+mod frame;
 mod grid;
 mod instrument;
 mod packed;
 mod spectrum;
 pub mod steffen;
+pub mod torus;
 pub mod two_kev;
 
 pub use absorption::{Absorber, compton_cross_section_cm2};
 pub use band::{Band, Photons, hardness_ratio};
-pub use components::{Line, SoftExcess};
+pub use components::{HotGas, Line};
 pub use error::Error;
+pub use frame::Frame;
 pub use grid::EnergyGrid;
 pub use instrument::Instrument;
-pub use spectrum::{Frame, Spectrum};
+pub use spectrum::Spectrum;
+pub use torus::Torus;
 
 /// One keV in erg.
 pub const ERG_PER_KEV: f64 = 1.602_176_634e-9;
 /// The electron's rest energy in keV.
-const ELECTRON_KEV: f64 = 510.999;
+pub const ELECTRON_KEV: f64 = 510.999;

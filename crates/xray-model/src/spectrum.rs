@@ -1,18 +1,12 @@
 //! The spectrum of an obscured AGN.
 
-use std::ops::Range;
-
-use crate::{
-    Absorber, ERG_PER_KEV, EnergyGrid, Line, Photons, SoftExcess,
-    components::{power_law_integral, reflected_share},
-    compton_cross_section_cm2,
-};
+use crate::{Absorber, ERG_PER_KEV, EnergyGrid, Frame, HotGas, Line, Photons, Torus};
 
 /// An absorbed, cut-off power law with its scattered, reflected and line emission.
 ///
 /// With C = norm × E^-Γ × exp(−E/cutoff) at the rest-frame energy E, the observer receives
 ///
-/// `Galactic absorption × [C × ((1 + soft excess) × absorption + scattered + reflected) + line]`
+/// `Galactic absorption × [C × ((1 + soft excess) × absorption + scattered + reflected) + torus + line + hot gas]`
 ///
 /// photons/keV/cm²/s. The norm is that of XSPEC's `zpowerlw`.
 ///
@@ -46,8 +40,13 @@ pub struct Spectrum {
     pub reflection: f64,
     /// An emission line, which goes round the source's column.
     pub line: Option<Line>,
-    /// A soft excess, which lies behind the source's column.
-    pub soft_excess: Option<SoftExcess>,
+    /// The soft excess as a multiple of the power law at rest 0.5 keV. It lies behind the
+    /// source's column.
+    pub soft_excess: f64,
+    /// A torus, whose reprocessed light goes round the source's column.
+    pub torus: Option<Torus>,
+    /// Gas that lies outside the source's column.
+    pub hot_gas: Option<HotGas>,
 }
 
 impl Spectrum {
@@ -65,7 +64,9 @@ impl Spectrum {
             scattered_fraction: 0.0,
             reflection: 0.0,
             line: None,
-            soft_excess: None,
+            soft_excess: 0.0,
+            torus: None,
+            hot_gas: None,
         }
     }
 
@@ -77,7 +78,7 @@ impl Spectrum {
     /// Photons/cm²/s in each bin of any grid: the power law's exact integral, times the other
     /// factors' values for the bin. A bin that starts at zero gets none.
     pub fn photons_on(&self, grid: &EnergyGrid) -> Vec<f64> {
-        Frame::on(grid, self.redshift, self.absorber).evaluate(self, 0..grid.bins_kev().len())
+        Frame::on(grid, self.redshift, self.absorber).evaluate(self)
     }
 
     /// Flux in erg/s/cm² between two positive observed energies, in bins 0.1 % wide.
@@ -91,99 +92,5 @@ impl Spectrum {
             .map(|(energy, n)| energy * n)
             .sum();
         ERG_PER_KEV * kev
-    }
-}
-
-/// What stays fixed in one bin at one redshift.
-#[derive(Debug, Clone, Copy)]
-struct Bin {
-    rest_kev: f64,
-    ln_rest_centre: f64,
-    ln_width: f64,
-    galactic_cm2: f64,
-    photoelectric_cm2: f64,
-    compton_cm2: f64,
-    reflected: f64,
-}
-
-/// Cross-sections at one redshift, looked up once for many spectra.
-#[derive(Debug, Clone)]
-pub struct Frame<'a> {
-    grid: &'a EnergyGrid,
-    redshift: f64,
-    bins: Vec<Bin>,
-}
-
-impl Frame<'static> {
-    /// Prepares the standard grid for a redshift and a table of cross-sections.
-    pub fn new(redshift: f64, absorber: Absorber) -> Self {
-        Self::on(EnergyGrid::standard(), redshift, absorber)
-    }
-
-    /// Like [`Spectrum::photons`], with this frame's redshift and absorber.
-    pub fn photons(&self, spectrum: &Spectrum) -> Photons {
-        self.photons_within(spectrum, 0..self.bins.len())
-    }
-
-    /// The same, but zero outside some bins, such as a band's [`bins`](crate::Band::bins).
-    pub(crate) fn photons_within(&self, spectrum: &Spectrum, bins: Range<usize>) -> Photons {
-        Photons(self.evaluate(spectrum, bins))
-    }
-}
-
-impl<'a> Frame<'a> {
-    fn on(grid: &'a EnergyGrid, redshift: f64, absorber: Absorber) -> Self {
-        let bin = |&[lo, hi]: &[f64; 2]| {
-            let rest_edges = [lo, hi].map(|edge| edge * (1.0 + redshift));
-            let rest_kev = 0.5 * (rest_edges[0] + rest_edges[1]);
-            let lo = if lo > 0.0 { lo } else { hi };
-            Bin {
-                rest_kev,
-                ln_rest_centre: ((lo * hi).sqrt() * (1.0 + redshift)).ln(),
-                ln_width: (hi / lo).ln(),
-                galactic_cm2: absorber.bin_cross_section_cm2([lo, hi]),
-                photoelectric_cm2: absorber.bin_cross_section_cm2(rest_edges),
-                compton_cm2: compton_cross_section_cm2(rest_kev),
-                reflected: reflected_share(absorber, rest_kev),
-            }
-        };
-        Self {
-            grid,
-            redshift,
-            bins: grid.bins_kev().iter().map(bin).collect(),
-        }
-    }
-
-    fn evaluate(&self, spectrum: &Spectrum, range: Range<usize>) -> Vec<f64> {
-        let index = spectrum.photon_index;
-        let norm = spectrum.norm / (1.0 + self.redshift);
-        let compton_nh = if spectrum.compton_losses {
-            spectrum.nh
-        } else {
-            0.0
-        };
-        let mut photons = vec![0.0; self.bins.len()];
-        for (out, bin) in photons[range.clone()]
-            .iter_mut()
-            .zip(&self.bins[range.clone()])
-        {
-            let depth = spectrum.nh * bin.photoelectric_cm2 + compton_nh * bin.compton_cm2;
-            let excess = spectrum
-                .soft_excess
-                .map_or(0.0, |s| s.relative(bin.rest_kev, index));
-            let share = (1.0 + excess) * (-depth).exp()
-                + spectrum.scattered_fraction
-                + spectrum.reflection * bin.reflected;
-            let loss = bin.rest_kev / spectrum.cutoff_kev + spectrum.nh_gal * bin.galactic_cm2;
-            let power_law = power_law_integral(index, bin.ln_rest_centre, bin.ln_width);
-            *out = norm * power_law * share * (-loss).exp();
-        }
-        if let Some(line) = spectrum.line {
-            let reached = line.photons(self.grid, self.redshift);
-            for (bin, n) in reached.filter(|(bin, _)| range.contains(bin)) {
-                photons[bin] += n * (-spectrum.nh_gal * self.bins[bin].galactic_cm2).exp();
-            }
-        }
-        photons
     }
 }

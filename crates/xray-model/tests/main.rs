@@ -1,7 +1,7 @@
 //! Comparisons with XSPEC's model library and with closed forms.
 
 use xray_model::{
-    Absorber, Band, EnergyGrid, Instrument, Line, Spectrum, components::reflected_share,
+    Absorber, Band, EnergyGrid, Instrument, Line, Spectrum, Torus, components::reflected_share,
     compton_cross_section_cm2, hardness_ratio, two_kev,
 };
 
@@ -218,4 +218,78 @@ fn a_bin_of_no_width_holds_nothing() {
         [(0, 0.5), (2, 1.0)]
     );
     assert!(EnergyGrid::new(vec![[2.0, 1.0]]).is_err());
+}
+
+#[test]
+fn a_closed_torus_matches_plcabs() {
+    // XSPEC's plcabs for 1e23 cm^-2, as a share of a power law of index 1.9.
+    let source = Spectrum::power_law(1.9);
+    let sphere = Spectrum {
+        nh: 1e23,
+        absorber: Absorber::Mm83,
+        compton_losses: true,
+        torus: Some(Torus {
+            nh: 1e23,
+            covering_factor: 1.0,
+            cos_inclination: 0.3,
+        }),
+        ..source
+    };
+    for (bin, share) in [
+        (23, 0.3727),
+        (29, 0.7849),
+        (35, 0.9026),
+        (41, 0.9729),
+        (53, 0.9934),
+    ] {
+        let [lo, hi] = xray_model::torus::layout::continuum_bins().bins_kev()[bin];
+        assert_close(
+            sphere.energy_flux(lo, hi) / source.energy_flux(lo, hi),
+            share,
+            0.02,
+        );
+    }
+}
+
+#[test]
+fn a_thin_torus_scatters_in_proportion_to_its_gas() {
+    // Thomson scattering from a belt of directions |cos| < C towards the axis goes as
+    // 3/4 (C + C³/3), and towards the plane as 3/4 (3C/2 − C³/6).
+    for (nh, covering) in [(1e21, 0.5), (2e22, 0.3), (2e22, 0.8)] {
+        let cube: f64 = covering * covering * covering;
+        for (cos_inclination, pattern) in [
+            (1.0, covering + cube / 3.0),
+            (0.0, 1.5 * covering - cube / 6.0),
+        ] {
+            let torus = Torus {
+                nh,
+                covering_factor: covering,
+                cos_inclination,
+            };
+            let share = torus.reprocess(2.0, f64::INFINITY).scattered_share(11.0);
+            assert_close(
+                share,
+                0.75 * pattern * nh * compton_cross_section_cm2(11.0),
+                0.1,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_thick_torus_seen_from_above_has_the_line_of_pure_reflection() {
+    let torus = Torus {
+        nh: 1e25,
+        covering_factor: 0.5,
+        cos_inclination: 0.8,
+    };
+    let light = torus.reprocess(1.9, 300.0);
+    let k_alpha: f64 = light.fluorescence().take(3).map(|(_, n)| n).sum();
+    let continuum = light.scattered_share(6.4) * xray_model::components::power_law(6.4, 1.9, 300.0);
+    assert!(
+        (0.8..2.0).contains(&(k_alpha / continuum)),
+        "{}",
+        k_alpha / continuum
+    );
+    assert!(light.scattered_share(7.2) < 0.6 * light.scattered_share(7.0));
 }

@@ -28,12 +28,21 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     simulate_batch(&bench.path("joint"), count, &ccd, Some(&bat), |source| {
         source
     })?;
-    let ours =
-        bench.agnometer("fit joint/spectra.csv --energy 0.3keV:10keV -o joint.csv --overwrite")?;
-    bench.record(Row::new(
-        format!("default fits, half of them joint with BAT: {count}"),
-        ours,
-    ));
+    let time = |model: &str| {
+        bench.agnometer(&format!("fit joint/spectra.csv --energy 0.3keV:10keV --spectral-model {model} -o joint.csv --overwrite"))
+    };
+    let (auto, simple) = (time("auto")?, time("simple")?);
+    let (complex, torus) = (time("complex")?, time("torus")?);
+    let row = |model: &str, timing| {
+        Row::new(
+            format!("{model} fits, half of them joint with BAT: {count}"),
+            timing,
+        )
+    };
+    bench.record(row("default", auto));
+    bench.record(row("simple", simple));
+    bench.record(row("complex", complex));
+    bench.record(row("torus", torus).within_seconds(5.0 * complex.seconds));
     Ok(())
 }
 
@@ -47,7 +56,8 @@ fn against_sherpa(
         nh: source.nh.min(1e23),
         absorber: Absorber::Wabs,
         scattered_fraction: 0.0,
-        line: None,
+        torus: None,
+        compton_losses: false,
         ..source
     };
     simulate_batch(&bench.path("batch"), count, detector, None, simple)?;
@@ -67,11 +77,12 @@ fn against_sherpa(
         format!("fits with three intervals, through {through}: {count}"),
         ours,
     );
-    bench.record(row.against("Sherpa", theirs, 10.0));
+    bench.record(row.against("Sherpa", theirs, 20.0));
     Ok(())
 }
 
-/// Our minimum must never be the worse, and nine in ten intervals must match to a tenth.
+/// Our minimum must never be the worse. For nine in ten spectra, N_H and the ends of its interval
+/// and of the index's must match to a twentieth of that interval.
 fn agree(ours: &Table, theirs: &Table) -> Result<()> {
     let both = |name: &str| -> Result<Vec<(f64, f64)>> {
         Ok(ours
@@ -88,16 +99,39 @@ fn agree(ours: &Table, theirs: &Table) -> Result<()> {
         worse == 0,
         "Sherpa found a better minimum for {worse} spectra"
     );
-    let ends = both("photon_index_lo")?
-        .into_iter()
-        .zip(both("photon_index_hi")?);
-    let matching = ends
-        .filter(|(lo, hi)| (lo.0 - lo.1).abs().max((hi.0 - hi.1).abs()) < 0.05 * (hi.0 - lo.0))
-        .count();
-    ensure!(
-        10 * matching >= 9 * ours.rows(),
-        "only {matching} of {} intervals match Sherpa's",
-        ours.rows()
-    );
+    // An interval that reaches zero has no logarithm there.
+    let column = |name: &str| -> Result<Vec<f64>> {
+        Ok((ours.numbers(name)?.iter())
+            .map(|log| 10f64.powf(*log).max(0.0))
+            .collect())
+    };
+    let nh = [
+        column("log_nh_lo")?,
+        ours.numbers("nh")?,
+        column("log_nh_hi")?,
+    ];
+    let index = [
+        ours.numbers("photon_index_lo")?,
+        ours.numbers("photon_index")?,
+        ours.numbers("photon_index_hi")?,
+    ];
+    for (name, own) in [("nh", nh), ("photon_index", index)] {
+        let mut matches = vec![true; ours.rows()];
+        for (values, suffix) in own.iter().zip(["_lo", "", "_hi"]) {
+            for (row, other) in theirs
+                .numbers(&format!("{name}{suffix}"))?
+                .iter()
+                .enumerate()
+            {
+                matches[row] &= (values[row] - other).abs() < 0.05 * (own[2][row] - own[0][row]);
+            }
+        }
+        let matching = matches.iter().filter(|&&matches| matches).count();
+        ensure!(
+            10 * matching >= 9 * ours.rows(),
+            "only {matching} of {} values and intervals of {name} match Sherpa's",
+            ours.rows()
+        );
+    }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod lbol;
 mod nh;
 mod population;
+mod torus;
 mod xray;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ type Part = (&'static str, fn(&Path) -> Result<()>);
 /// In order: later parts are fitted with the earlier ones.
 const PARTS: &[Part] = &[
     ("cross-sections", xray::cross_sections),
+    ("torus", xray::torus),
     ("responses", xray::responses),
     ("lbol", lbol::run),
     ("population", population::run),

@@ -1,4 +1,4 @@
-//! The tables that `xray-model` embeds: band responses and cross-sections.
+//! The tables that `xray-model` embeds: band responses, cross-sections and the torus.
 
 use std::path::Path;
 
@@ -17,6 +17,12 @@ fn write(name: &str, values: impl IntoIterator<Item = f64>) -> Result<()> {
         shell::root().join(format!("crates/xray-model/data/{name}.f32")),
         bytes,
     )?)
+}
+
+/// The torus needs no data, and takes a few minutes of one core.
+pub(super) fn torus(_: &Path) -> Result<()> {
+    let path = shell::root().join("crates/xray-model/data/torus.u16");
+    Ok(std::fs::write(path, super::torus::table())?)
 }
 
 /// The response and the area, within the data's `xray` folder, that stand for an instrument.

@@ -5,6 +5,7 @@ pub(crate) const WORKS: &[(&str, &str)] = &[
     ("Anders & Grevesse 1989", "Geochim. Cosmochim. Acta 53, 197"),
     ("Asmus et al. 2015", "MNRAS 454, 766"),
     ("Assef et al. 2010", "ApJ 713, 970"),
+    ("Baloković et al. 2018", "ApJ 854, 42"),
     ("Bałucińska-Church & McCammon 1992", "ApJ 400, 699"),
     ("Cash 1979", "ApJ 228, 939"),
     ("Chen et al. 2025", "ApJ 988, 204"),

@@ -2,9 +2,9 @@
 
 use pipeline::ResultColumns;
 use quantities::Cosmology;
-use xray_fit::{Estimate, Fit, Fluxes, Point};
+use xray_fit::{Estimate, Fit, Flux, Fluxes, Point};
 
-use super::outcome::Outcome;
+use super::{outcome::Outcome, predict::Prediction};
 
 const FLUX: &str = "erg/s/cm2";
 const LOG_COLUMN: &str = "log(cm-2)";
@@ -28,6 +28,7 @@ fn of_fit(get: impl Fn(&Fit) -> f64) -> impl Fn(&Outcome) -> f64 {
 /// `parameters` names the model's, each with whether it is fitted.
 pub(super) fn results(
     parameters: &[(String, bool)],
+    predictions: &[Prediction],
     cosmology: Cosmology,
 ) -> ResultColumns<Outcome> {
     let mut columns = ResultColumns::<Outcome>::default();
@@ -58,60 +59,77 @@ pub(super) fn results(
     for (name, fitted) in parameters {
         add_parameter(&mut columns, name, *fitted);
     }
-    if parameters.iter().any(|(name, _)| name == "line_norm") {
+    if parameters
+        .iter()
+        .any(|(name, _)| name == "line_norm" || name == "torus_nh")
+    {
         columns.number(
             "line_ew_kev",
             "keV",
-            "the line's rest-frame equivalent width",
+            "the iron line's rest-frame equivalent width",
             of_fit(|fit| fit.fluxes.line_width_kev),
         );
     }
 
-    let luminosity = |get: fn(&Fluxes) -> f64| {
-        move |row: &Outcome| match &row.fit {
-            Some(fit) if row.redshift > 0.0 => {
-                get(&fit.fluxes).log10() + cosmology.log_luminosity_area_cm2(row.redshift)
-            }
-            _ => f64::NAN,
-        }
-    };
-    columns
-        .number(
+    let fluxes: [(_, _, Getter); 4] = [
+        (
             "flux_0p5_2",
-            FLUX,
             "observed 0.5-2 keV flux of the model",
-            of_fit(|fit| fit.fluxes.soft),
-        )
-        .number(
-            "flux_2_10",
-            FLUX,
-            "observed 2-10 keV flux of the model",
-            of_fit(|fit| fit.fluxes.hard),
-        )
-        .number(
+            |all| all.soft,
+        ),
+        ("flux_2_10", "observed 2-10 keV flux of the model", |all| {
+            all.hard
+        }),
+        (
             "flux_14_195",
-            FLUX,
             "observed 14-195 keV flux, if a spectrum reaches above 20 keV",
-            of_fit(|fit| fit.fluxes.very_hard),
-        )
-        .number(
+            |all| all.very_hard,
+        ),
+        (
             "flux_2_10_intrinsic",
-            FLUX,
             "2-10 keV flux of the power law without absorption",
-            of_fit(|fit| fit.fluxes.intrinsic),
-        )
-        .number(
+            |all| all.intrinsic,
+        ),
+    ];
+    for (name, description, get) in fluxes {
+        add_with_interval(&mut columns, [name, FLUX, description], move |row| {
+            flux(row, get)
+        });
+    }
+    let luminosities: [(_, _, Getter); 2] = [
+        (
             "log_l2_10",
-            "log(erg/s)",
             "log10 rest 2-10 keV luminosity, corrected for Galactic absorption only",
-            luminosity(|fluxes| fluxes.rest_frame),
-        )
-        .number(
+            |all| all.rest_frame,
+        ),
+        (
             "log_l2_10_intrinsic",
-            "log(erg/s)",
             "log10 rest 2-10 keV luminosity of the power law",
-            luminosity(|fluxes| fluxes.rest_frame_intrinsic),
-        )
+            |all| all.rest_frame_intrinsic,
+        ),
+    ];
+    for (name, description, get) in luminosities {
+        add_with_interval(
+            &mut columns,
+            [name, "log(erg/s)", description],
+            move |row| {
+                if row.redshift > 0.0 {
+                    let log_area = cosmology.log_luminosity_area_cm2(row.redshift);
+                    flux(row, get).map(|flux| flux.log10() + log_area)
+                } else {
+                    [f64::NAN; 3]
+                }
+            },
+        );
+    }
+    for (index, wanted) in predictions.iter().enumerate() {
+        add_with_interval(
+            &mut columns,
+            [&wanted.name, wanted.unit, &wanted.description],
+            move |row| flux(row, |all| all.predicted[index]),
+        );
+    }
+    columns
         .number(
             "statistic",
             "",
@@ -146,6 +164,30 @@ pub(super) fn results(
     columns
 }
 
+type Getter = fn(&Fluxes) -> Flux;
+
+/// One of a row's fluxes, and the two ends of its interval.
+fn flux(row: &Outcome, get: impl Fn(&Fluxes) -> Flux) -> [f64; 3] {
+    let Flux { value, interval } = row
+        .fit
+        .as_ref()
+        .map_or(Flux::UNKNOWN, |fit| get(&fit.fluxes));
+    [value, interval[0], interval[1]]
+}
+
+fn add_with_interval(
+    columns: &mut ResultColumns<Outcome>,
+    [name, unit, description]: [&str; 3],
+    get: impl Fn(&Outcome) -> [f64; 3] + Copy + Send + Sync + 'static,
+) {
+    let finite = move |row: &Outcome| get(row).map(|it| if it.is_finite() { it } else { f64::NAN });
+    columns
+        .number(name, unit, description, move |row| finite(row)[0])
+        .interval(name, unit, 90, move |row| {
+            [1, 2].map(|end| finite(row)[end])
+        });
+}
+
 fn add_parameter(columns: &mut ResultColumns<Outcome>, name: &str, fitted: bool) {
     let (unit, description) = match name {
         "nh" => ("cm-2", "best-fit column, which may be zero"),
@@ -159,7 +201,18 @@ fn add_parameter(columns: &mut ResultColumns<Outcome>, name: &str, fitted: bool)
         "line_norm" => ("photon/s/cm2", "the line's norm, as in zgauss"),
         "line_energy_kev" => ("keV", "the line's rest energy"),
         "line_sigma_kev" => ("keV", "the line's rest-frame standard deviation"),
-        "table_scale" => ("", "norm of the additive tables over that of the power law"),
+        "table_scale" => (
+            "",
+            "norm of the reprocessed light over that of the power law",
+        ),
+        "torus_nh" => ("cm-2", "the torus's column from centre to surface"),
+        "covering_factor" => ("", "share of the source's sky that the torus covers"),
+        "cos_inclination" => ("", "cosine of the angle to the torus's axis"),
+        "hot_gas_norm" => (
+            "photon/s/cm2/keV",
+            "the hot gas at its peak, as the norm of a power law of index 1.8",
+        ),
+        "hot_gas_peak_kev" => ("keV", "rest energy of the hot gas's peak"),
         _ if name.starts_with("constant") => {
             ("", "this spectrum's brightness over the first one's")
         }

@@ -5,6 +5,7 @@ mod files;
 mod options;
 mod outcome;
 mod plot;
+mod predict;
 mod report;
 mod rows;
 
@@ -24,6 +25,7 @@ use xray_fit::{FitParams, Selection, Table};
 use self::{
     files::{Files, Loader},
     outcome::{Fitter, Outcome},
+    predict::Prediction,
     report::Collector,
     rows::SourceColumns,
 };
@@ -51,6 +53,7 @@ struct Fit {
     params: FitParams,
     /// Each table model's file, and whether it is exponential.
     tables: Vec<(PathBuf, bool)>,
+    predictions: Vec<Prediction>,
     redshift: Option<f64>,
     galactic: ForegroundPlan,
     cosmology: Cosmology,
@@ -111,12 +114,13 @@ impl Step for Fit {
 }
 
 impl Fit {
-    fn params_with_tables(&self) -> Result<FitParams> {
+    fn params_with_files(&self) -> Result<FitParams> {
         let mut params = self.params.clone();
         for &(ref path, exponential) in &self.tables {
             let model = ogip::TableModel::open(path).in_data("table model")?;
             params.tables.push(Table { model, exponential });
         }
+        params.predict = (self.predictions.iter().map(Prediction::band)).collect::<Result<_>>()?;
         Ok(params)
     }
 
@@ -136,7 +140,7 @@ impl Fit {
         columns: &SourceColumns,
         batches: Batches,
     ) -> Result<()> {
-        let (params, loader) = (self.params_with_tables()?, self.loader());
+        let (params, loader) = (self.params_with_files()?, self.loader());
         let parameters = params
             .parameters(columns.spectra())
             .in_data("spectral model")?;
@@ -147,7 +151,7 @@ impl Fit {
             map: columns.map.as_ref(),
         };
         let (results, residuals) = (
-            columns::results(&parameters, self.cosmology),
+            columns::results(&parameters, &self.predictions, self.cosmology),
             columns::residuals(),
         );
         let mut sink = context.create(&self.output, extended(schema, results.fields()), None)?;

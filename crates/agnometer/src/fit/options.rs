@@ -11,7 +11,7 @@ use quantities::SpectralRange;
 use serde::{Deserialize, Serialize};
 use xray_fit::{Channels, FitParams, Selection, SpectralModel, Statistic};
 
-use super::{Fit, Sources, files::Files};
+use super::{Fit, Sources, files::Files, predict::Prediction};
 use crate::common::{CosmologyOptions, GalacticOptions};
 
 const DATA: &str = "Data";
@@ -105,6 +105,10 @@ pub(crate) struct Options {
     #[command(flatten)]
     #[serde(flatten)]
     output: OutputOptions,
+    /// Also give the model's flux in a band, as in 0.5keV:8keV, or its count rate, as in xmm:2keV:10keV or a.rmf+a.arf:3keV:24keV; may be repeated
+    #[arg(long, value_name = "BAND", help_heading = "Output")]
+    #[serde(deserialize_with = "one_or_many")]
+    predict: Vec<String>,
     /// Also write a table of every spectrum's data, model and residuals
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     residuals: Option<PathBuf>,
@@ -146,6 +150,7 @@ impl StepOptions for Options {
         }
         let files = self.files(checker)?;
         let galactic = self.galactic.check(checker)?;
+        let predictions = Prediction::check_all(&self.predict, checker)?;
         let residuals = checker.side_output(
             "residuals",
             self.residuals.as_deref(),
@@ -165,6 +170,7 @@ impl StepOptions for Options {
             files,
             params,
             tables,
+            predictions,
             galactic,
             residuals,
         }))
@@ -273,7 +279,7 @@ impl Options {
             .collect())
     }
 
-    /// The model's settings, but for its tables, which are read when the step runs.
+    /// The model's settings, but for those from files, which are read when the step runs.
     fn params(&self) -> Result<FitParams, Mistake> {
         let value = |(name, text): &(String, String)| match catalog_io::parse_number(text) {
             Some(value) => Ok((name.to_lowercase(), value)),
@@ -289,6 +295,7 @@ impl Options {
             absorber: self.absorber.parse().in_option("absorber")?,
             compton_losses: self.compton_losses,
             tables: Vec::new(),
+            predict: Vec::new(),
             table_column: self
                 .table_nh
                 .as_deref()

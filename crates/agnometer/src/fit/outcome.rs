@@ -102,7 +102,7 @@ impl Fitter<'_> {
             doubtful,
         } = nh_gal;
         let or_zero = |value: f64| if value.is_nan() { 0.0 } else { value };
-        let fit = self
+        let mut fit = self
             .params
             .fit(&datasets, or_zero(redshift), or_zero(nh_gal))?;
 
@@ -111,8 +111,10 @@ impl Fitter<'_> {
         let matters = fit.nh().interval[0] < 10.0 * nh_gal;
         let mut flags = fit.flags;
         flags.raise_if(redshift.is_nan(), Status::NoRedshift);
+        flags.raise_if(redshift == 0.0, Status::ZeroRedshift);
         flags.raise_if(nh_gal.is_nan(), Status::NoGalacticColumn);
         flags.raise_if(doubtful && matters, Status::DoubtfulGalacticColumn);
+        fit.flags = flags;
         Ok(Outcome {
             flags,
             message: flags.iter().map(in_words).collect::<Vec<_>>().join(". "),
@@ -133,6 +135,7 @@ impl Fitter<'_> {
 pub(super) fn in_words(doubt: Status) -> String {
     let advice = match doubt {
         Status::NoRedshift => "; give --redshift",
+        Status::NeedsTorusModel => "; use --spectral-model torus",
         Status::NoGalacticColumn | Status::DoubtfulGalacticColumn => "; give --nh-gal",
         _ => "",
     };

@@ -35,6 +35,7 @@ pub(crate) struct Collector {
     /// The statistics and models that were used.
     statistics: String,
     models: Vec<SpectralModel>,
+    hot_gas: bool,
 }
 
 impl Collector {
@@ -51,6 +52,7 @@ impl Collector {
             numbers: Numbers::default(),
             statistics: String::new(),
             models: Vec::new(),
+            hot_gas: false,
         }
     }
 
@@ -70,6 +72,9 @@ impl Collector {
             if !self.statistics.contains(&row.statistics) {
                 self.statistics += &row.statistics;
             }
+            self.hot_gas |= fit
+                .parameter("hot_gas_norm")
+                .is_some_and(|gas| gas.value > 0.0);
             if !self.models.contains(&fit.model) {
                 self.models.push(fit.model);
             }
@@ -133,6 +138,9 @@ impl Collector {
         .map(|model| match model {
             SpectralModel::Auto | SpectralModel::Simple => "an absorbed power law",
             SpectralModel::Complex => "an absorbed power law with an iron line and scattered light",
+            SpectralModel::Torus if params.tables.is_empty() => {
+                "an absorbed power law with a torus's reprocessed light and scattered light"
+            }
             SpectralModel::Torus => {
                 "an absorbed power law with tabulated reprocessed light and scattered light"
             }
@@ -173,8 +181,15 @@ impl Collector {
         let mut sentences = vec![
             format!("Spectra were fitted with {}, by minimising {}.", models.join(" or, where the data demand it, "), statistics.join(" or ")).into(),
             format!("Absorption uses {absorber}{losses}.").into(),
-            "Intervals are at 90 % confidence for one parameter: the statistic rises by 2.706 with the others refitted.".into(),
+            "Intervals are at 90 % confidence for one parameter: the statistic rises by 2.706 with the others refitted. \
+             Those of fluxes and luminosities span the fits within that rise.".into(),
         ];
+        if params.tables.is_empty() && self.models.contains(&SpectralModel::Torus) {
+            sentences.insert(2, torus(params));
+        }
+        if self.hot_gas {
+            sentences.insert(1, "Some fits include hot gas outside the absorber, as a smooth hump of soft emission.".into());
+        }
         let fixed: Vec<_> = params
             .fixed
             .iter()
@@ -186,6 +201,32 @@ impl Collector {
         );
         sentences
     }
+}
+
+/// What the built-in torus is, and what the fit assumed of it.
+fn torus(params: &FitParams) -> Text {
+    let held = |name: &str| params.fixed.iter().any(|(fixed, _)| fixed == name);
+    let auto = params.model == SpectralModel::Auto;
+    let tied = !held("torus_nh") && !params.free.iter().any(|free| free == "torus_nh");
+    let assumed = [
+        (
+            tied && !auto,
+            " Its column was tied to that along the line of sight.",
+        ),
+        (
+            tied && auto,
+            " Its column was tied to that along the line of sight, or held at 3 × 10^{24} cm^{-2} for a nucleus in plain view.",
+        ),
+        (!held("covering_factor"), " Its covering factor was fitted."),
+        (!held("cos_inclination"), " Its inclination was fitted."),
+    ];
+    let assumed: String = assumed.iter().filter(|it| it.0).map(|it| it.1).collect();
+    format!(
+        "The torus is a uniform sphere of cold gas with two polar cones cut out, the geometry of Baloković et al. (2018). \
+         Its light comes from agnometer's own Monte Carlo of photoabsorption, Klein-Nishina scattering and iron K fluorescence, \
+         with the cross-sections of Verner et al. (1996) and the abundances of Anders & Grevesse (1989), \
+         and the direct light suffers Compton losses.{assumed}"
+    ).into()
 }
 
 fn show(listed: &Listed<Outcome>) -> Shown {

@@ -6,7 +6,11 @@
 
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use xray_model::{Absorber, Band, EnergyGrid, compton_cross_section_cm2};
+use xray_model::{
+    Absorber, Band, EnergyGrid,
+    components::{soft_excess, transmission},
+    compton_cross_section_cm2,
+};
 
 use crate::{
     grid,
@@ -114,7 +118,7 @@ static REST_FRAME: LazyLock<Vec<RestBin>> = LazyLock::new(|| {
                 direct,
                 direct_by_index: direct * by_index,
                 direct_by_column: direct * depth * -1.0,
-                excess: direct * share(spectrum::soft_excess(kev)),
+                excess: direct * share(soft_excess(kev)),
                 veiled: Lanes::from_cells(|cell| (-veils[cell] * photoelectric).max(-25.0)).exp()
                     * spectrum::reflection(kev) as f32,
                 scattered: part(1.0),
@@ -132,7 +136,7 @@ fn galactic_transmission(node: usize) -> &'static [f64] {
         [const { OnceLock::new() }; GALACTIC_NODES];
     NODES[node].get_or_init(|| {
         let nh = 10f64.powf(LOWEST_LOG_NH_GAL + GALACTIC_STEP_DEX * node as f64);
-        let through = |kev| (-nh * Absorber::default().cross_section_cm2(kev)).exp();
+        let through = |kev| transmission(nh, Absorber::default().cross_section_cm2(kev));
         EnergyGrid::standard().centres_kev().map(through).collect()
     })
 }
@@ -222,11 +226,11 @@ impl BandTable {
         let shift = redshift_node * BINS_PER_REDSHIFT_NODE;
         // Fluxes are luminosities over 4 pi D_L^2, which counts energy: photons gain 1 + z.
         let scale = (shift as f64 * *LN_BIN_WIDTH).exp() / self.unit;
-        let transmission = galactic_transmission(galactic_node);
+        let through = galactic_transmission(galactic_node);
         let mut node = Node::ZERO;
         for (bin, area) in self.band.bins().zip(self.band.weights()) {
             let rest = &REST_FRAME[bin + shift];
-            let weight = area * transmission[bin] * rest.photons * scale;
+            let weight = area * through[bin] * rest.photons * scale;
             if weight > 1e-12 {
                 node.add(&rest.parts, weight as f32);
             }

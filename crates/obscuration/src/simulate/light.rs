@@ -2,7 +2,9 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use xray_model::{Absorber, EnergyGrid, Photons, compton_cross_section_cm2};
+use xray_model::{
+    Absorber, EnergyGrid, Photons, components::soft_excess, compton_cross_section_cm2,
+};
 
 use crate::{
     grid::CELLS,
@@ -39,7 +41,7 @@ static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
         photoelectric: table(&|kev| 1e22 * Absorber::default().cross_section_cm2(kev)),
         compton: table(&|kev| 1e22 * compton_cross_section_cm2(kev)),
         reflection: table(&spectrum::reflection),
-        soft_excess: table(&spectrum::soft_excess),
+        soft_excess: table(&soft_excess),
         plasma: table(&spectrum::plasma),
     }
 });

@@ -1,24 +1,24 @@
 //! A model's photons on one grid of energies, recomputing only the components that changed.
 
-use xray_model::{EnergyGrid, Line, components::power_law_integral, compton_cross_section_cm2};
+use xray_model::{EnergyGrid, Frame, HotGas, Line};
 
 use super::{
-    CUTOFF, LINE_ENERGY, LINE_NORM, LINE_SIGMA, Model, NH, NORM, PHOTON_INDEX, SCATTERED,
-    SpectralModel, TABLE_SCALE, table::Rebinning,
+    CUTOFF, HOT_GAS_NORM, HOT_GAS_PEAK, LINE_ENERGY, LINE_NORM, LINE_SIGMA, Model, NH, NORM,
+    PHOTON_INDEX, SCATTERED, SpectralModel, TABLE_SCALE, table::Rebinning,
 };
 
-/// A component's last two results: in a fit, that at the current point and that a step away.
+/// A component's last few results: in a fit, that at the current point and those a step away.
 #[derive(Debug, Default)]
-struct Memo([(Vec<f64>, Vec<f64>); 2]);
+struct Memo([(Vec<f64>, Vec<f64>); 6]);
 
 impl Memo {
     fn get(&mut self, parameters: &[f64], compute: impl FnOnce() -> Vec<f64>) -> &[f64] {
         let holds = |(key, result): &(Vec<f64>, Vec<f64>)| key == parameters && !result.is_empty();
-        if !holds(&self.0[0]) {
-            self.0.swap(0, 1);
-            if !holds(&self.0[0]) {
-                self.0[0] = (parameters.to_vec(), compute());
-            }
+        if let Some(found) = self.0.iter().position(holds) {
+            self.0[..=found].rotate_right(1);
+        } else {
+            self.0.rotate_right(1);
+            self.0[0] = (parameters.to_vec(), compute());
         }
         &self.0[0].1
     }
@@ -28,56 +28,41 @@ impl Memo {
 pub(crate) struct Evaluator<'a> {
     energies: &'a EnergyGrid,
     redshift: f64,
-    /// For each bin: the logarithm of its rest-frame centre, its width in ln E, its rest energy.
-    bins: Vec<[f64; 3]>,
+    frame: Frame<'a>,
     /// The share that passes through the Milky Way.
     galactic: Vec<f64>,
-    /// The cross-section of the source's own column.
-    opacity_cm2: Vec<f64>,
     continuum: Memo,
     transmission: Memo,
+    torus: Memo,
+    hot_gas: Memo,
     tables: Vec<(Rebinning, Memo)>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(model: &Model, energies: &'a EnergyGrid, redshift: f64, nh_gal: f64) -> Self {
         let settings = model.settings;
-        let stretch = 1.0 + redshift;
-        let compton = settings.compton_losses || model.kind == SpectralModel::Torus;
-        let bin = |&[lo, hi]: &[f64; 2]| {
-            // No power law can be integrated from zero, and no detector responds there.
-            let start = if lo > 0.0 { lo } else { hi };
-            [
-                ((start * hi).sqrt() * stretch).ln(),
-                (hi / start).ln(),
-                0.5 * (lo + hi) * stretch,
-            ]
-        };
-        let photoelectric = |edges| settings.absorber.bin_cross_section_cm2(edges);
-        let opacity = |edges: &[f64; 2]| {
-            let [lo, hi] = edges.map(|edge| edge * stretch);
-            photoelectric([lo, hi])
-                + if compton {
-                    compton_cross_section_cm2(0.5 * (lo + hi))
-                } else {
-                    0.0
-                }
-        };
-        let galactic = |&edges| (-nh_gal * photoelectric(edges)).exp();
+        let frame = Frame::on(energies, redshift, settings.absorber);
         Self {
             energies,
             redshift,
-            bins: energies.bins_kev().iter().map(bin).collect(),
-            galactic: energies.bins_kev().iter().map(galactic).collect(),
-            opacity_cm2: energies.bins_kev().iter().map(opacity).collect(),
+            galactic: frame.galactic(nh_gal),
+            frame,
             continuum: Memo::default(),
             transmission: Memo::default(),
+            torus: Memo::default(),
+            hot_gas: Memo::default(),
             tables: settings
                 .tables
                 .iter()
                 .map(|table| (table.rebinning(redshift, energies), Memo::default()))
                 .collect(),
         }
+    }
+
+    /// The power law's photons/cm²/s in each bin, with no absorption.
+    pub(crate) fn power_law(&self, values: &[f64]) -> Vec<f64> {
+        let continuum = self.frame.continuum(values[PHOTON_INDEX], values[CUTOFF]);
+        continuum.iter().map(|n| values[NORM] * n).collect()
     }
 
     /// Photons/cm²/s in each bin, times `constant`.
@@ -106,29 +91,34 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 let (index, cutoff) = (values[PHOTON_INDEX], values[CUTOFF]);
-                let continuum = self.continuum.get(&[index, cutoff], || {
-                    let bin = |&[ln_centre, ln_width, energy]: &[f64; 3]| {
-                        let decay = if cutoff.is_finite() {
-                            (-energy / cutoff).exp()
-                        } else {
-                            1.0
-                        };
-                        decay * power_law_integral(index, ln_centre, ln_width)
-                            / (1.0 + self.redshift)
-                    };
-                    self.bins.iter().map(bin).collect()
-                });
+                let continuum = self
+                    .continuum
+                    .get(&[index, cutoff], || self.frame.continuum(index, cutoff));
+                let compton = model.settings.compton_losses || model.kind == SpectralModel::Torus;
                 let transmission = absorbed.as_deref().unwrap_or_else(|| {
-                    let share = |sigma: &f64| (-(values[NH] * sigma).min(200.0)).exp();
-                    self.transmission.get(&[values[NH]], || {
-                        self.opacity_cm2.iter().map(share).collect()
+                    let shares = || self.frame.transmission(values[NH], compton);
+                    self.transmission.get(&[values[NH]], shares)
+                });
+                let torus = model.torus(values).map(|torus| {
+                    let key = [
+                        index,
+                        cutoff,
+                        torus.nh,
+                        torus.covering_factor,
+                        torus.cos_inclination,
+                    ];
+                    self.torus.get(&key, || {
+                        self.frame.torus(&torus.reprocess(index, cutoff), continuum)
                     })
                 });
                 let direct = continuum.iter().zip(transmission);
                 let mut photons: Vec<f64> = direct
                     .map(|(n, share)| n * (share + values[SCATTERED]))
                     .collect();
-                for (n, more) in photons.iter_mut().zip(emitted.iter().flatten()) {
+                for (n, more) in photons
+                    .iter_mut()
+                    .zip(torus.or(emitted.as_deref()).unwrap_or_default())
+                {
                     *n += values[TABLE_SCALE] * more;
                 }
                 photons
@@ -140,6 +130,19 @@ impl<'a> Evaluator<'a> {
             .iter_mut()
             .zip(&self.galactic)
             .for_each(|(n, share)| *n *= norm * share);
+        if values[HOT_GAS_NORM] > 0.0 {
+            let peak_kev = values[HOT_GAS_PEAK];
+            let shape = || {
+                self.frame.hot_gas(HotGas {
+                    peak_kev,
+                    norm: 1.0,
+                })
+            };
+            let shape = self.hot_gas.get(&[peak_kev], shape);
+            for ((n, gas), share) in photons.iter_mut().zip(shape).zip(&self.galactic) {
+                *n += constant * values[HOT_GAS_NORM] * gas * share;
+            }
+        }
         if values[LINE_NORM] > 0.0 {
             let line = Line {
                 energy_kev: values[LINE_ENERGY],

@@ -2,12 +2,16 @@
 
 mod evaluator;
 mod parameter;
+mod standard;
 mod table;
+
+use xray_model::{Torus, torus::layout};
 
 pub use self::table::{ColumnUnit, Table, TableColumn};
 pub(crate) use self::{
     evaluator::Evaluator,
     parameter::{Parameter, Role, Scale},
+    standard::*,
 };
 use crate::{Error, FitParams};
 
@@ -15,15 +19,16 @@ use crate::{Error, FitParams};
 /// spectrum of a joint fit after the first has a constant factor of its own.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum SpectralModel {
-    /// `Simple`, unless the data demand `Complex`; `Torus` if there are tables.
+    /// `Simple`, unless the data demand `Complex` or `Torus`; `Torus` if there are tables.
     #[default]
     Auto,
     /// An absorbed power law: `zphabs × zpowerlw`.
     Simple,
     /// The same, plus an iron line and a scattered share of the power law.
     Complex,
-    /// An absorbed power law, plus additive tables and scattered light. Multiplicative tables
-    /// absorb the power law if there are any, and `zphabs × cabs` if not.
+    /// An absorbed power law, plus reprocessed and scattered light. The reprocessed light is the
+    /// built-in torus's, unless there are tables. Multiplicative tables absorb the power law if
+    /// there are any, and `zphabs × cabs` if not.
     Torus,
     /// Additive tables that hold the whole spectrum, times any multiplicative ones.
     Table,
@@ -50,17 +55,6 @@ impl SpectralModel {
         }
     }
 }
-
-// Every model has these parameters first, whether or not it uses them.
-pub(crate) const NH: usize = 0;
-pub(crate) const PHOTON_INDEX: usize = 1;
-pub(crate) const NORM: usize = 2;
-pub(crate) const CUTOFF: usize = 3;
-pub(crate) const SCATTERED: usize = 4;
-pub(crate) const LINE_NORM: usize = 5;
-pub(crate) const LINE_ENERGY: usize = 6;
-pub(crate) const LINE_SIGMA: usize = 7;
-pub(crate) const TABLE_SCALE: usize = 8;
 
 /// The names that published tables give to the continuum's parameters.
 const ALIASES: [(usize, &[&str]); 2] = [
@@ -96,68 +90,10 @@ impl<'a> Model<'a> {
         kind: SpectralModel,
         later_spectra: &[usize],
     ) -> Result<Self, Error> {
-        use {Role::*, Scale::*, SpectralModel::*};
-        let within =
-            |kinds: &[SpectralModel], role| if kinds.contains(&kind) { role } else { Absent };
-        let power_law = [Simple, Complex, Torus];
-        let scattered = within(&[Complex, Torus], Free);
-        let parameters = vec![
-            Parameter::new("nh", 0.0, [0.0, 1e26], Soft(1e21), Free),
-            Parameter::new(
-                "photon_index",
-                1.8,
-                [-2.0, 6.0],
-                Linear(0.5),
-                within(&power_law, Free),
-            ),
-            Parameter::new("norm", 1.0, [1e-30, 1e30], Log, Free),
-            Parameter::new(
-                "cutoff_kev",
-                f64::INFINITY,
-                [5.0, 1e4],
-                Log,
-                within(&power_law, Fixed),
-            ),
-            Parameter::new(
-                "scattered_fraction",
-                if scattered == Free { 0.02 } else { 0.0 },
-                [0.0, 0.25],
-                Soft(1e-4),
-                scattered,
-            ),
-            Parameter::new(
-                "line_norm",
-                0.0,
-                [0.0, 1e30],
-                Linear(1.0),
-                within(&[Complex], Free),
-            ),
-            Parameter::new(
-                "line_energy_kev",
-                6.4,
-                [5.5, 7.5],
-                Linear(0.03),
-                within(&[Complex], Fixed),
-            ),
-            Parameter::new(
-                "line_sigma_kev",
-                0.05,
-                [0.0, 1.0],
-                Linear(0.03),
-                within(&[Complex], Fixed),
-            ),
-            Parameter::new(
-                "table_scale",
-                1.0,
-                [0.0, 100.0],
-                Soft(0.1),
-                within(&[Torus], Fixed),
-            ),
-        ];
         let mut model = Self {
             settings,
             kind,
-            parameters,
+            parameters: standard::parameters(kind, settings.tables.is_empty()),
             links: Vec::new(),
             first_constant: 0,
         };
@@ -177,10 +113,28 @@ impl<'a> Model<'a> {
             )));
         }
         model.first_constant = model.parameters.len();
-        let constant =
-            |number| Parameter::new(format!("constant_{number}"), 1.0, [0.1, 10.0], Log, Free);
+        let constant = |number| {
+            Parameter::new(
+                format!("constant_{number}"),
+                1.0,
+                [0.1, 10.0],
+                Scale::Log,
+                Role::Free,
+            )
+        };
         model.parameters.extend(later_spectra.iter().map(constant));
         model.apply_choices()?;
+        if model.has_built_in_torus() {
+            let ranges = [
+                (NH, [0.0, 10f64.powf(layout::LOG_COLUMNS[10])]),
+                (CUTOFF, [layout::CUTOFFS_KEV[3], layout::CUTOFFS_KEV[0]]),
+            ];
+            for (index, range) in ranges {
+                if model.parameters[index].role == Role::Free {
+                    model.parameters[index].narrow(range);
+                }
+            }
+        }
         Ok(model)
     }
 
@@ -226,14 +180,10 @@ impl<'a> Model<'a> {
         } else if parameter.role == Role::Absent {
             parameter.role = role;
         }
-        let [lo, hi] = own
-            .bounds
-            .map(|bound| column.map_or(bound, |column| column.unit.to_cm2(bound)));
-        parameter.bounds = [parameter.bounds[0].max(lo), parameter.bounds[1].min(hi)];
-        parameter.start = parameter
-            .start
-            .max(parameter.bounds[0])
-            .min(parameter.bounds[1]);
+        parameter.narrow(
+            own.bounds
+                .map(|bound| column.map_or(bound, |column| column.unit.to_cm2(bound))),
+        );
         index
     }
 
@@ -247,12 +197,12 @@ impl<'a> Model<'a> {
             let [lo, hi] = parameter.bounds;
             if self.settings.free.contains(&parameter.name) {
                 parameter.role = Role::Free;
-                // Only the cut-off can start beyond its bounds; 200 keV is typical of Seyferts.
-                parameter.start = if parameter.start > hi {
-                    200.0
-                } else {
-                    parameter.start
-                };
+                // These two start beyond their bounds while they are held, and else as in Seyferts.
+                match parameter.name.as_str() {
+                    "cutoff_kev" if parameter.start > hi => parameter.start = 200.0,
+                    "torus_nh" => parameter.start = 1e24,
+                    _ => {}
+                }
             }
             if let Some(&(_, value)) = self
                 .settings
@@ -262,11 +212,12 @@ impl<'a> Model<'a> {
             {
                 let column_in_wrong_unit = parameter.name == "nh" && value > 0.0 && value < 1e15;
                 if !(lo..=hi).contains(&value) || column_in_wrong_unit {
-                    let unit = if parameter.name == "nh" {
-                        " cm^-2, as in 3e22"
-                    } else {
-                        ""
-                    };
+                    let unit =
+                        if parameter.name.ends_with("nh") && !parameter.name.starts_with("table") {
+                            " cm^-2, as in 3e22"
+                        } else {
+                            ""
+                        };
                     return Err(Error::Setting(format!(
                         "{} cannot be {value:?}; it runs from {lo:?} to {hi:?}{unit}",
                         parameter.name
@@ -286,11 +237,38 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn values(&self, coordinates: &[f64]) -> Vec<f64> {
-        self.parameters
-            .iter()
-            .zip(coordinates)
+        let parameters = self.parameters.iter().zip(coordinates);
+        let mut values: Vec<f64> = parameters
             .map(|(parameter, &at)| parameter.value(at))
-            .collect()
+            .collect();
+        if values[TORUS_NH].is_infinite() {
+            values[TORUS_NH] = values[NH];
+        }
+        values
+    }
+
+    pub(crate) fn has_built_in_torus(&self) -> bool {
+        self.parameters[TORUS_NH].role != Role::Absent
+    }
+
+    /// The built-in torus, if it is part of this model.
+    pub(crate) fn torus(&self, values: &[f64]) -> Option<Torus> {
+        self.has_built_in_torus().then(|| Torus {
+            nh: values[TORUS_NH],
+            covering_factor: values[COVERING_FACTOR],
+            cos_inclination: values[COS_INCLINATION],
+        })
+    }
+
+    /// Whether hot gas is off only because nobody has said otherwise.
+    pub(crate) fn may_add_hot_gas(&self) -> bool {
+        let gas = &self.parameters[HOT_GAS_NORM];
+        gas.role == Role::Fixed
+            && self
+                .settings
+                .fixed
+                .iter()
+                .all(|(name, _)| *name != gas.name)
     }
 
     pub(crate) fn start(&self) -> Vec<f64> {

@@ -69,6 +69,22 @@ impl Parameter {
         self.bounds.map(|bound| self.scale.coordinate(bound))
     }
 
+    /// A step for taking a derivative at a coordinate, which stays within the bounds.
+    pub(crate) fn small_step(&self, coordinate: f64) -> f64 {
+        const STEP: f64 = 1e-6;
+        if coordinate + STEP > self.coordinate_bounds()[1] {
+            -STEP
+        } else {
+            STEP
+        }
+    }
+
+    /// Keeps the bounds, and the start, within a range.
+    pub(crate) fn narrow(&mut self, [lo, hi]: [f64; 2]) {
+        self.bounds = [self.bounds[0].max(lo), self.bounds[1].min(hi)];
+        self.start = self.start.max(self.bounds[0]).min(self.bounds[1]);
+    }
+
     /// The value at a coordinate. One that is not fitted stays exactly as it was given.
     pub(crate) fn value(&self, coordinate: f64) -> f64 {
         match self.role {

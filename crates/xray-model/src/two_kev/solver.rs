@@ -1,6 +1,9 @@
 //! The absorbed power law that gives the values of one band or two.
 
-use crate::{Absorber, Band, ERG_PER_KEV, EnergyGrid};
+use crate::{
+    Absorber, Band, ERG_PER_KEV, EnergyGrid,
+    components::{power_law, transmission},
+};
 
 /// The photon index that Chen et al. assume.
 pub const PHOTON_INDEX: f64 = 1.7;
@@ -40,7 +43,7 @@ impl Probe {
             let (mut signal, mut moment, mut galactic) = (0.0, 0.0, 0.0);
             for (&[lo, hi], weight) in edges.iter().zip(weights) {
                 let energy = (lo * hi).sqrt();
-                let part = weight * (hi - lo) * energy.powf(-photon_index);
+                let part = weight * (hi - lo) * power_law(energy, photon_index, f64::INFINITY);
                 signal += part;
                 moment += part * energy;
                 galactic += part * absorber.bin_cross_section_cm2([lo, hi]);
@@ -66,7 +69,7 @@ impl Probe {
             let own_cm2 = self
                 .absorber
                 .cross_section_cm2(bin.energy_kev * (1.0 + redshift));
-            (bin.signal * (-nh_gal * bin.galactic_cm2).exp(), own_cm2)
+            (bin.signal * transmission(nh_gal, bin.galactic_cm2), own_cm2)
         };
         Signal(self.bins.iter().map(bin).collect())
     }
@@ -107,13 +110,7 @@ impl Signal {
     fn behind(&self, nh: f64) -> f64 {
         self.0
             .iter()
-            .map(|(signal, sigma)| {
-                if nh > 0.0 {
-                    signal * (-nh * sigma).exp()
-                } else {
-                    *signal
-                }
-            })
+            .map(|&(signal, sigma)| signal * transmission(nh, sigma))
             .sum()
     }
 }

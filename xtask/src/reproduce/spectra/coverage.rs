@@ -56,11 +56,30 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     );
     study.record(share("… with BAT", &|row| row % 2 == 1, &holds));
     for [from, to] in [[20.0, 22.0], [22.0, 23.0], [23.0, 24.0], [24.0, 24.5]] {
-        study.record(share(
-            &format!("… at log N_H {from}-{to}"),
-            &|row| (from..to).contains(&truth[row]),
-            &holds,
-        ));
+        study.record(
+            share(
+                &format!("… at log N_H {from}-{to}"),
+                &|row| (from..to).contains(&truth[row]),
+                &holds,
+            )
+            .expect(0.85..=0.94),
+        );
+    }
+    for name in ["flux_0p5_2", "flux_2_10", "flux_2_10_intrinsic"] {
+        let truth = fits.numbers(&format!("true_{name}"))?;
+        let (lo, hi) = (
+            fits.numbers(&format!("{name}_lo"))?,
+            fits.numbers(&format!("{name}_hi"))?,
+        );
+        let holds = |row: usize| (lo[row]..=hi[row]).contains(&truth[row]);
+        study.record(
+            share(
+                &format!("90 % intervals of {name} that hold the truth"),
+                &|_| true,
+                &holds,
+            )
+            .expect(0.85..=0.94),
+        );
     }
     study.record(
         share("Right models flagged as bad fits", &|_| true, &|row| {

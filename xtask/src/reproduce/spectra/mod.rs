@@ -1,8 +1,10 @@
 //! Spectral fits (Silver et al., section 3) against Sherpa's and XSPEC's, and their coverage.
 
 mod catalog;
+mod clumpy;
 mod coverage;
 mod reference;
+mod transfer;
 
 use std::path::Path;
 
@@ -32,9 +34,11 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         other_fits(study, &references)?;
         catalog::run(study, &folder.join("spectra/csc"))?;
         table_models(study, &folder.join("table_models"))?;
+        clumpy::run(study, &folder)?;
     } else {
         study.unavailable("The fits of real spectra", "They need --data.");
     }
+    transfer::run(study);
     coverage::run(study)
 }
 
@@ -226,6 +230,16 @@ fn other_fits(study: &mut Study, references: &[Reference]) -> Result<()> {
         )
         .decimals(0)
         .expect(..=0.0),
+    );
+
+    let fit = reference.fit_with(toml! { redshift = 0.00145  energy = "3keV:10keV" })?;
+    study.record(
+        real(
+            "Circinus above 3 keV: the lower end of log N_H",
+            first(&fit, "log_nh_lo")?,
+            1,
+        )
+        .expect(24.0..),
     );
 
     // The fit of Sherpa's test suite: χ² = 37.9079, Γ = 2.15852, K = 2.2484e-4.

@@ -1,8 +1,11 @@
 //! Profile-likelihood intervals: where the statistic has risen by 2.706, all else refitted.
 
+mod region;
+
+pub(crate) use self::region::Region;
 use crate::{
     minimise::Tolerance,
-    model::NH,
+    model::{COS_INCLINATION, COVERING_FACTOR, NH},
     problem::{Problem, Quadratic, Trial},
     search::Search,
 };
@@ -13,6 +16,9 @@ const RISE: f64 = 2.706;
 const PRECISION: f64 = 0.02;
 /// A profile that falls this far below the best fit has found a better one.
 const BETTER: f64 = 0.01;
+/// The built-in torus is noisy and has kinks, so its profile is followed this much more loosely.
+/// That moves the ends by about a fiftieth of the error bar, and halves the time.
+const TORUS_SLACK: f64 = 10.0;
 /// Fits this far apart in the coordinate of N_H, a factor of two, may lie in different valleys.
 const DISTINCT: f64 = 0.7;
 const MAX_STEPS: usize = 30;
@@ -22,19 +28,27 @@ pub(crate) type Interval = [Option<f64>; 2];
 
 impl Problem<'_> {
     /// The interval of each free parameter. Moves the best fit if it comes upon a better one.
-    pub(crate) fn intervals(&mut self, search: &mut Search) -> Vec<Interval> {
+    pub(crate) fn intervals(&mut self, search: &mut Search) -> Region {
         let free = self.model.free();
         loop {
             let local = self.quadratic(&search.best, &free);
+            let mut ends = Vec::new();
             let interval = |position| {
                 Ok([
-                    self.end(search, &local, position, -1.0)?,
-                    self.end(search, &local, position, 1.0)?,
+                    self.end(search, &local, position, -1.0, &mut ends)?,
+                    self.end(search, &local, position, 1.0, &mut ends)?,
                 ])
             };
             // Each round lowers a statistic that cannot be negative, so the rounds come to an end.
             match (0..free.len()).map(interval).collect() {
-                Ok(intervals) => return intervals,
+                Ok(intervals) => {
+                    return Region {
+                        best: search.best.at.clone(),
+                        local,
+                        intervals,
+                        ends,
+                    };
+                }
                 Err(better) => {
                     let (best, converged) = self.minimise(better, &free, Tolerance::FINE);
                     search.converged = converged;
@@ -49,13 +63,15 @@ impl Problem<'_> {
     /// One end for the free parameter at `position`, or else a point that fits better.
     ///
     /// The interval spans every minimum that the data allow, so it is also sought from the
-    /// farthest acceptable fit at a quite different column.
+    /// farthest acceptable fit at a quite different column. The fits at which the search stops
+    /// are added to `ends`.
     fn end(
         &mut self,
         search: &Search,
         local: &Quadratic,
         position: usize,
         sign: f64,
+        ends: &mut Vec<Vec<f64>>,
     ) -> Result<Option<f64>, Vec<f64>> {
         let (best, index) = (&search.best, self.model.free()[position]);
         let rivals = search.others.iter().filter(|trial| {
@@ -63,18 +79,52 @@ impl Problem<'_> {
         });
         let rival = rivals.max_by(|a, b| (sign * a.at[index]).total_cmp(&(sign * b.at[index])));
         let heading = self.heading(best, local, position, sign);
-        let Some(end) = self.walk(best, heading, best.statistic, position, sign)? else {
+        let Some(mut end) = self.walk(best, heading, best.statistic, position, sign, ends)? else {
             return Ok(None);
         };
-        match rival {
-            Some(rival) if sign * (rival.at[index] - best.at[index]) > 0.0 => {
-                let local = self.quadratic(rival, &self.model.free());
-                let heading = self.heading(rival, &local, position, sign);
-                let other = self.walk(rival, heading, best.statistic, position, sign)?;
-                Ok(other.map(|other| sign * (sign * other).max(sign * end)))
+        let reshaped = ends
+            .last()
+            .filter(|_| index == NH)
+            .and_then(|at| self.reshaped(at, best.statistic));
+        let rival = rival.filter(|rival| sign * (rival.at[index] - best.at[index]) > 0.0);
+        for start in rival.into_iter().chain(&reshaped) {
+            if start.statistic < best.statistic - BETTER * TORUS_SLACK {
+                return Err(start.at.clone());
             }
-            _ => Ok(Some(end)),
+            let local = self.quadratic(start, &self.model.free());
+            let heading = self.heading(start, &local, position, sign);
+            match self.walk(start, heading, best.statistic, position, sign, ends)? {
+                Some(other) => end = sign * (sign * other).max(sign * end),
+                None => return Ok(None),
+            }
         }
+        Ok(Some(end))
+    }
+
+    /// An acceptable fit at the column where the profile ended, with a torus of quite another shape.
+    fn reshaped(&mut self, end: &[f64], floor: f64) -> Option<Trial> {
+        const SHAPES: [[f64; 2]; 3] = [[0.35, 0.05], [0.9, 0.3], [0.45, 0.8]];
+        let mut others = self.model.free();
+        others.retain(|&index| index != NH);
+        let shape = [COVERING_FACTOR, COS_INCLINATION];
+        if !shape.iter().any(|index| others.contains(index)) {
+            return None;
+        }
+        let tolerance = Tolerance {
+            gain: 0.05,
+            of_no_interest_above: floor + RISE,
+        };
+        let trials = SHAPES.map(|values| {
+            let mut start = end.to_vec();
+            for (index, value) in shape.into_iter().zip(values) {
+                start[index] = self.model.parameters[index].scale.coordinate(value);
+            }
+            self.minimise(start, &others, tolerance).0
+        });
+        let best = trials
+            .into_iter()
+            .min_by(|a, b| a.statistic.total_cmp(&b.statistic));
+        best.filter(|trial| trial.statistic < floor + 0.9 * RISE)
     }
 
     /// Follows the profile from an acceptable fit until the statistic is [`RISE`] above `floor`.
@@ -86,6 +136,7 @@ impl Problem<'_> {
         floor: f64,
         position: usize,
         sign: f64,
+        ends: &mut Vec<Vec<f64>>,
     ) -> Result<Option<f64>, Vec<f64>> {
         let mut others = self.model.free();
         let index = others.remove(position);
@@ -100,13 +151,19 @@ impl Problem<'_> {
         let beyond = |a: &Trial, b: &Trial| sign * (a.at[index] - b.at[index]);
         let mut inside = from.clone();
         let mut outside: Option<Trial> = None;
+        let slack = if self.model.has_built_in_torus() {
+            TORUS_SLACK
+        } else {
+            1.0
+        };
         let tolerance = Tolerance {
-            gain: 0.003,
+            gain: 0.003 * slack,
             of_no_interest_above: floor + 2.0 * RISE,
         };
         for step in 0..MAX_STEPS {
             let room = sign * (wall - inside.at[index]);
             if room <= 1e-9 {
+                ends.push(inside.at);
                 return Ok(None);
             }
             let start: Vec<f64> = match &outside {
@@ -128,7 +185,7 @@ impl Problem<'_> {
                 .map(|(at, [lo, hi])| at.max(*lo).min(*hi))
                 .collect();
             let (trial, _) = self.minimise(start, &others, tolerance);
-            if trial.statistic < floor - BETTER {
+            if trial.statistic < floor - BETTER * slack {
                 return Err(trial.at);
             }
             let (rise, advance) = (
@@ -138,6 +195,7 @@ impl Problem<'_> {
             let to_go = (1.0 - height(&trial)) / rise;
             if (height(&trial) - 1.0).abs() < PRECISION && to_go.abs() < 0.5 {
                 let end = trial.at[index] + to_go * advance[index];
+                ends.push(along(&trial.at, &advance, to_go));
                 return Ok((sign * (wall - end) > 0.0).then_some(end));
             }
             if height(&trial) >= 1.0 {
@@ -158,6 +216,7 @@ impl Problem<'_> {
                 break;
             }
         }
+        ends.push(inside.at);
         Ok(outside.map(|outside| outside.at[index]))
     }
 
