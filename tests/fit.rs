@@ -184,8 +184,7 @@ fn a_redshift_of_zero_is_doubted() {
     let scratch = observatory();
     scratch.run("fit data/thin.pi --redshift 0 --nh-gal 3e20 -o out.csv");
     let out = scratch.table("out.csv");
-    assert_eq!(out.texts("fit_status"), ["zero_redshift"]);
-    assert_eq!(out.numbers("nh_reliable"), [0.0]);
+    assert_says(&out.texts("fit_flags")[0], "zero_redshift");
     assert!(out.numbers("log_nh")[0] > 22.0);
 }
 

@@ -2,7 +2,8 @@
 
 use crate::{
     Error, Fit, SpectralModel, Status,
-    fit::{COMPTON_THICK, FLATTEST_INDEX},
+    fit::{COMPTON_THICK, FLATTEST_INDEX, STRONG_LINE_KEV},
+    fluxes::equivalent_width_kev,
     minimise::Tolerance,
     model::{HOT_GAS_NORM, LINE_NORM, NH, PHOTON_INDEX, Role, SCATTERED, TORUS_NH},
     problem::Problem,
@@ -47,6 +48,12 @@ impl<'a> Candidate<'a> {
     /// A thicker column than this shapes only the hard end of a spectrum.
     fn mimics_soft_excess(&self) -> bool {
         self.nh() < 0.5 * COMPTON_THICK && self.problem.model.mimics_soft_excess(&self.values())
+    }
+
+    /// Whether its column, or the strength of its line, calls for Compton-thick gas.
+    fn is_thick(&self) -> bool {
+        self.nh() > COMPTON_THICK
+            || equivalent_width_kev(&self.problem.model, &self.values()) > STRONG_LINE_KEV
     }
 
     fn gain_over(&self, other: &Self) -> f64 {
@@ -110,7 +117,7 @@ pub(crate) fn choose<'a>(
     if !obscured || plain.is_flat() || plain.nh() > DEEP {
         let torus = Candidate::new(problem(SpectralModel::Torus)?, None).with_hot_gas_if_obscured();
         let (statistic, gain) = (torus.search.best.statistic, torus.gain_over(&plain));
-        let viable = plain.nh() > COMPTON_THICK
+        let viable = plain.is_thick()
             || (gain > -DEMANDED
                 && !torus.mimics_soft_excess()
                 && !(soft_excess && statistic > richest));

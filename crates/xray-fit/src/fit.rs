@@ -16,6 +16,9 @@ pub(crate) const FLATTEST_INDEX: f64 = 1.3;
 /// The column in cm⁻² above which gas is called Compton-thick.
 pub(crate) const COMPTON_THICK: f64 = 1e24;
 
+/// Only Compton-thick gas gives the iron line a greater equivalent width.
+pub(crate) const STRONG_LINE_KEV: f64 = 1.0;
+
 /// One parameter's best value and 90 % interval.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Estimate {
@@ -126,7 +129,7 @@ impl Fit {
             |line: &Estimate| self.fluxes.line_width_kev * line.interval[0] / line.value;
         let strong_line = self
             .parameter("line_norm")
-            .is_some_and(|line| sure_width(line) > 1.0);
+            .is_some_and(|line| sure_width(line) > STRONG_LINE_KEV);
         let constants = self
             .parameters
             .iter()

@@ -111,7 +111,7 @@ impl Fluxes {
     }
 }
 
-fn equivalent_width_kev(model: &Model, values: &[f64]) -> f64 {
+pub(crate) fn equivalent_width_kev(model: &Model, values: &[f64]) -> f64 {
     const SLICE_KEV: f64 = 1e-3;
     let (photons, from_kev) = if let Some(torus) = model.torus(values) {
         let light = torus.reprocess(values[PHOTON_INDEX], values[CUTOFF]);

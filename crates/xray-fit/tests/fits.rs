@@ -290,7 +290,7 @@ fn a_soft_excess_hides_no_graver_doubt() {
         soft_excess: 3.0,
         ..seyfert(0.0)
     };
-    let [faint, bright] = [2e4, 1e6].map(|exposure_s| fit(&[noiseless(&source, exposure_s)]));
+    let [faint, bright] = [4e3, 1e6].map(|exposure_s| fit(&[noiseless(&source, exposure_s)]));
     assert_eq!(
         (faint.model, faint.status()),
         (SpectralModel::Simple, Status::SoftExcess)

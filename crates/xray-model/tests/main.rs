@@ -291,5 +291,12 @@ fn a_thick_torus_seen_from_above_has_the_line_of_pure_reflection() {
         "{}",
         k_alpha / continuum
     );
-    assert!(light.scattered_share(7.2) < 0.6 * light.scattered_share(7.0));
+    // Across the iron edge, reflection falls much as the albedo does.
+    let albedo =
+        |kev| 1.0 / (1.0 + Absorber::Phabs.cross_section_cm2(kev) / compton_cross_section_cm2(kev));
+    assert_close(
+        light.scattered_share(7.2) / light.scattered_share(7.0),
+        albedo(7.2) / albedo(7.0),
+        0.15,
+    );
 }
