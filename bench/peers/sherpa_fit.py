@@ -84,10 +84,10 @@ def fit_one(row: dict[str, str]) -> list[float]:
     statistic = fit.fit().statval
     errors = fit.est_errors()
     row_values = [statistic]
-    # A column with no lower end reaches zero.
-    for index, unit, floor in (0, 1e22, 0.0), (1, 1.0, np.nan):
+    # Sherpa follows a column below zero, where ours stops.
+    for index, unit, floor in (0, 1e22, 0.0), (1, 1.0, -np.inf):
         value, below, above = errors.parvals[index], errors.parmins[index], errors.parmaxes[index]
-        lo = floor if below is None else value + below
+        lo = floor if below is None else max(value + below, floor)
         hi = np.nan if above is None else value + above
         row_values += [unit * lo, unit * value, unit * hi]
     return row_values

@@ -290,13 +290,14 @@ fn a_soft_excess_hides_no_graver_doubt() {
         soft_excess: 3.0,
         ..seyfert(0.0)
     };
-    let [faint, bright] = [4e3, 1e6].map(|exposure_s| fit(&[noiseless(&source, exposure_s)]));
-    assert_eq!(
-        (faint.model, faint.status()),
-        (SpectralModel::Simple, Status::SoftExcess)
-    );
-    assert_eq!(bright.status(), Status::PoorFit);
-    assert!(bright.flags.contains(Status::SoftExcess));
+    for exposure_s in [4e3, 1e6] {
+        let fit = fit(&[noiseless(&source, exposure_s)]);
+        assert_eq!(
+            (fit.model, fit.status()),
+            (SpectralModel::Simple, Status::PoorFit)
+        );
+        assert!(fit.flags.contains(Status::SoftExcess));
+    }
 }
 
 #[test]
