@@ -2,7 +2,7 @@
 
 use bolometric::{HeldOut, Method, Refitted, Trained};
 use pipeline::{Chapter, pairs};
-use report::{Axis, Colour, Figure, Layer, Panel, Table, count, fixed};
+use report::{Axis, Bins, Colour, Figure, Layer, Panel, Table, count, fixed};
 
 use crate::{
     common::{SCORED, sentences},
@@ -181,13 +181,15 @@ pub(super) fn of_priors(
 ) -> Chapter {
     let mut chapter = Chapter::new(photometry_methods(columns, settings, Method::Decompose));
     chapter.methods.extend([
-"We refitted the priors on dust, luminosities and host galaxies by expectation-maximisation.".into(),
-sentences::training_data(refitted.model.header()),
-SCORED.into(),
+        "We refitted the priors on dust, luminosities and host galaxies by expectation-maximisation.".into(),
+        sentences::training_data(refitted.model.header()),
+        SCORED.into(),
 ]);
     let caption =
         "How much likelier each held-out source's bands are than under the built-in priors.";
-    let gains = pipeline::distribution("Gain in ln likelihood", &refitted.gains);
+    let bins = Bins::covering(&refitted.gains);
+    let gains = Panel::new("Gain in ln likelihood", "Sources")
+        .with(Layer::histogram(&refitted.gains, bins));
     chapter
         .body
         .heading("Scores")
