@@ -55,8 +55,8 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         .expect(0.86..=0.94),
     );
     study.record(share("… with BAT", &|row| row % 2 == 1, &holds));
-    // The aim is 85 % above 1e24 too. It is missed: there, a spectrum from XRT alone may hold
-    // nothing but scattered light, and then fits as unobscured.
+    // The aim is 85 % above 1e24 too, and it is missed: the torus's intervals are too narrow there,
+    // and some spectra hold nothing but scattered light. The floor only keeps it from worsening.
     for [from, to, least] in [
         [20.0, 22.0, 0.85],
         [22.0, 23.0, 0.85],
