@@ -293,7 +293,7 @@ fn outputs_state_their_units_and_logarithms() {
             .schema_ref()
             .metadata
             .get("STEP2")
-            .is_some_and(|record| record.contains("method = \"posterior\""))
+            .is_some_and(|record| record.contains("method = \"decompose\""))
     );
 }
 

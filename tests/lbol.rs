@@ -12,6 +12,10 @@ fn lbol(scratch: &Scratch, arguments: &str) -> Table {
     scratch.table("out.fits")
 }
 
+fn posterior(scratch: &Scratch, arguments: &str) -> Table {
+    lbol(scratch, &format!("--method posterior {arguments}"))
+}
+
 fn one_quasar(redshift: f64) -> Scratch {
     Scratch::with(
         "in.csv",
@@ -23,13 +27,17 @@ fn one_quasar(redshift: f64) -> Scratch {
 fn simulated_quasars_are_recovered_on_any_number_of_threads() {
     let scratch = Scratch::new();
     scratch.run("simulate quasars -n 3000 --seed 5 -o in.csv");
-    let table = lbol(&scratch, "");
+    let table = posterior(&scratch, "");
     let (ours, truth) = (table.numbers("log_lbol"), table.numbers("true_log_lbol"));
     let close = ours
         .iter()
         .zip(&truth)
         .filter(|(a, b)| (*a - *b).abs() < 0.1);
     assert!(close.count() > 2800);
+    let table = lbol(&scratch, "");
+    let [lo, hi] = ["log_lbol_lo", "log_lbol_hi"].map(|name| table.numbers(name));
+    let held = (0..3000).filter(|&row| (lo[row]..hi[row]).contains(&truth[row]));
+    assert!((1950..2450).contains(&held.count()));
     let on_threads = |threads| {
         let mut command = scratch.command("lbol in.csv");
         command
@@ -45,7 +53,7 @@ fn simulated_quasars_are_recovered_on_any_number_of_threads() {
 fn luminosities_carry_one_plus_z_and_their_units() {
     let scratch = Scratch::with("in.csv", "redshift,b_ab,v_ab,r_ab\n1,20.2,20,19.9\n");
     let own = "--band b=4000A --band v=6000A --band r=8000A";
-    let table = lbol(
+    let table = posterior(
         &scratch,
         &format!("{own} --already-corrected extinction,igm,lines"),
     );
@@ -65,7 +73,7 @@ fn every_way_of_stating_a_flux_gives_the_same_answer() {
             "in.csv",
             format!("redshift,ebv,{UGRIZ},{column}\n1.2,0,{QUASAR},{value}\n"),
         );
-        lbol(&scratch, "").numbers("log_lbol")[0]
+        posterior(&scratch, "").numbers("log_lbol")[0]
     };
     let vega = with_w1("wise_w1_vega", 15.0);
     for (column, value) in [
@@ -121,27 +129,39 @@ fn bad_rows_get_a_status_while_the_others_go_on() {
         "in.csv",
         format!("redshift,ebv,{UGRIZ}\n{}\n", lines.join("\n")),
     );
-    let table = lbol(&scratch, "");
-    assert_eq!(table.texts("lbol_status"), rows.map(|(_, status)| status));
+    let mut expected = rows.map(|(_, status)| status);
+    let table = posterior(&scratch, "");
+    assert_eq!(table.texts("lbol_status"), expected);
     let log_lbol = table.numbers("log_lbol");
     let missing: Vec<_> = (0..8).filter(|&row| log_lbol[row].is_nan()).collect();
     assert_eq!(missing, [1, 2, 3]);
     assert_abs_diff_eq!(log_lbol[5], log_lbol[0], epsilon = 0.02);
+
+    // A faint blue nucleus is no trouble once its host is fitted.
+    expected[6] = "ok";
+    assert_eq!(lbol(&scratch, "").texts("lbol_status"), expected);
 }
 
 #[test]
 fn each_correction_and_option_moves_the_answer_its_own_way() {
     let scratch = one_quasar(2.6);
-    let default = lbol(&scratch, "").numbers("log_lbol")[0];
-    let change = |arguments| lbol(&scratch, arguments).numbers("log_lbol")[0] - default;
-    assert!((-0.09..-0.03).contains(&change("--already-corrected extinction")));
-    assert!((-0.06..-0.003).contains(&change("--already-corrected igm")));
-    assert!((0.005..0.06).contains(&change("--already-corrected lines")));
-    assert!((0.0..0.03).contains(&change("--already-corrected host")));
-    assert!((-0.2..-0.03).contains(&change("--range 1um:10keV")));
-    assert_abs_diff_eq!(change("--anisotropy"), 0.75_f64.log10(), epsilon = 1e-9);
-    assert_abs_diff_eq!(change("--h0 35"), 4_f64.log10(), epsilon = 0.06);
-    scratch.refuse("lbol in.csv --range 30um:10keV", &["range", "4 um"]);
+    for method in [lbol, posterior] {
+        let default = method(&scratch, "").numbers("log_lbol")[0];
+        let change = |arguments| method(&scratch, arguments).numbers("log_lbol")[0] - default;
+        assert!((-0.09..-0.03).contains(&change("--already-corrected extinction")));
+        assert!((-0.06..-0.003).contains(&change("--already-corrected igm")));
+        assert!((0.005..0.06).contains(&change("--already-corrected lines")));
+        assert!((-0.2..-0.03).contains(&change("--range 1um:10keV")));
+        assert_abs_diff_eq!(change("--anisotropy"), 0.75_f64.log10(), epsilon = 1e-9);
+        assert_abs_diff_eq!(change("--h0 35"), 4_f64.log10(), epsilon = 0.06);
+    }
+    let [with_host, without] =
+        ["", "--already-corrected host"].map(|it| posterior(&scratch, it).numbers("log_lbol")[0]);
+    assert!((0.0..0.03).contains(&(without - with_host)));
+    scratch.refuse(
+        "lbol in.csv --method posterior --range 30um:10keV",
+        &["range", "4um"],
+    );
 }
 
 #[test]

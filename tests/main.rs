@@ -1,12 +1,12 @@
 //! End-to-end tests: each runs the real `agnometer` binary in a scratch folder.
 
-mod band_names;
-mod browser;
-mod slips;
 mod support;
 
 mod architecture;
+mod band_names;
+mod browser;
 mod columns;
+mod decompose;
 mod fit;
 mod formats;
 mod l2kev;
@@ -21,6 +21,7 @@ mod pipelines;
 mod positions;
 mod report;
 mod selection;
+mod slips;
 mod surveys;
 mod train_lbol;
 mod typed_by_hand;

@@ -62,7 +62,7 @@ fn a_mistake_is_reported_with_its_line_and_a_fix_before_any_work() {
         ("methd = \"som\"", "did you mean `method`"),
         ("method = \"psoterior\"", "did you mean `posterior`"),
         ("range = \"1:10\"", "unit"),
-        ("range = \"30um:10keV\"", "4 um"),
+        ("range = \"100um:10keV\"", "30 um"),
         ("ebv = \"much\"", "`ebv`"),
         ("ebv = 55", "from 0 to 10"),
         ("survey = \"dr16\"", "did you mean `dr16q`"),
@@ -123,7 +123,7 @@ fn a_failed_pipeline_keeps_its_finished_outputs_and_its_resolved_file() {
     assert_eq!(scratch.table("out/copy.fits").rows(), 2);
     assert!(!scratch.path("out/lbol.fits").exists());
     let resolved = scratch.read("out/p.resolved.toml");
-    assert!(resolved.contains("method = \"posterior\""));
+    assert!(resolved.contains("method = \"decompose\""));
     assert!(resolved.contains("range = \"4um:10keV\""));
 }
 

@@ -96,8 +96,10 @@ fn the_sed_shows_the_catalogues_own_photometry() {
 #[test]
 fn methods_and_references_follow_the_settings() {
     let scratch = quasars(2);
-    scratch.run("lbol q.csv -o a.csv --report a.html");
-    scratch.run("lbol q.csv -o b.csv --report b.html --igm inoue --h0 67.4 --anisotropy --range 1um:2keV --already-corrected host");
+    scratch.run("lbol q.csv -o c.csv --report c.html");
+    assert_holds(&scratch.read("c.html"), &["Temple et al. 2021", "Conroy"]);
+    scratch.run("lbol q.csv -o a.csv --method posterior --report a.html");
+    scratch.run("lbol q.csv -o b.csv --method posterior --report b.html --igm inoue --h0 67.4 --anisotropy --range 1um:2keV --already-corrected host");
     let (usual, changed) = (scratch.read("a.html"), scratch.read("b.html"));
     assert_holds(
         &usual,

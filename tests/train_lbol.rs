@@ -116,7 +116,7 @@ fn optical_photometry_needs_a_target_and_learns_it() {
     }
 
     // The target is what the model is for, and ugriz teaches nothing of the far UV or the infrared.
-    scratch.run("lbol sample.csv -o built_in.csv");
+    scratch.run("lbol sample.csv --method posterior -o built_in.csv");
     let (out, built_in) = (scratch.table("out.csv"), scratch.table("built_in.csv"));
     assert_eq!(out.texts("log_lbol"), out.texts("log_lbol_som"));
     assert_eq!(out.texts("log_lbol_posterior"), built_in.texts("log_lbol"));

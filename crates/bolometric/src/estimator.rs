@@ -73,7 +73,7 @@ impl Estimator {
 
     /// The same for many sources, in parallel, which is several times faster for each.
     pub fn estimate_all(&self, sources: &[Source], method: Method) -> Vec<Estimate> {
-        let mut estimates = with_errors(sources, |sources| {
+        let mut estimates = with_errors(sources, &self.observer.cosmology, |sources| {
             self.by_method(sources, method, |source, observation| {
                 self.observer.observe_into(source, observation)
             })
@@ -88,7 +88,9 @@ impl Estimator {
     pub fn decompose_all(&self, sources: &[Source]) -> Vec<Decomposed> {
         let observe =
             |source: &Source, observation: &mut _| self.observer.observe_into(source, observation);
-        let mut answers = with_errors(sources, |sources| self.decompose(sources, observe));
+        let mut answers = with_errors(sources, &self.observer.cosmology, |sources| {
+            self.decompose(sources, observe)
+        });
         for (answer, source) in answers.iter_mut().zip(sources) {
             answer.estimate = answer.estimate.finished(source, self.anisotropy);
         }

@@ -125,7 +125,7 @@ impl Observation {
 pub struct Observer {
     /// From blue to red.
     channels: Vec<Channel>,
-    cosmology: Cosmology,
+    pub(crate) cosmology: Cosmology,
     needs_ebv: bool,
     has_host: bool,
 }

@@ -1,5 +1,7 @@
 //! The errors of a source's redshift and X-rays, which widen any method's intervals.
 
+use quantities::Cosmology;
+
 use crate::{Decomposed, Estimate, Interval, Source};
 
 /// A redshift whose error is below this share of it moves no luminosity by 0.001 dex.
@@ -59,6 +61,7 @@ impl Answer for Decomposed {
 /// What `run` answers, widened by running it again one sigma either side of each uncertain input.
 pub(crate) fn with_errors<A: Answer>(
     sources: &[Source],
+    cosmology: &Cosmology,
     run: impl Fn(&[Source]) -> Vec<A>,
 ) -> Vec<A> {
     let mut answers = run(sources);
@@ -78,8 +81,14 @@ pub(crate) fn with_errors<A: Answer>(
                 (redshift + redshift_error).min(sed::MAX_REDSHIFT),
             ];
             rows.push(row);
-            moved.extend(ends.map(|redshift| Source {
-                redshift,
+            // The X-ray luminosity came from a flux and this same redshift.
+            let area = |redshift| match source.distance_mpc.is_nan() {
+                true => cosmology.log_luminosity_area_cm2(redshift),
+                false => 0.0,
+            };
+            moved.extend(ends.map(|end| Source {
+                redshift: end,
+                log_l2kev: log_l2kev + area(end) - area(redshift),
                 ..*source
             }));
         }

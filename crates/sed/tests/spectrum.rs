@@ -39,11 +39,11 @@ fn the_grid_covers_the_sed_and_no_more() {
 }
 
 #[test]
-fn ranges_stay_within_4_um_and_10_kev() {
+fn ranges_stay_within_30_um_and_100_kev() {
     assert_eq!(Range::new(1.2398, 40_010.0), Ok(Range::default()));
     for (a, b) in [
-        (1e5, 10.0),
-        (0.5, 10.0),
+        (4e5, 10.0),
+        (0.1, 10.0),
         (10.0, 10.0),
         (f64::NAN, 10.0),
         (-1.0, 10.0),

@@ -28,6 +28,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) datasets: &'a [Dataset],
     pub(crate) redshift: f64,
     pub(crate) nh_gal: f64,
+    /// The rise in the statistic that ends an interval, once one is sought.
+    pub(crate) rise: f64,
     evaluators: Vec<Evaluator<'a>>,
 }
 
@@ -46,6 +48,7 @@ impl<'a> Problem<'a> {
             datasets,
             redshift,
             nh_gal,
+            rise: f64::NAN,
         };
 
         // Only the data can tell how bright a source, its line or its gas might be.

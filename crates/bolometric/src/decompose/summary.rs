@@ -6,7 +6,7 @@ use sed::{Band, Range, exp10, log10};
 use simd::{LANES, Lanes};
 
 use super::answer::{Decomposed, Interval, Parts};
-use super::dust::{DUST_CELLS, EBV, JET, LN_EBV_SCATTER, NO_NUCLEUS};
+use super::dust::{DUST_CELLS, EBV, JET, LN_EBV_SCATTER, NO_NUCLEUS, dimming_dex};
 use super::luminosity::Integrator;
 use super::population::{HOSTS, Population};
 use super::quantiles::{Normal, intervals};
@@ -48,6 +48,8 @@ const SCREEN_DEX: f32 = 0.1;
 
 /// A mass whose interval keeps more than this share of the prior's width is only a limit.
 const UNSEEN_HOST: f64 = 0.7;
+/// So is that of a host with less than this share of the light seen at 5100 A, which a nucleus of unusual shape can mimic.
+const OUTSHONE_HOST: f64 = 0.35;
 
 /// Decomposes the sources of one catalogue.
 #[derive(Debug)]
@@ -259,11 +261,14 @@ impl Decomposer {
             log_monochromatic: std::array::from_fn(|i| power(whole, i)),
         };
         let prior_width = f64::from(self.masses[leader.0].slopes[0]);
+        let fraction = parts.fraction.value;
+        let through = fraction * exp10(-parts.ebv.value * f64::from(dimming_dex(0, LOG_5100_AA)));
+        let is_outshone = 1.0 - fraction < OUTSHONE_HOST * (1.0 - fraction + through);
+        let is_unmeasured =
+            parts.log_mstar.hi - parts.log_mstar.lo > 2.0 * UNSEEN_HOST * prior_width;
         if solver.host_dex < 0.0 {
             parts.log_mstar = Interval::MISSING;
-        } else if parts.log_mstar.hi - parts.log_mstar.lo > 2.0 * UNSEEN_HOST * prior_width
-            && parts.fraction.value > 0.5
-        {
+        } else if is_outshone || (is_unmeasured && fraction > 0.5) {
             parts.log_mstar = parts.log_mstar.as_limit();
         }
 

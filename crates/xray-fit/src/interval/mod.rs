@@ -12,6 +12,10 @@ use crate::{
 
 /// The rise in the statistic that bounds a 90 % interval for one parameter.
 const RISE: f64 = 2.706;
+/// Behind a thick torus the direct light is faint and the profile far from a parabola, so that rise
+/// holds too few of simulated sources. This one was set on others than those that are reported.
+const THICK_RISE: f64 = 4.6;
+const THICK_NH: f64 = 1e24;
 /// An end is placed once the rise is this near, as a share of the error bar.
 const PRECISION: f64 = 0.02;
 /// A profile that falls this far below the best fit has found a better one.
@@ -31,6 +35,9 @@ impl Problem<'_> {
     pub(crate) fn intervals(&mut self, search: &mut Search) -> Region {
         let free = self.model.free();
         loop {
+            let is_thick = self.model.has_built_in_torus()
+                && self.model.values(&search.best.at)[NH] >= THICK_NH;
+            self.rise = if is_thick { THICK_RISE } else { RISE };
             let local = self.quadratic(&search.best, &free);
             let mut ends = Vec::new();
             let interval = |position| {
@@ -47,6 +54,7 @@ impl Problem<'_> {
                         local,
                         intervals,
                         ends,
+                        rise: self.rise,
                     };
                 }
                 Err(better) => {
@@ -75,7 +83,8 @@ impl Problem<'_> {
     ) -> Result<Option<f64>, Vec<f64>> {
         let (best, index) = (&search.best, self.model.free()[position]);
         let rivals = search.others.iter().filter(|trial| {
-            trial.statistic < best.statistic + RISE && (trial.at[NH] - best.at[NH]).abs() > DISTINCT
+            trial.statistic < best.statistic + self.rise
+                && (trial.at[NH] - best.at[NH]).abs() > DISTINCT
         });
         let rival = rivals.max_by(|a, b| (sign * a.at[index]).total_cmp(&(sign * b.at[index])));
         let heading = self.heading(best, local, position, sign);
@@ -112,7 +121,7 @@ impl Problem<'_> {
         }
         let tolerance = Tolerance {
             gain: 0.05,
-            of_no_interest_above: floor + RISE,
+            of_no_interest_above: floor + self.rise,
         };
         let trials = SHAPES.map(|values| {
             let mut start = end.to_vec();
@@ -124,11 +133,11 @@ impl Problem<'_> {
         let best = trials
             .into_iter()
             .min_by(|a, b| a.statistic.total_cmp(&b.statistic));
-        best.filter(|trial| trial.statistic < floor + 0.9 * RISE)
+        best.filter(|trial| trial.statistic < floor + 0.9 * self.rise)
     }
 
-    /// Follows the profile from an acceptable fit until the statistic is [`RISE`] above `floor`.
-    /// It solves √rise = √2.706, which is nearly linear in the parameter.
+    /// Follows the profile from an acceptable fit until the statistic is its rise above `floor`.
+    /// It solves for the square root of the rise, which is nearly linear in the parameter.
     fn walk(
         &mut self,
         from: &Trial,
@@ -147,7 +156,8 @@ impl Problem<'_> {
             .map(|p| p.coordinate_bounds())
             .collect();
         let wall = bounds[index][usize::from(sign > 0.0)];
-        let height = |trial: &Trial| ((trial.statistic - floor).max(0.0) / RISE).sqrt();
+        let full = self.rise;
+        let height = |trial: &Trial| ((trial.statistic - floor).max(0.0) / full).sqrt();
         let beyond = |a: &Trial, b: &Trial| sign * (a.at[index] - b.at[index]);
         let mut inside = from.clone();
         let mut outside: Option<Trial> = None;
@@ -158,7 +168,7 @@ impl Problem<'_> {
         };
         let tolerance = Tolerance {
             gain: 0.003 * slack,
-            of_no_interest_above: floor + 2.0 * RISE,
+            of_no_interest_above: floor + 2.0 * self.rise,
         };
         for step in 0..MAX_STEPS {
             let room = sign * (wall - inside.at[index]);
@@ -248,7 +258,8 @@ impl Problem<'_> {
             .map(|(second, by)| 0.5 * second * by * sign * PROBE)
             .sum();
         let slope = (local.gradient[position] * sign * PROBE).max(0.0);
-        let probes = 2.0 * RISE / (slope + (slope * slope + 4.0 * rise.max(0.0) * RISE).sqrt());
+        let probes =
+            2.0 * self.rise / (slope + (slope * slope + 4.0 * rise.max(0.0) * self.rise).sqrt());
         let longest = response
             .iter()
             .fold(0f64, |longest, by| longest.max(by.abs()));

@@ -1,13 +1,14 @@
 //! The interval of a quantity that follows from the parameters, such as a flux.
 
-use super::{Interval, RISE};
+use super::Interval;
 use crate::{Flux, model::Model, problem::Quadratic};
 
-/// The fits whose statistic is within [`RISE`] of the best.
+/// The fits whose statistic is within `rise` of the best.
 pub(crate) struct Region {
     /// The best fit's coordinates, and the statistic around it.
     pub(crate) best: Vec<f64>,
     pub(super) local: Quadratic,
+    pub(super) rise: f64,
     /// Each free parameter's interval.
     pub(crate) intervals: Vec<Interval>,
     /// The fits at the ends of those intervals.
@@ -51,7 +52,7 @@ impl Region {
                 tilted.gradient[index] = self.local.gradient[index] - sign * tilt * slope;
             }
             let step = tilted.step(room, 0.0);
-            let excess = (-self.local.gain(&step) / RISE).max(1e-12).sqrt();
+            let excess = (-self.local.gain(&step) / self.rise).max(1e-12).sqrt();
             let moved: f64 = step.iter().zip(slopes).map(|(by, slope)| by * slope).sum();
             if excess < 1.005 {
                 change = moved;
