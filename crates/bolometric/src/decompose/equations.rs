@@ -5,7 +5,7 @@ use std::f32::consts::LN_10;
 use impute::Factor;
 use simd::Lanes;
 
-use super::response::{HOST, NUCLEUS, Response, UNKNOWNS, Unknowns, ebv};
+use super::response::{HOST, NUCLEUS, Response, UNKNOWNS, Unknowns, each_unknown, ebv};
 
 /// Residuals follow Student's distribution with five degrees of freedom, so a wild band pulls little.
 const FREEDOM: f32 = 5.0;
@@ -106,20 +106,20 @@ impl Equations {
             survey.precision += weight * seen.shared * seen.shared;
             survey.pull += weight * seen.shared * residual;
             let mut weighted = gradient;
-            for i in 0..UNKNOWNS {
+            each_unknown!(i => {
                 weighted[i] = gradient[i] * weight;
                 pull[i] += weighted[i] * residual;
                 survey.coupling[i] += weighted[i] * seen.shared;
-            }
+            });
             add_products(&mut precision, &weighted, &gradient);
         }
         let mut ln_surveys = Lanes::ZERO;
         for survey in surveys {
             let (inverse, mut scaled) = (-one / survey.precision, survey.coupling);
-            for i in 0..UNKNOWNS {
+            each_unknown!(i => {
                 scaled[i] = scaled[i] * inverse;
                 pull[i] += scaled[i] * survey.pull;
-            }
+            });
             add_products(&mut precision, &scaled, &survey.coupling);
             ln_surveys += survey.precision.ln();
         }
@@ -143,14 +143,11 @@ impl Equations {
 /// Adds the outer product of two vectors to the lower triangle of a matrix.
 #[inline(always)]
 fn add_products(matrix: &mut [Unknowns; UNKNOWNS], left: &Unknowns, right: &Unknowns) {
-    macro_rules! rows {
-        ($($i:literal)*) => {$(
-            for j in 0..=$i {
-                matrix[$i][j] += left[$i] * right[j];
+    each_unknown!(i => {
+        each_unknown!(j => {
+            if j <= i {
+                matrix[i][j] += left[i] * right[j];
             }
-        )*};
-    }
-    // Rows of known length are unrolled.
-    const { assert!(UNKNOWNS == 16) };
-    rows!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        });
+    });
 }

@@ -19,6 +19,20 @@ pub(crate) const UNKNOWNS: usize = HOST + 1 + AXES;
 
 pub(super) type Unknowns = [Lanes; UNKNOWNS];
 
+/// Repeats some statements for each unknown. As a loop they would be vectorised across the unknowns
+/// too, with more shuffling than arithmetic.
+macro_rules! each_unknown {
+    ($i:ident => $body:block) => {
+        const { assert!(UNKNOWNS == 16) };
+        each_unknown!($i => $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($i:ident => $body:block $($n:literal)+) => {{$({
+        let $i: usize = $n;
+        $body
+    })+}};
+}
+pub(super) use each_unknown;
+
 /// Luminosities are in dex above this, so that single precision is enough.
 pub(super) const ORIGIN: f64 = 45.0;
 
@@ -182,10 +196,12 @@ impl Response {
         stars: Lanes,
     ) -> Unknowns {
         let mut gradient = [Lanes::ZERO; UNKNOWNS];
-        for i in 0..=AXES {
-            gradient[NUCLEUS + i] = self.nucleus.slopes[i] * nucleus;
-            gradient[HOST + i] = stars * self.hosts[host].slopes[i];
-        }
+        each_unknown!(i => {
+            gradient[i] = match i.checked_sub(HOST) {
+                Some(axis) => stars * self.hosts[host].slopes[axis],
+                None => self.nucleus.slopes[i % HOST] * nucleus,
+            };
+        });
         gradient[DUST] = gradient[DUST] * ebv * LN_EBV_SCATTER;
         gradient
     }

@@ -215,7 +215,10 @@ impl Solver {
 
             // A lane that has improved keeps this fit and steps on. Any other goes most of the way back.
             let best = &mut self.solutions[host];
-            let choose = |better: Lanes, worse: Lanes| cost.if_below(least_cost, better, worse);
+            // `black_box` keeps this from becoming a masked store, which is slow on AMD processors.
+            let choose = |better: Lanes, worse: Lanes| {
+                cost.if_below(least_cost, better, std::hint::black_box(worse))
+            };
             let advance = |now: &mut Lanes, best: &mut Lanes, change: Lanes| {
                 let back = *best + (*now - *best) * 0.3;
                 *best = choose(*now, *best);
