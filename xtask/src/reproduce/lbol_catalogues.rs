@@ -1,4 +1,4 @@
-//! The default method far from its training sample: other catalogues, redshifts and luminosities.
+//! `posterior` far from its training sample: other catalogues, redshifts and luminosities.
 
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ fn faint_and_bright(study: &mut Study) -> Result<()> {
     let sample = Sample::fiducial(study)?;
     let shifted = |step: i32| {
         let table = brightened(&sample.table, f64::from(step))?;
-        Answers::of(&table, sample.options(toml::Table::new()))
+        Answers::of(&table, sample.options(toml! { trust_units = true }))
     };
     let ladder = (-5..=5).map(shifted).collect::<Result<Vec<_>>>()?;
     let rows = sample.known.len();

@@ -1,4 +1,4 @@
-//! The default method, cross-validated through `train lbol` and `lbol` with columns removed.
+//! `posterior`, cross-validated through `train lbol` and `lbol` with columns removed.
 
 use anyhow::Result;
 use regress::{Folds, median};
@@ -22,7 +22,7 @@ const PATTERNS: [(&str, &[&str], f64); 6] = [
 ];
 
 pub(super) fn run(study: &mut Study) -> Result<()> {
-    study.section("The default method, `posterior`, which is not in the paper");
+    study.section("The method `posterior`, which is not in the paper");
     study.note(
         "Each fifth of the sample is predicted by a model trained on the rest. The published values are integrals of \
          the same photometry, so agreement with all bands shows consistency, not accuracy.",
