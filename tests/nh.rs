@@ -230,7 +230,7 @@ fn a_users_own_response_recovers_the_column() {
 fn what_is_missing_or_wrong_is_named() {
     let scratch = Scratch::with(
         "one.csv",
-        "redshift,flux_2_10,nustar_rate_8_24\n0.1,1e-12,0.2\n",
+        "redshift,flux_2_10,suzaku_rate_8_24\n0.1,1e-12,0.2\n",
     );
     scratch.write("noz.csv", "xrt_hr1,xrt_hr2\n0.1,0.2\n");
     scratch.write(
@@ -242,7 +242,7 @@ fn what_is_missing_or_wrong_is_named() {
         &[
             "one.csv",
             "hardness ratio",
-            "nustar_rate_8_24",
+            "suzaku_rate_8_24",
             "--response",
         ],
     );
@@ -255,7 +255,7 @@ fn what_is_missing_or_wrong_is_named() {
         "nh noz.csv --method asmus --prior flat",
         &["only the posterior"],
     );
-    scratch.refuse("nh noz.csv --response nustar=none.rsp", &["none.rsp"]);
+    scratch.refuse("nh noz.csv --response suzaku=none.rsp", &["none.rsp"]);
     scratch.refuse("nh noz.csv --model one.csv", &["one.csv", "model"]);
     scratch.refuse("simulate agn --max-redshift 40", &["max", "10"]);
     scratch.refuse("simulate agn --measurements chandr", &["chandra"]);

@@ -144,7 +144,7 @@ fn cosmos_legacy_marks_limits_and_extrapolates_its_hard_band() {
     reads(
         "cosmos_legacy",
         table,
-        "1e16*chandra_flux_0p5_2_limit",
+        "1e16*acisi_flux_0p5_2_limit",
         &[4.0],
     );
     // A photon index of 1.4 gives E^0.6.
@@ -152,7 +152,7 @@ fn cosmos_legacy_marks_limits_and_extrapolates_its_hard_band() {
     reads(
         "cosmos_legacy",
         table,
-        "1e13*chandra_flux_2_7",
+        "1e13*acisi_flux_2_7",
         &[0.1 * share],
     );
     reads("cosmos_legacy", table, "ra", &[150.0]);

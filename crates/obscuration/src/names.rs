@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use quantities::{XrayName, XrayQuantity};
+use xray_model::Instrument;
 
 use crate::{AssumedSpectrum, Detector, Kind, Response};
 
@@ -36,7 +37,7 @@ pub(crate) fn parse(name: &str, own: &[(String, Arc<dyn Response>)]) -> Option<K
         .find(|(known, _)| known.eq_ignore_ascii_case(prefix))
     {
         Some((_, response)) => Detector::Own(Arc::clone(response)),
-        None => Detector::Builtin(Detector::PREFIXES.iter().find(|known| known.0 == prefix)?.1),
+        None => Detector::Builtin(Instrument::with_prefix(prefix)?),
     };
     Some(match quantity {
         XrayQuantity::Flux(kev) => Kind::Flux {
@@ -82,7 +83,7 @@ mod tests {
             "flux_10_2",
             "flux_2_inf",
             "xrt_hr1_limit",
-            "nustar_rate_3_8",
+            "suzaku_rate_3_8",
             "wise_w5",
             "flux",
             "",

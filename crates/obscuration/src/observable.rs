@@ -1,14 +1,26 @@
 //! The kinds of measurement that catalogues list, and their names.
 
-use std::{fmt::Debug, sync::Arc};
+use std::{
+    fmt::Debug,
+    sync::{Arc, LazyLock},
+};
 
 use quantities::constants::TYPICAL_NH_GAL_CM2;
-use xray_model::{Band, EnergyGrid, Instrument, Spectrum};
+use xray_model::{Band, EnergyGrid, Facts, Instrument, Photons, Sampling, Spectrum};
 
 use crate::Error;
 
 /// Observed energies from the first to the second, in keV.
 pub type Kev = [f64; 2];
+
+/// The spectrum of an unobscured AGN, for where a rough one will do.
+pub(crate) static TYPICAL: LazyLock<Photons> = LazyLock::new(|| {
+    let spectrum = Spectrum {
+        nh_gal: TYPICAL_NH_GAL_CM2,
+        ..Spectrum::power_law(1.8)
+    };
+    spectrum.photons()
+});
 
 /// The width of a band in ln E.
 pub(crate) fn ln_width(kev: Kev) -> f64 {
@@ -27,6 +39,12 @@ pub type BandResult = Result<Band, Box<dyn std::error::Error + Send + Sync>>;
 pub trait Response: Debug + Send + Sync {
     /// The count rate between two measured energies.
     fn band(&self, kev: Kev) -> BandResult;
+}
+
+impl Response for Instrument {
+    fn band(&self, [lo, hi]: Kev) -> BandResult {
+        Ok(Self::band(*self, lo, hi)?)
+    }
 }
 
 /// The instrument behind a measurement. Its measurements are taken to be of one epoch.
@@ -49,21 +67,29 @@ impl PartialEq for Detector {
 }
 
 impl Detector {
-    /// The word that starts the column names of each built-in instrument.
-    pub const PREFIXES: [(&'static str, Instrument); 6] = [
-        ("xrt", Instrument::SwiftXrt),
-        ("bat", Instrument::SwiftBat),
-        ("rosat", Instrument::Rosat),
-        ("chandra", Instrument::Chandra),
-        ("xmm", Instrument::Xmm),
-        ("erosita", Instrument::Erosita),
-    ];
-
     pub(crate) fn band(&self, kev: Kev) -> BandResult {
         match self {
-            Self::Builtin(instrument) => Ok(instrument.band(kev[0], kev[1])?),
+            Self::Builtin(instrument) => Response::band(instrument, kev),
             Self::Own(response) => response.band(kev),
         }
+    }
+
+    /// The count rate of the other cameras that enter this one's hardness ratios, if any do.
+    fn other_cameras(&self, [lo, hi]: Kev) -> Option<Band> {
+        let Self::Builtin(instrument) = self else {
+            return None;
+        };
+        let (other, cameras) = instrument.facts().mixed_with?;
+        Some(other.band(lo, hi).ok()?.scaled(cameras))
+    }
+
+    /// The count rate of all the cameras behind a hardness ratio.
+    fn all_cameras(&self, kev: Kev) -> BandResult {
+        let own = self.band(kev)?;
+        Ok(self
+            .other_cameras(kev)
+            .iter()
+            .fold(own, |sum, band| sum.plus(band)))
     }
 }
 
@@ -77,14 +103,10 @@ pub struct AssumedSpectrum {
 }
 
 impl AssumedSpectrum {
-    /// That of an instrument's main catalogue. Chandra's weighs each photon, and BAT's fits each
-    /// source, so they assume none.
+    /// That of an instrument's main catalogue, unless that lists true fluxes.
     pub(crate) fn usual(prefix: &str) -> Option<Self> {
-        let photon_index = match prefix {
-            "chandra" | "bat" => return None,
-            "erosita" | "rosat" => 2.0,
-            _ => 1.7,
-        };
+        let known = Instrument::with_prefix(prefix);
+        let photon_index = known.map_or(Some(1.7), |known| known.facts().flux_index)?;
         Some(Self {
             photon_index,
             nh: TYPICAL_NH_GAL_CM2,
@@ -172,15 +194,49 @@ impl Observable {
     }
 
     /// The built-in instrument that this stands for, even if the response is the user's own.
-    pub(crate) fn instrument(&self) -> Option<Instrument> {
+    pub fn instrument(&self) -> Option<Instrument> {
         match self.detector()? {
             Detector::Builtin(instrument) => Some(*instrument),
-            Detector::Own(_) => {
-                let (prefix, _) = self.name.split_once('_')?;
-                let known = Detector::PREFIXES.iter().find(|known| known.0 == prefix);
-                known.map(|known| known.1)
-            }
+            Detector::Own(_) => Instrument::with_prefix(self.prefix()),
         }
+    }
+
+    /// The first word of the name.
+    pub fn prefix(&self) -> &str {
+        self.name.split('_').next().unwrap_or_default()
+    }
+
+    pub(crate) fn facts(&self) -> Option<&'static Facts> {
+        self.instrument().map(Instrument::facts)
+    }
+
+    pub(crate) fn is_sampled(&self, sampling: Sampling) -> bool {
+        self.facts().is_some_and(|facts| facts.sampling == sampling)
+    }
+
+    pub(crate) fn piles_up(&self) -> bool {
+        self.facts().is_some_and(|facts| facts.piles_up)
+    }
+
+    /// The one-sigma change of ln(hard / soft) with the share that each camera has in a ratio.
+    pub(crate) fn camera_scatter(&self) -> f64 {
+        /// Scatter of the other cameras' share: either kind alone is then within two sigma.
+        const SHARE_SCATTER: f64 = 0.35;
+        let Kind::Hardness {
+            detector,
+            soft,
+            hard,
+            ..
+        } = &self.kind
+        else {
+            return 0.0;
+        };
+        let ln_gain = |kev: &Kev| {
+            let (other, own) = (detector.other_cameras(*kev)?, detector.band(*kev).ok()?);
+            Some((other.measure(&TYPICAL) / own.measure(&TYPICAL)).ln())
+        };
+        let gains = ln_gain(hard).zip(ln_gain(soft));
+        gains.map_or(0.0, |(hard, soft)| SHARE_SCATTER * (hard - soft))
     }
 
     pub(crate) fn is_rate(&self) -> bool {
@@ -198,7 +254,7 @@ impl Observable {
     /// Whether this was measured by BAT, or in its range of energies by an unnamed instrument.
     pub fn is_bat(&self) -> bool {
         match self.detector() {
-            Some(_) => self.instrument() == Some(Instrument::SwiftBat),
+            Some(_) => self.is_sampled(Sampling::Monitor),
             None => self.kev().is_some_and(|kev| kev[0] >= 14.0),
         }
     }
@@ -248,11 +304,19 @@ impl Observable {
                     nh_gal: assumed.nh,
                     ..Spectrum::power_law(assumed.photon_index)
                 };
-                Ok(vec![
-                    detector
-                        .band(*kev)?
-                        .as_catalogue_flux(kev[0], kev[1], &spectrum)?,
-                ])
+                let mut sums = self.facts().into_iter().flat_map(|facts| facts.summed_kev);
+                let parts = sums.find(|edges| [edges[0], edges[edges.len() - 1]] == *kev);
+                let edges = parts.copied().unwrap_or(kev);
+                let part = |[lo, hi]: Kev| -> BandResult {
+                    Ok(detector
+                        .band([lo, hi])?
+                        .as_catalogue_flux(lo, hi, &spectrum)?)
+                };
+                let mut sum = part([edges[0], edges[1]])?;
+                for &kev in edges[1..].array_windows() {
+                    sum = sum.plus(&part(kev)?);
+                }
+                Ok(vec![sum])
             }
             Kind::Flux { kev, .. } => Ok(vec![Band::energy_flux(kev[0], kev[1])?]),
             Kind::Rate { detector, kev } => Ok(vec![detector.band(*kev)?]),
@@ -265,7 +329,7 @@ impl Observable {
                 let band = if *photon_fluxes {
                     csc_photon_flux
                 } else {
-                    Detector::band
+                    Detector::all_cameras
                 };
                 Ok(vec![band(detector, *soft)?, band(detector, *hard)?])
             }

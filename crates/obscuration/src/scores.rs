@@ -28,6 +28,8 @@ pub struct Reliability {
 }
 
 /// Scores over the sources that have both a label and an estimate. What cannot be scored is NaN.
+///
+/// A limit that allows several classes enters only the coverage, the width and the log score.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scores {
     /// Sources with a label.
@@ -66,13 +68,20 @@ impl Scores {
             .filter(|(label, _)| !label.log_nh.is_nan())
             .collect();
         let mut confusion = [[0; 4]; 4];
-        let mut rows = Vec::new();
+        let (mut rows, mut answered) = (Vec::new(), Vec::new());
         for &(label, estimate) in &labelled {
-            if let (Some(truth), Some(guess)) = (Class::of(label.log_nh), estimate.class()) {
-                confusion[truth as usize][guess as usize] += 1;
-                rows.push((label, estimate, truth as usize));
+            if let (Some([truth, highest]), Some(guess)) = (classes(label), estimate.class()) {
+                let allowed: f64 = estimate.class_probabilities[truth..=highest].iter().sum();
+                let width = estimate.log_nh_hi - estimate.log_nh_lo;
+                answered.push([covers(label, estimate), width, allowed.ln()]);
+                if truth == highest {
+                    confusion[truth][guess as usize] += 1;
+                    rows.push((label, estimate, truth));
+                }
             }
         }
+        let [coverage, interval_width, log_score] = [0, 1, 2]
+            .map(|score| regress::mean(&answered.iter().map(|row| row[score]).collect::<Vec<_>>()));
         let each = |value: &dyn Fn(&Label, &Estimate, usize) -> f64| -> Vec<f64> {
             rows.iter()
                 .map(|&(label, estimate, class)| value(label, estimate, class))
@@ -99,7 +108,7 @@ impl Scores {
             .collect();
         Self {
             labelled: labelled.len(),
-            answered: rows.len(),
+            answered: answered.len(),
             spearman: regress::spearman(
                 &each(&|label, _, _| label.log_nh),
                 &each(&|_, estimate, _| estimate.log_nh),
@@ -109,7 +118,7 @@ impl Scores {
             confusion,
             heavily_obscured: selection(Class::ComptonThin as usize),
             compton_thick: selection(Class::ComptonThick as usize),
-            coverage: mean(&|label, estimate, _| covers(label, estimate)),
+            coverage,
             class_coverage: [0, 1, 2, 3].map(|wanted| {
                 mean(&|label, estimate, class| {
                     if class == wanted {
@@ -119,8 +128,8 @@ impl Scores {
                     }
                 })
             }),
-            interval_width: mean(&|_, estimate, _| estimate.log_nh_hi - estimate.log_nh_lo),
-            log_score: mean(&|_, estimate, class| estimate.class_probabilities[class].ln()),
+            interval_width,
+            log_score,
             reliability: RELIABILITY_EDGES
                 .array_windows()
                 .filter_map(|&range| reliability(range, &stated))
@@ -142,6 +151,16 @@ impl Scores {
             ("log_score", self.log_score),
         ]
     }
+}
+
+/// The lowest and the highest class that a label allows.
+fn classes(label: &Label) -> Option<[usize; 2]> {
+    let class = |log_nh: f64| Class::of(log_nh).map(|class| class as usize);
+    Some(match label.limit {
+        Limit::Upper => [0, class(label.log_nh.next_down())?],
+        Limit::None => [class(label.log_nh)?; 2],
+        Limit::Lower => [class(label.log_nh)?, Class::ComptonThick as usize],
+    })
 }
 
 /// 1 if the interval holds the label, 0 if not, and NaN if there is none.
@@ -174,6 +193,27 @@ fn reliability(range: [f64; 2], stated: &[(f64, bool)]) -> Option<Reliability> {
 mod tests {
     use super::*;
     use crate::Status;
+
+    #[test]
+    fn a_limit_is_not_scored_as_a_value() {
+        let labels = [
+            (23.5, Limit::Upper),
+            (22.0, Limit::Upper),
+            (22.5, Limit::Lower),
+        ]
+        .map(|(log_nh, limit)| Label { log_nh, limit });
+        let estimates = [20.5, 21.0, 24.5].map(|log_nh| Estimate {
+            class_probabilities: [0.25; 4],
+            ..Estimate::around(log_nh, 0.3, Status::Ok.into())
+        });
+        let scores = Scores::of(labels.iter().zip(&estimates));
+        assert_eq!(
+            (scores.answered, scores.accuracy, scores.coverage),
+            (3, 1.0, 1.0)
+        );
+        assert_eq!(scores.confusion.as_flattened().iter().sum::<usize>(), 1);
+        assert!((scores.log_score - (0.75f64 * 0.25 * 0.75).ln() / 3.0).abs() < 1e-12);
+    }
 
     #[test]
     fn a_small_case_counted_by_eye() {

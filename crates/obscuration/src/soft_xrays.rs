@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use quantities::constants::TYPICAL_NH_GAL_CM2;
-use xray_model::{Absorber, Band, Frame, Instrument, Photons, Spectrum};
+use xray_model::{Absorber, Band, Frame, Photons, Spectrum};
 
 use crate::{
     Detector, Error, Kev, Kind, Measurement, Observable,
@@ -65,7 +65,7 @@ impl Ratio {
         let level = |kev| {
             observables
                 .iter()
-                .position(|o| is_of(o, instrument) && o.kev() == Some(kev))
+                .position(|o| o.instrument() == Some(instrument) && o.kev() == Some(kev))
         };
         let levels = level(soft).zip(level(hard));
         if listed.is_none() && levels.is_none() {
@@ -103,14 +103,6 @@ impl Ratio {
         };
         listed.or_else(derived).unwrap_or(f64::NAN)
     }
-}
-
-/// By name, so that a user's own response for an instrument still counts as that instrument.
-fn is_of(observable: &Observable, instrument: Instrument) -> bool {
-    let prefix = observable.name.split('_').next();
-    Detector::PREFIXES
-        .iter()
-        .any(|known| known.1 == instrument && Some(known.0) == prefix)
 }
 
 /// Bands of one instrument whose sum is scaled to the 2-10 keV flux.

@@ -25,6 +25,7 @@ pub const NoGalacticColumn: &str = "no_galactic_column";
 // The measurements are few or faint.
 pub const FilledIn: &str = "filled_in";
 pub const LimitedCoverage: &str = "limited_coverage";
+pub const MostlyFilledIn: &str = "mostly_filled_in";
 pub const NoSoftXrays: &str = "no_soft_xrays";
 pub const NotDetected: &str = "not_detected";
 pub const NoXrays: &str = "no_xrays";
@@ -53,6 +54,8 @@ pub const PoorFit: &str = "poor_fit";
 pub const ReflectionDominated: &str = "reflection_dominated";
 pub const SoftExcess: &str = "soft_excess";
 pub const TooHard: &str = "too_hard";
+pub const Extended: &str = "extended";
+pub const MayBeObscured: &str = "may_be_obscured";
 pub const UnlikeQuasar: &str = "unlike_quasar";
 
 // What lbol makes of a source.

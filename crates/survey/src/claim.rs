@@ -45,7 +45,7 @@ impl Claim {
         let spec = &mut self.spec;
         if matches!(part, Part::Error | Part::Ivar) {
             (spec.error, spec.ivar, spec.snr) = Default::default();
-            (spec.bounds, spec.errors, spec.error_scale) = (None, None, None);
+            (spec.bounds, spec.errors, spec.counts, spec.error_scale) = Default::default();
         }
         let names = match part {
             Part::Value => &mut spec.from,
@@ -128,6 +128,7 @@ impl Claim {
             both(&spec.bounds)?
                 .map(Uncertainty::Bounds)
                 .or(both(&spec.errors)?.map(Uncertainty::BothSides))
+                .or(both(&spec.counts)?.map(Uncertainty::Counts))
         };
         let error_unit = match &error {
             Some(Uncertainty::Sigma(cell) | Uncertainty::BothSides([cell, _])) => {
@@ -136,6 +137,7 @@ impl Claim {
                     None => ErrorUnit::Absolute(scaled(cell.clone(), unstated)?.scale),
                 }
             }
+            Some(Uncertainty::Counts(_)) => ErrorUnit::Relative(1.0),
             _ => ErrorUnit::Absolute(unstated),
         };
         let rules = |rules: &[Rule]| -> Result<Vec<_>> {

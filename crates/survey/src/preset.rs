@@ -134,6 +134,8 @@ pub(crate) struct Spec {
     pub(crate) bounds: Option<[Names; 2]>,
     /// The errors below and above, of either sign; the error is their mean size.
     pub(crate) errors: Option<[Names; 2]>,
+    /// The counts behind a flux and their error, which give the flux's if nothing else does.
+    pub(crate) counts: Option<[Names; 2]>,
     /// A factor that makes the error one sigma, such as 0.608 for 90 %.
     pub(crate) error_scale: Option<f64>,
     /// The upper limit of a row without a value.
@@ -153,7 +155,10 @@ pub(crate) struct Spec {
 impl Spec {
     /// Every list of column names in it.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Names> {
-        let pairs = self.bounds.iter().chain(&self.errors).flatten();
+        let pairs = [&self.bounds, &self.errors, &self.counts]
+            .into_iter()
+            .flatten()
+            .flatten();
         let rules = self
             .keep
             .iter()

@@ -98,6 +98,15 @@ impl Band {
         }
     }
 
+    /// The sum of this band's measurement and another's.
+    pub fn plus(&self, other: &Self) -> Self {
+        let bins = 0..self.bins().end.max(other.bins().end);
+        let weights: Vec<f64> = bins
+            .map(|bin| self.weight(bin) + other.weight(bin))
+            .collect();
+        Self::from_weights(&weights)
+    }
+
     /// The flux, or the count rate in counts/s, of a spectrum.
     pub fn measure(&self, photons: &Photons) -> f64 {
         self.weights

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Band, EnergyGrid, Error, band::check_range, packed::Packed};
+use crate::{Band, EnergyGrid, Error, Facts, band::check_range, facts::TABLE, packed::Packed};
 
 /// An X-ray instrument with a built-in response.
 ///
@@ -20,21 +20,33 @@ pub enum Instrument {
     Rosat,
     /// Chandra's ACIS-S3, as it was in 2007.
     Chandra,
-    /// XMM-Newton's EPIC-pn.
+    /// XMM-Newton's EPIC as its catalogues use it: pn, with MOS mixed into hardness ratios.
     Xmm,
     /// eROSITA's seven telescopes on axis, taken to measure each photon's energy exactly.
     Erosita,
+    /// Chandra's ACIS-I, averaged over the 4 Ms of the Deep Field South.
+    AcisI,
+    /// XMM-Newton's EPIC-pn alone.
+    EpicPn,
+    /// One of XMM-Newton's EPIC-MOS cameras: pn's response, scaled band by band.
+    EpicMos,
+    /// NuSTAR's FPMA, taken to measure each photon's energy exactly.
+    Nustar,
 }
 
 impl Instrument {
     /// Every instrument.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 10] = [
         Self::SwiftXrt,
         Self::SwiftBat,
         Self::Rosat,
         Self::Chandra,
         Self::Xmm,
         Self::Erosita,
+        Self::AcisI,
+        Self::EpicPn,
+        Self::EpicMos,
+        Self::Nustar,
     ];
     /// Edges in keV of the eight bands of NASA's BAT catalogues.
     pub const BAT_NASA_EDGES_KEV: [f64; 9] =
@@ -43,43 +55,25 @@ impl Instrument {
     pub const BAT_SILVER_EDGES_KEV: [f64; 9] =
         [14.0, 20.0, 24.0, 34.0, 45.0, 60.0, 85.0, 110.0, 150.0];
 
+    /// Its row of the table of instruments.
+    pub fn facts(self) -> &'static Facts {
+        &TABLE[self as usize]
+    }
+
+    /// The instrument whose columns start with this word.
+    pub fn with_prefix(prefix: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.facts().prefix == prefix)
+    }
+
     /// The name that users type.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::SwiftXrt => "swift-xrt",
-            Self::SwiftBat => "swift-bat",
-            Self::Rosat => "rosat",
-            Self::Chandra => "chandra",
-            Self::Xmm => "xmm",
-            Self::Erosita => "erosita",
-        }
+        self.facts().name
     }
 
     /// Edges of the groups of channels whose responses are stored. A band between any two of
     /// them is exact.
     pub fn edges_kev(self) -> &'static [f64] {
-        match self {
-            Self::SwiftXrt => &[0.2, 0.3, 0.5, 1.0, 1.5, 2.0, 4.0, 7.0, 10.0],
-            Self::SwiftBat => &Self::BAT_NASA_EDGES_KEV,
-            Self::Rosat => &[
-                0.1, 0.11, 0.2, 0.4, 0.42, 0.5, 0.52, 0.9, 0.91, 2.0, 2.02, 2.36, 2.4,
-            ],
-            Self::Chandra => &[0.2, 0.3, 0.5, 1.0, 1.2, 2.0, 4.0, 7.0, 8.0, 10.0],
-            Self::Xmm => &[0.2, 0.3, 0.5, 1.0, 2.0, 4.5, 5.0, 7.5, 10.0, 12.0],
-            Self::Erosita => &[0.2, 10.0],
-        }
-    }
-
-    /// For each group of channels in turn, its area in cm² in each bin of the standard grid.
-    fn areas(self) -> Packed {
-        Packed(match self {
-            Self::SwiftXrt => include_bytes!("../data/swift-xrt.f32"),
-            Self::SwiftBat => include_bytes!("../data/swift-bat.f32"),
-            Self::Rosat => include_bytes!("../data/rosat.f32"),
-            Self::Chandra => include_bytes!("../data/chandra.f32"),
-            Self::Xmm => include_bytes!("../data/xmm.f32"),
-            Self::Erosita => include_bytes!("../data/erosita.f32"),
-        })
+        self.facts().edges_kev
     }
 
     /// The count rate between two measured energies.
@@ -95,15 +89,16 @@ impl Instrument {
             self.name(),
         )?;
         let bins = EnergyGrid::standard().bins_kev();
-        let areas = self.areas();
+        let areas = Packed(self.facts().areas);
         let mut weights = vec![0.0; bins.len()];
         for (number, &group) in edges.array_windows().enumerate() {
             if group[1] <= lo_kev || group[0] >= hi_kev {
                 continue;
             }
+            let factor = self.facts().factors.get(number).unwrap_or(&1.0);
             for (index, (weight, &bin)) in weights.iter_mut().zip(bins).enumerate() {
                 let share = share_below(hi_kev, group, bin) - share_below(lo_kev, group, bin);
-                *weight += share * areas.get(number * bins.len() + index);
+                *weight += factor * share * areas.get(number * bins.len() + index);
             }
         }
         Ok(Band::from_weights(&weights))

@@ -25,28 +25,45 @@ pub(super) fn torus(_: &Path) -> Result<()> {
     Ok(std::fs::write(path, super::torus::table())?)
 }
 
-/// The response and the area, within the data's `xray` folder, that stand for an instrument.
-fn files(instrument: Instrument) -> (&'static str, Option<&'static str>) {
-    match instrument {
-        Instrument::SwiftXrt => (
-            "spectra/swift_xrt/swxpc0to12s6_20130101v014.rmf.gz",
-            Some("spectra/swift_xrt/target_sr.arf"),
-        ),
-        Instrument::SwiftBat => ("responses/swiftbat_survey_full_157m.rsp", None),
-        Instrument::Rosat => ("responses/pspcc_gain1_256.rsp", None),
-        Instrument::Chandra => (
-            "spectra/chandra9774/9774.rmf",
-            Some("spectra/chandra9774/9774.arf"),
-        ),
-        Instrument::Xmm => ("spectra/xmm_pn/pn.rmf", Some("spectra/xmm_pn/pn.arf")),
-        Instrument::Erosita => ("responses/onaxis_tm0_arf_filter_2023-01-17.fits.gz", None),
-    }
-}
+/// The response and the area, within the data's `xray` folder, behind each stored instrument.
+const FILES: [(Instrument, &str, Option<&str>); 8] = [
+    (
+        Instrument::SwiftXrt,
+        "spectra/swift_xrt/swxpc0to12s6_20130101v014.rmf.gz",
+        Some("spectra/swift_xrt/target_sr.arf"),
+    ),
+    (
+        Instrument::SwiftBat,
+        "responses/swiftbat_survey_full_157m.rsp",
+        None,
+    ),
+    (Instrument::Rosat, "responses/pspcc_gain1_256.rsp", None),
+    (
+        Instrument::Chandra,
+        "spectra/chandra9774/9774.rmf",
+        Some("spectra/chandra9774/9774.arf"),
+    ),
+    (
+        Instrument::Xmm,
+        "spectra/xmm_pn/pn.rmf",
+        Some("spectra/xmm_pn/pn.arf"),
+    ),
+    (
+        Instrument::Erosita,
+        "responses/onaxis_tm0_arf_filter_2023-01-17.fits.gz",
+        None,
+    ),
+    (
+        Instrument::AcisI,
+        "spectra/cdfs179/cdfs4Ms_179.rmf",
+        Some("spectra/cdfs179/cdfs4Ms_179.arf"),
+    ),
+    (Instrument::Nustar, "responses/nustar_fpma.arf", None),
+];
 
 pub(super) fn responses(data: &Path) -> Result<()> {
     let path = |name: &str| data.join("xray").join(name);
-    for instrument in Instrument::ALL {
-        let (matrix, area) = files(instrument);
+    for (instrument, matrix, area) in FILES {
         let response = Response::open(&path(matrix), area.map(path).as_deref())?;
         let mut areas = Vec::new();
         for &[lo, hi] in instrument.edges_kev().array_windows() {

@@ -1,5 +1,6 @@
 //! `nh`: each AGN's absorbing column density, with its report, training and simulation.
 
+mod assumptions;
 mod columns;
 mod job;
 mod plot;

@@ -2,8 +2,8 @@
 
 use arrow_array::RecordBatch;
 use obscuration::{
-    Catalog, Estimate, Estimator, Kind as Measured, Measurement, Method, Model, Observable,
-    Settings, Source, Status,
+    Catalog, Estimate, Estimator, Kind as Measured, LIKELIHOOD_SUFFIX, Measurement, Method, Model,
+    Observable, Settings, Source, Status,
 };
 use quantities::{UnclearName, XrayName};
 use status::Flags;
@@ -26,6 +26,8 @@ pub struct AgnColumns {
     pub unclear: Vec<Error>,
     observables: Vec<Observable>,
     readers: Vec<Reader>,
+    /// Each instrument's source extent, which is 0 for a point.
+    extents: Vec<Column>,
 }
 
 #[derive(Debug, Clone)]
@@ -89,6 +91,7 @@ impl AgnColumns {
             unclear,
             observables: Vec::new(),
             readers: Vec::new(),
+            extents: Vec::new(),
         };
         for column in found {
             let Some(observable) = instruments.observable(&column) else {
@@ -100,7 +103,34 @@ impl AgnColumns {
             });
             columns.observables.push(observable);
         }
+        for prefix in columns.prefixes() {
+            let likelihood = format!("{prefix}{LIKELIHOOD_SUFFIX}");
+            if columns.of(&prefix).any(|column| !column.has_error())
+                && layout.named(&likelihood).is_ok()
+            {
+                columns.add(layout, &likelihood)?;
+            }
+            columns
+                .extents
+                .extend(layout.named(&format!("{prefix}_extent")));
+        }
         Ok(columns)
+    }
+
+    /// The first word of each instrument's columns.
+    pub(super) fn prefixes(&self) -> Vec<String> {
+        let named = self.observables.iter().filter(|it| it.detector().is_some());
+        let mut prefixes: Vec<_> = named.map(|it| it.prefix().to_owned()).collect();
+        prefixes.dedup();
+        prefixes
+    }
+
+    /// The columns of one instrument's measurements.
+    pub(super) fn of(&self, prefix: &str) -> impl Iterator<Item = &Column> {
+        let pairs = self.measured().zip(&self.observables);
+        pairs.filter_map(move |(column, it)| {
+            (it.detector().is_some() && it.prefix() == prefix).then_some(column)
+        })
     }
 
     /// Also reads a column that the user named, as it stands, for a regression.
@@ -185,6 +215,11 @@ impl AgnColumns {
             .bad
             .iter()
             .for_each(|&row| remarks[row].raise(Status::BadRedshift));
+        for extent in &self.extents {
+            for (remark, size) in remarks.iter_mut().zip(extent.read(batch).value) {
+                remark.raise_if(size > 0.0, Status::Extended);
+            }
+        }
         let mut catalog = Catalog::new(self.observables.clone());
         for (row, remark) in remarks.iter_mut().enumerate() {
             let measurements = &mut cells[row * width..][..width];
@@ -239,6 +274,8 @@ impl Agns {
                 *estimate = Estimate::missing(remark);
             } else if uses_nh_gal {
                 estimate.flags |= remark;
+            } else if remark.contains(Status::Extended) {
+                estimate.flags.raise(Status::Extended);
             }
         }
         estimates

@@ -14,6 +14,7 @@ use quantities::{Cosmology, constants::TYPICAL_NH_GAL_CM2};
 use serde::{Deserialize, Serialize};
 use spelling::name_key;
 use survey::Layout;
+use xray_model::Instrument;
 
 use super::read::AgnColumns;
 use crate::common::{self, CosmologyOptions, ForegroundPlan, GalacticOptions, Instruments};
@@ -25,7 +26,7 @@ pub(crate) struct XrayOptions {
     #[command(flatten)]
     #[serde(flatten)]
     galactic: GalacticOptions,
-    /// The response behind the columns that start with NAME_: an RSP, an ARF, or RMF+ARF
+    /// The response behind the columns that start with NAME_: an RSP, an ARF, RMF+ARF, or a built-in one such as acis-i
     #[arg(long, value_name = "NAME=FILE", value_parser = pair)]
     #[serde(with = "pairs")]
     response: Vec<(String, String)>,
@@ -47,6 +48,8 @@ pub(crate) struct Xrays {
     nh_gal: ForegroundPlan,
     /// Each instrument's name, its response file, and the area that goes with a matrix.
     responses: Vec<(String, PathBuf, Option<PathBuf>)>,
+    /// Each name that stands for a built-in instrument other than its own.
+    stand_ins: Vec<(String, Instrument)>,
     assumed: Vec<(String, Option<AssumedSpectrum>)>,
 }
 
@@ -65,13 +68,18 @@ impl XrayOptions {
         input: &InputOptions,
         checker: &mut Checker,
     ) -> Result<Xrays, Mistake> {
-        let mut responses = Vec::new();
+        let (mut responses, mut stand_ins) = (Vec::new(), Vec::new());
         for (name, files) in &self.response {
             if name.is_empty() || name.contains('_') {
                 refuse!(
                     "response",
                     "the name `{name}` must be one word, without `_`"
                 );
+            }
+            let is_named = |it: &Instrument| it.name().eq_ignore_ascii_case(files);
+            if let Some(instrument) = Instrument::ALL.into_iter().find(is_named) {
+                stand_ins.push((name_key(name), instrument));
+                continue;
             }
             // File names may hold a plus sign themselves.
             let parts = files.split_once('+').filter(|(matrix, _)| {
@@ -94,6 +102,7 @@ impl XrayOptions {
             cosmology: self.cosmology.check()?,
             nh_gal: self.galactic.check(checker)?,
             responses,
+            stand_ins,
             assumed: assumed.collect::<Result<_, Mistake>>()?,
         })
     }
@@ -132,6 +141,11 @@ impl Xrays {
             responses: Vec::new(),
             assumed: self.assumed.clone(),
         };
+        for (name, instrument) in &self.stand_ins {
+            instruments
+                .responses
+                .push((name.clone(), Arc::new(*instrument)));
+        }
         for (name, file, area) in &self.responses {
             let response = ogip::Response::open(file, area.as_deref())
                 .map_err(|cause| Error::data(format!("the response of {name}"), cause))?;
@@ -141,7 +155,10 @@ impl Xrays {
         }
         let mut columns =
             AgnColumns::new(layout, &instruments, self.nh_gal.load()?).in_data(stream)?;
-        let responses = self.responses.iter().map(|own| ("response", &own.0, "_"));
+        let responses = instruments
+            .responses
+            .iter()
+            .map(|own| ("response", &own.0, "_"));
         let spectra = self.assumed.iter();
         for (option, name, rest) in
             responses.chain(spectra.map(|own| ("flux_spectrum", &own.0, "_flux_")))
@@ -179,6 +196,13 @@ impl Xrays {
                 .collect::<Vec<_>>()
                 .join(", "),
         );
+        for (name, instrument) in &self.stand_ins {
+            summary.note(
+                "detector",
+                format!("{name}: {}", instrument.facts().detector),
+            );
+        }
+        super::assumptions::note(summary, &columns);
         if !columns.unknown.is_empty() {
             summary.note(
                 "not used",

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use xray_model::{Band, Instrument};
+use xray_model::{Band, Sampling};
 
 use super::tables::BandTable;
 use crate::{
     Error, Kev, Kind, MAX_OBSERVABLES, Observable,
     bat::IndexScale,
+    noise::Noise,
     observable::{ln_width, overlap},
 };
 
@@ -23,6 +24,8 @@ pub(super) struct Column {
     pub(super) is_bat: bool,
     pub(super) is_rosat: bool,
     pub(super) is_chandra: bool,
+    /// How ln of a ratio moves with the unknown share of each camera in it.
+    pub(super) camera_scatter: f32,
     /// Uncertainty of the scale of this epoch's fluxes and rates.
     pub(super) calibration_dex: f64,
     /// Fluxes and rates of the same epoch that count some of the same photons, and take precedence.
@@ -44,6 +47,8 @@ pub(super) struct Design {
     pub(super) wise: [Option<usize>; 4],
     /// The relation of the BAT photon index to the ratio of its two bands.
     pub(super) index_scale: IndexScale,
+    /// The errors of measurements that have none.
+    pub(super) noise: Noise,
 }
 
 impl Design {
@@ -63,6 +68,7 @@ impl Design {
             tables: Vec::new(),
             wise: Observable::wise_bands(observables),
             index_scale: IndexScale::default(),
+            noise: Noise::new(observables)?,
         };
         for (index, observable) in observables.iter().enumerate() {
             let bands = observable.bands()?;
@@ -114,8 +120,9 @@ impl Design {
                 ln_unit,
                 epoch: observables.iter().position(together).unwrap_or(index),
                 is_bat: observable.is_bat(),
-                is_rosat: observable.instrument() == Some(Instrument::Rosat),
-                is_chandra: observable.instrument() == Some(Instrument::Chandra),
+                is_rosat: observable.is_sampled(Sampling::Archival),
+                is_chandra: observable.piles_up(),
+                camera_scatter: observable.camera_scatter() as f32,
                 calibration_dex: observable.calibration_dex(),
                 overlapped_by,
                 same_bands,

@@ -88,7 +88,8 @@ impl Evidence {
             return Err(flags);
         }
         let redshift = source.redshift.max(1e-4);
-        let row = Row::new(design, source.measurements);
+        let cells = design.noise.complete(source.measurements);
+        let row = Row::new(design, &cells);
         let mut data = Vec::with_capacity(design.columns.len());
         let mut add = |observable: usize, (ln_value, sigma, role): Reading, scale| {
             let ln_value = (ln_value - design.columns[observable].ln_unit) as f32;

@@ -201,6 +201,9 @@ fn compare(design: &Design, cells: &Cells, evidence: &Evidence, scratch: &mut Sc
                 for unknown in 0..local::COUNT {
                     sum += term.local[unknown] * other.local[unknown];
                 }
+                sum = sum
+                    + column.camera_scatter
+                        * design.columns[evidence.data[j].observable].camera_scatter;
                 if is_level(slots) && is_level(scratch.slots[j]) {
                     let extra = if column.is_rosat {
                         population.rosat_variability

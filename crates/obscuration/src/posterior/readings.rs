@@ -10,15 +10,12 @@ use super::{
 };
 use crate::{
     Kind, Measurement, mid_infrared,
+    noise::{FEW_COUNTS_ERROR, LEAST_ERROR},
     source::{Level, half_likelihood_bound},
 };
 
-/// The relative error taken for a flux, and for the counts behind a hardness ratio, that has none.
-const USUAL_RELATIVE_ERROR: f64 = 0.07;
-/// Beyond this hardness one band is empty. The Chandra Source Catalog then lists ±0.9994.
-const EMPTY_BAND_HARDNESS: f64 = 0.999;
-/// An empty band is itself a sign of few counts: about ten, if nothing else says how many.
-const FEW_COUNTS_RELATIVE_ERROR: f64 = 0.3;
+/// A flux of no named instrument is taken to rest on one count for this many erg/s/cm^2.
+const FLUX_PER_COUNT: f64 = 1e-15;
 /// One-sigma noise of a 14-195 keV flux in the BAT survey, in erg/s/cm^2.
 const BAT_FLUX_NOISE: f64 = 1.5e-12;
 /// How sharply an upper limit cuts, as a natural logarithm.
@@ -142,7 +139,9 @@ impl<'a> Row<'a> {
         ) {
             (true, false) => (BAT_FLUX_NOISE / value).min(0.2),
             (true, true) => 0.25,
-            (false, _) => USUAL_RELATIVE_ERROR,
+            (false, _) => (FLUX_PER_COUNT / value)
+                .sqrt()
+                .clamp(LEAST_ERROR, FEW_COUNTS_ERROR),
         }
     }
 
@@ -181,19 +180,7 @@ impl<'a> Row<'a> {
             return (cell.limit.abs() < 1.0)
                 .then(|| (ln_ratio(cell.limit), LIMIT_SOFTNESS, Role::Below));
         }
-        let sigma = cell.sigma().unwrap_or_else(|| {
-            // Binomial noise on the counts that the instrument's best rate implies.
-            let errors = self
-                .detections(self.design.columns[index].epoch)
-                .filter_map(|found| found.2);
-            let assumed = if cell.value.abs() > EMPTY_BAND_HARDNESS {
-                FEW_COUNTS_RELATIVE_ERROR
-            } else {
-                USUAL_RELATIVE_ERROR
-            };
-            let relative = errors.reduce(f64::min).unwrap_or(assumed);
-            relative * ((1.0 - cell.value.powi(2)).max(0.0) + 4.0 * relative * relative).sqrt()
-        });
+        let sigma = cell.sigma().unwrap_or(FEW_COUNTS_ERROR);
         let room = 1.0 - cell.value.abs();
         if room >= 2.0 * sigma || cell.value.abs() < 0.5 {
             return Some((
@@ -233,7 +220,7 @@ impl<'a> Row<'a> {
                 let host = magnitude(0) - magnitude(1) < mid_infrared::HOST_COLOUR;
                 (
                     mjy,
-                    error.unwrap_or(USUAL_RELATIVE_ERROR),
+                    error.unwrap_or(LEAST_ERROR),
                     if host { Role::Diluted } else { Role::Value },
                 )
             }

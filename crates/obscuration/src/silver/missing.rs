@@ -129,6 +129,25 @@ impl Filler {
         }
     }
 
+    /// Whether most of what a row should tell is missing. The colours, the hardness ratios and the
+    /// BAT rates each count once, since within each group the features say much the same.
+    pub(super) fn is_mostly_gaps(&self, row: &[f64]) -> bool {
+        let mut row = row.to_vec();
+        widen_gaps(&self.places, &mut row);
+        let weight = |place: Option<usize>| {
+            let mut groups = [COLOURS, HARDNESS, BAT_RATES].into_iter();
+            let group = groups.find(|group| place.is_some_and(|place| group.contains(&place)));
+            group.map_or(1.0, |group| {
+                let members = self.places.iter().flatten();
+                (members.filter(|place| group.contains(place)).count() as f64).recip()
+            })
+        };
+        let vote = |(&place, value): (&Option<usize>, f64)| {
+            weight(place) * if value.is_nan() { 1.0 } else { -1.0 }
+        };
+        self.places.iter().zip(row).map(vote).sum::<f64>() > 1e-9
+    }
+
     /// Fills a row. It keeps a gap where the paper allows no prediction.
     pub(super) fn fill(&self, row: &mut [f64], flux_2_10: f64) {
         widen_gaps(&self.places, row);

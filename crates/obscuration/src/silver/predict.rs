@@ -74,6 +74,7 @@ impl Model {
             let ([lo, hi], margin) = (feature.range, 0.5 * (feature.range[1] - feature.range[0]));
             value < lo - margin || value > hi + margin
         });
+        let mostly_gaps = gaps > 0 && filler.is_mostly_gaps(&row);
         filler.fill(&mut row, flux_2_10);
         let log_nh = self.linear.predict(&row);
         let mut flags = Flags::OK;
@@ -82,7 +83,8 @@ impl Model {
         let Some(class) = Class::of(log_nh) else {
             return Estimate::missing(flags.with(Status::NoSoftXrays));
         };
-        let implausible = gaps < row.len() && !PLAUSIBLE.contains(&log_nh);
+        flags.raise_if(mostly_gaps && gaps < row.len(), Status::MostlyFilledIn);
+        let implausible = !mostly_gaps && !PLAUSIBLE.contains(&log_nh);
         flags.raise_if(implausible, Status::Inconsistent);
         if !flags.has_value() {
             return Estimate::missing(flags);

@@ -10,7 +10,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
 use rayon::prelude::*;
-use xray_model::Instrument;
+use xray_model::Sampling;
 
 pub use observer::{Depth, Observer};
 
@@ -200,7 +200,7 @@ impl Simulator {
                         * f64::from(epoch.example.detector().is_some()),
                 );
             }
-            if epoch.example.instrument() == Some(Instrument::Rosat) {
+            if epoch.example.is_sampled(Sampling::Archival) {
                 light.flux *=
                     10f64.powf(population.rosat_offset + draw(population.rosat_variability));
             } else if !epoch.example.is_bat() {
@@ -214,7 +214,7 @@ impl Simulator {
             };
             observe(&light, &mut measurements);
             let severity = pile_up::severity(&self.observables, &measurements);
-            if severity > 0.0 && epoch.example.instrument() == Some(Instrument::Chandra) {
+            if severity > 0.0 && epoch.example.piles_up() {
                 light.flux /= 10f64.powf(pile_up::loss_dex(severity) * pile_up_draw.max(0.0));
                 light.photon_index -= f64::from(severity) * population.pile_up * pile_up_draw;
                 observe(&light, &mut measurements);

@@ -49,8 +49,13 @@ impl Column {
     }
 
     /// Whether the table has errors for it.
-    pub(crate) fn has_error(&self) -> bool {
+    pub fn has_error(&self) -> bool {
         self.error.is_some()
+    }
+
+    /// Whether its errors are those of the counts behind it.
+    pub fn has_error_from_counts(&self) -> bool {
+        matches!(self.error, Some(Uncertainty::Counts(_)))
     }
 
     /// Whether its error bears on any estimate. Other errors are there only for formulas.

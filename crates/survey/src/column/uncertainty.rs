@@ -55,6 +55,8 @@ pub(crate) enum Uncertainty {
     MagnitudeSnr(Cell),
     Bounds([Cell; 2]),
     BothSides([Cell; 2]),
+    /// The counts and their error.
+    Counts([Cell; 2]),
 }
 
 impl Uncertainty {
@@ -63,7 +65,7 @@ impl Uncertainty {
             Self::Sigma(cell) | Self::Ivar(cell) | Self::MagnitudeSnr(cell) => {
                 std::slice::from_ref(cell)
             }
-            Self::Bounds(cells) | Self::BothSides(cells) => cells,
+            Self::Bounds(cells) | Self::BothSides(cells) | Self::Counts(cells) => cells,
         }
     }
 
@@ -105,6 +107,13 @@ impl Uncertainty {
                     f64::NAN
                 } else {
                     (hi - lo).abs() / 2.0
+                }
+            }),
+            Self::Counts(cells) => combine(cells.each_ref().map(read), |counts, error| {
+                if counts > 0.0 && error > 0.0 {
+                    error / counts
+                } else {
+                    f64::NAN
                 }
             }),
             Self::BothSides(cells) => combine(cells.each_ref().map(read), |below, above| {

@@ -9,12 +9,22 @@ use status::Flags;
 use super::{FluxBand, Pair, Probe, bands::pairs, from_band};
 use crate::Absorber;
 
+/// A soft band dimmed below this share, beside the hard one, may hold only scattered light.
+const LEAST_TRANSMISSION: f64 = 0.25;
+/// A harder band that exceeds the power law by this factor shows a nucleus behind the soft light.
+const HARD_EXCESS: f64 = 3.0;
+/// That band has few counts: without an error, it is taken to be good to this share.
+const UNSTATED_ERROR: f64 = 0.3;
+/// Below this log luminosity all the light may be the host's, or scattered from a buried nucleus.
+const FAINTEST_LOG_L2KEV: f64 = 42.0;
+
 status::statuses! {
     /// A reason why a 2 keV luminosity is missing or doubtful, ordered by gravity.
     pub enum Status {
         Ok: value "corrected for the column that two bands imply",
         OneBand: value "no pair of bands is detected, so only Galactic absorption is corrected",
         DoubtfulGalacticColumn: value "the built-in map of the Galactic column is too coarse here",
+        MayBeObscured: value "the soft X-rays may be scattered round a larger column; use log_lx of `nh`",
         TooHard: no_value "no column up to 1e24 cm^-2 explains the ratio of the bands",
         NoGalacticColumn: no_value "the row has neither a Galactic column nor a position",
         NoRedshift: no_value "the redshift is missing or not positive",
@@ -146,6 +156,25 @@ impl Estimator {
             let Some(best) = solver.continuum(soft.0, hard.0) else {
                 return Estimate::missing(flags.with(Status::TooHard));
             };
+            let noise = 1.0 + (soft.1 / soft.0).max(0.0);
+            let is_dimmed = noise * solver.softness(best.nh) < LEAST_TRANSMISSION;
+            let upper = &self.bands[bands[1]];
+            let exceeds = |(index, band): (usize, &FluxBand)| {
+                let is_harder = band.detector == upper.detector && band.kev[0] >= upper.kev[1];
+                is_harder
+                    && detection(index).is_some_and(|(value, error)| {
+                        let error = if error.is_nan() {
+                            UNSTATED_ERROR * value
+                        } else {
+                            error
+                        };
+                        let least = value - 2.0 * error;
+                        let alone = from_band((&self.probes[index], least), redshift, nh_gal);
+                        alone.flux_2kev > HARD_EXCESS * best.flux_2kev
+                    })
+            };
+            let has_excess = self.bands.iter().enumerate().any(exceeds);
+            flags.raise_if(is_dimmed || has_excess, Status::MayBeObscured);
             (best, solver.error_dex(best, soft, hard), best.nh, name)
         } else {
             flags.raise(Status::OneBand);
@@ -158,8 +187,10 @@ impl Estimator {
             )
         };
         let log_sphere_cm2 = self.settings.cosmology.log_luminosity_area_cm2(redshift);
+        let log_l2kev = continuum.flux_2kev.log10() + log_sphere_cm2;
+        flags.raise_if(log_l2kev < FAINTEST_LOG_L2KEV, Status::MayBeObscured);
         Estimate {
-            log_l2kev: continuum.flux_2kev.log10() + log_sphere_cm2,
+            log_l2kev,
             error,
             flux_density: continuum.flux_2kev * (1.0 + redshift) / 2.0,
             nh,

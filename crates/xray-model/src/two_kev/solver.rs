@@ -165,6 +165,12 @@ impl<'a> Pair<'a> {
         None
     }
 
+    /// The ratio of the soft to the hard band behind a column, over that behind none.
+    pub(super) fn softness(&self, nh: f64) -> f64 {
+        let ratio = |nh| self.soft.behind(nh) / self.hard.behind(nh);
+        ratio(nh) / ratio(0.0)
+    }
+
     /// The one-sigma error of log10 `best.flux_2kev`, given each band's value and error: the
     /// changes when either band moves by its error towards a smaller column. NaN without errors.
     pub fn error_dex(&self, best: Continuum, soft: (f64, f64), hard: (f64, f64)) -> f64 {
