@@ -12,6 +12,7 @@ mod lbol_integral;
 mod lbol_posterior;
 mod lbol_sample;
 mod matching;
+mod nh_flux_limited;
 mod nh_posterior;
 mod nh_transfer;
 mod pipelines;
@@ -56,6 +57,7 @@ const SILVER: &[Part] = &[
     ("spectra", spectra::run),
     ("posterior", nh_posterior::run),
     ("transfer", nh_transfer::run),
+    ("flux-limited", nh_flux_limited::run),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -134,7 +134,8 @@ fn stripe_82x(study: &mut Study, data: &Path) -> Result<()> {
     Ok(())
 }
 
-fn simulated(study: &mut Study) -> Result<()> {
+/// Steeper spectra with more scattered and reflected light, and these shares of the classes.
+pub(super) fn different(shares: [f64; 4]) -> Result<posterior::Model> {
     let usual = Model::builtin_posterior();
     let typical = usual.population;
     let population = Population {
@@ -146,10 +147,14 @@ fn simulated(study: &mut Study) -> Result<()> {
         log_reflection_thick: typical.log_reflection_thick + 0.3,
         ..typical
     };
-    let different = posterior::Model {
+    Ok(posterior::Model {
         population,
-        prior: Prior::Shares([0.2, 0.2, 0.3, 0.3]).cells(&usual.prior)?,
-    };
+        prior: Prior::Shares(shares).cells(&usual.prior)?,
+    })
+}
+
+fn simulated(study: &mut Study) -> Result<()> {
+    let (usual, different) = (Model::builtin_posterior(), different([0.2, 0.2, 0.3, 0.3])?);
     let captions = [
         "Simulated from the model's own population: share of true columns in the 90 % interval, and four-class accuracy",
         "The same for a different population: steeper by 0.25, three times the scattered light, twice the reflection, 30 % Compton-thick",
