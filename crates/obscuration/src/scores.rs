@@ -204,7 +204,7 @@ mod tests {
         .map(|(log_nh, limit)| Label { log_nh, limit });
         let estimates = [20.5, 21.0, 24.5].map(|log_nh| Estimate {
             class_probabilities: [0.25; 4],
-            ..Estimate::around(log_nh, 0.3, Status::Ok.into())
+            ..Estimate::around(log_nh, 0.3, Status::Ok)
         });
         let scores = Scores::of(labels.iter().zip(&estimates));
         assert_eq!(

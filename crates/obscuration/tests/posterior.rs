@@ -69,12 +69,12 @@ fn every_instrument_recovers_a_known_column_at_any_redshift() {
 fn a_survey_flux_says_what_its_count_rate_says() {
     let spectrum = absorbed(23.0, 0.1);
     let [fluxes, rates] = [
-        "xmm_flux_0p5_2 xmm_flux_2_12",
-        "xmm_rate_0p5_2 xmm_rate_2_12",
+        "xmm_flux_0p5_2 xmm_flux_2_10",
+        "xmm_rate_0p5_2 xmm_rate_2_10",
     ];
     let listed = measured(fluxes, &spectrum);
     assert!(
-        listed[1].value < 0.85 * spectrum.energy_flux(2.0, 12.0),
+        listed[1].value < 0.85 * spectrum.energy_flux(2.0, 10.0),
         "the fixed factor is wrong for this source"
     );
     let from_rates = estimate(rates, 0.1, &measured(rates, &spectrum));
