@@ -13,11 +13,14 @@ const QUASARS: usize = 100_000;
 const JOBS: &[(&str, &str)] = &[
     ("simulate quasars", "simulate quasars -n {n} -o out.fits"),
     ("simulate agn", "simulate agn -n {n} -o out.fits"),
-    ("lbol", "lbol quasars.fits -o out.fits"),
-    ("lbol, CSV to CSV", "lbol quasars.csv -o out.csv"),
+    ("lbol", "lbol quasars.fits --method posterior -o out.fits"),
+    (
+        "lbol, CSV to CSV",
+        "lbol quasars.csv --method posterior -o out.csv",
+    ),
     (
         "lbol, gzipped CSV to Parquet",
-        "lbol quasars.csv.gz -o out.parquet",
+        "lbol quasars.csv.gz --method posterior -o out.parquet",
     ),
     (
         "lbol --method som",
@@ -26,7 +29,7 @@ const JOBS: &[(&str, &str)] = &[
     ("lbol --compare", "lbol quasars.fits --compare -o out.fits"),
     (
         "lbol --report",
-        "lbol quasars.fits --report out.html -o out.fits",
+        "lbol quasars.fits --method posterior --report out.html -o out.fits",
     ),
     ("nh", "nh agn.fits -o out.fits"),
     (
@@ -49,21 +52,24 @@ const JOBS: &[(&str, &str)] = &[
 const ODD_SHAPES: &[(&str, &str)] = &[
     (
         "lbol, half of the bands missing at random",
-        "lbol patterns.fits -o out.fits",
+        "lbol patterns.fits --method posterior -o out.fits",
     ),
     (
         "the same with --method som",
         "lbol patterns.fits --method som -o out.fits",
     ),
-    ("lbol, 647 columns", "lbol wide.fits -o out.fits"),
+    (
+        "lbol, 647 columns",
+        "lbol wide.fits --method posterior -o out.fits",
+    ),
     (
         "lbol, Parquet to gzipped FITS",
-        "lbol quasars.parquet -o out.fits.gz",
+        "lbol quasars.parquet --method posterior -o out.fits.gz",
     ),
 ];
 const REAL_ROWS: (&str, &str) = (
     "lbol, copies of real DR16Q rows",
-    "lbol real.fits -o out.fits",
+    "lbol real.fits --method posterior -o out.fits",
 );
 
 /// Training needs more than one row, and samples are smaller than catalogues.

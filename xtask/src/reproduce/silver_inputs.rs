@@ -75,7 +75,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     study.figure(fluxes(&inputs));
     study.figure(spectra());
     curvature(study)?;
-    study.unavailable("Figure 3's NuSTAR curve", "No NuSTAR response is at hand.");
+    study.unavailable("Figure 3's NuSTAR curve", "It is not drawn.");
     study.section("Appendix: the features against the column");
     appendix(study, &inputs);
     Ok(())

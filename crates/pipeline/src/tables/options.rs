@@ -24,6 +24,7 @@ pub struct ReadingOptions {
     #[serde(deserialize_with = "words")]
     pub survey: Vec<String>,
     /// Say what a column is: redshift=Z_BEST, 'sdss_g_mag=PSFMAG[1]', ebv=A_u/4.239, galex_fuv=none
+    #[allow(rustdoc::broken_intra_doc_links, reason = "this is the command's help")]
     #[arg(long, value_name = "NAME=THEIRS", value_parser = pair)]
     #[serde(with = "pairs")]
     pub column: Vec<(String, String)>,

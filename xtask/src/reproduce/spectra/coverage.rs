@@ -55,13 +55,13 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         .expect(0.86..=0.94),
     );
     study.record(share("… with BAT", &|row| row % 2 == 1, &holds));
-    // The aim is 85 % above 1e24 too, and it is missed: the torus's intervals are too narrow there,
+    // The aim is 85 % above 1e24 too, and it is missed: the direct light is faint there,
     // and some spectra hold nothing but scattered light. The floor only keeps it from worsening.
     for [from, to, least] in [
         [20.0, 22.0, 0.85],
         [22.0, 23.0, 0.85],
         [23.0, 24.0, 0.85],
-        [24.0, 24.5, 0.65],
+        [24.0, 24.5, 0.78],
     ] {
         study.record(
             share(
