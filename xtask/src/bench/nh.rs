@@ -16,7 +16,7 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         (million, "xmm,bat,wise", "18 measurements", 20.0),
     ] {
         bench.prepare(&format!("simulate agn -n {count} --max-redshift 3 --measurements {measurements} -o agn.fits --overwrite"))?;
-        let ours = bench.agnometer("nh agn.fits -o nh.fits --overwrite")?;
+        let ours = bench.agnometer("nh agn.fits --trust-units -o nh.fits --overwrite")?;
         let task = format!("posterior, {count} simulated AGN at z 0-3 with {what}, FITS to FITS");
         bench.record(
             Row::new(task, ours)

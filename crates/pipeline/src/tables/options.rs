@@ -33,7 +33,6 @@ pub struct ReadingOptions {
     pub photometry: Option<String>,
     /// Go on even if most rows have values that look like a slip in a unit or a magnitude system
     #[arg(long)]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trust_units: bool,
 }
 
