@@ -171,7 +171,7 @@ fn the_user_can_vouch_for_the_units() {
     let scratch = table(SEYFERT, 3, SAME, times("flux_2_10", 1e-3));
     scratch.refuse("nh in.csv", &["--trust-units"]);
     assert_says(&scratch.run("nh in.csv --trust-units"), "trusted");
-    let step = "[[step]]\ncommand = \"nh\"\ninput = \"in.csv\"\noutput = \"out.csv\"\n";
+    let step = "[[steps]]\ncommand = \"nh\"\ninput = \"in.csv\"\noutput = \"out.csv\"\n";
     scratch.write("p.toml", format!("{step}trust_units = true\n"));
     assert_says(&scratch.run("run p.toml"), "trusted");
 }
