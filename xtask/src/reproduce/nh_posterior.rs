@@ -295,10 +295,14 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
         )
         .expect(0.5..),
     );
+    // Least squares gives no number where most features are missing, so only these rows are common to both.
+    let [ours, theirs] = [runs, &least_squares].map(|runs| trial.score(runs, "wise_w3"));
     study.record(
-        gain(
-            "Spearman gained over least squares",
-            all.mean(|s| s.spearman) - fitted.mean(|s| s.spearman),
+        Finding::new(
+            "Spearman gained over least squares, rows with WISE data",
+            ours.mean(|s| s.spearman) - theirs.mean(|s| s.spearman),
+            ours.0[0].answered,
+            Origin::Real,
         )
         .expect(0.0..),
     );
@@ -324,11 +328,8 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
         ("posterior", all),
         ("prior alone", prior),
         ("least squares", fitted),
-        ("posterior, WISE rows", trial.score(runs, "wise_w3")),
-        (
-            "least squares, WISE rows",
-            trial.score(&least_squares, "wise_w3"),
-        ),
+        ("posterior, WISE rows", ours),
+        ("least squares, WISE rows", theirs),
         (
             "Asmus, WISE rows",
             trial.score(&formula(Method::Asmus)?, "wise_w3"),
