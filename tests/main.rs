@@ -15,6 +15,7 @@ mod limits;
 mod manual;
 mod matching;
 mod nh;
+mod nh_population;
 mod nh_surveys;
 mod ogip;
 mod papers;

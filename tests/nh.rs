@@ -139,7 +139,7 @@ fn each_catalogue_as_served_equals_its_numbers_under_our_names() {
         (
             "2sxps",
             "Rate_band0,HR1,HR1_pos,HR1_neg,HR2,HR2_pos,HR2_neg\n0.01,0.7,0.04,-0.06,0.5,0.04,-0.04",
-            xrt,
+            "xrt_rate,xrt_hr1,xrt_hr1_err,xrt_hr2,xrt_hr2_err\n0.01,0.7,0.05,0.5,0.04",
         ),
         (
             "2sxps",

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use agnometer::{AgnColumns, Instruments};
 use anyhow::{Context, Result};
 use obscuration::{
-    Catalog, Label, Limit, Measurement, Model, Observable, Source,
+    Catalog, Label, Limit, Measurement, Model, Observable, Prior, Source, posterior,
     silver::{PAPER_FEATURES, Sample},
     simulate::{Depth, Observer, Params, Simulator},
 };
@@ -21,9 +21,39 @@ const BAT_FLUX_NOISE: f64 = 1.2e-12;
 const REAL: [&str; 5] = ["wise_w1", "wise_w2", "wise_w3", "wise_w4", "flux_2_10"];
 
 /// Sources and their columns; a source without one has a NaN label.
+#[derive(Clone)]
 pub(crate) struct Agn {
     pub(crate) catalog: Catalog,
     pub(crate) labels: Vec<Label>,
+}
+
+/// The settings of the built-in posterior.
+pub(crate) fn posterior_params(data: &Path) -> Result<posterior::Params> {
+    Ok(posterior::Params {
+        default_prior: Prior::Population,
+        log_lx: published_log_lx(data, &Agn::table(data)?)?,
+        ..Default::default()
+    })
+}
+
+/// log of Ricci et al.'s intrinsic 2-10 keV luminosity for each row of a table of BAT AGN, or NaN.
+pub(crate) fn published_log_lx(data: &Path, table: &Table) -> Result<Vec<f64>> {
+    let published = Table::read(&data.join("agn/ricci2017/table12.dat"))?;
+    let names = published.texts("SWIFT")?;
+    let fluxes: HashMap<&str, f64> = (names.iter().map(|name| name.trim()))
+        .zip(published.numbers("F2-10int")?)
+        .collect();
+    let log_lx = |(id, redshift): (&String, f64)| {
+        let flux = fluxes.get(id.trim_start_matches("SWIFT").trim());
+        flux.map_or(f64::NAN, |flux| flux.log10() - 12.0)
+            + quantities::Cosmology::default().log_luminosity_area_cm2(redshift)
+    };
+    Ok(table
+        .texts("id")?
+        .iter()
+        .zip(table.numbers("redshift")?)
+        .map(log_lx)
+        .collect())
 }
 
 /// Observables from blank-separated names.

@@ -5,6 +5,7 @@
 mod bat_agn;
 mod bench;
 mod dist;
+
 mod formats;
 mod monte_carlo;
 mod positions;

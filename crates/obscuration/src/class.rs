@@ -1,5 +1,7 @@
 //! The four obscuration classes of Silver et al. (2023).
 
+use std::ops::Range;
+
 use crate::grid::{self, CELLS};
 
 /// How obscured a source is.
@@ -37,16 +39,31 @@ impl Class {
         ["unobscured", "obscured", "compton_thin", "compton_thick"][self as usize]
     }
 
-    pub(crate) fn index_of_cell(cell: usize) -> usize {
+    /// The class's cells of the grid.
+    #[inline(always)]
+    pub fn cells(self) -> Range<usize> {
+        const STARTS: [usize; 5] = [0, 9, 17, 25, CELLS];
+        STARTS[self as usize]..STARTS[self as usize + 1]
+    }
+
+    /// The index of the class in which a cell of the grid lies.
+    pub fn index_of_cell(cell: usize) -> usize {
         Self::EDGES.partition_point(|&edge| edge <= grid::centre(cell))
     }
 
     /// Sums a probability per grid cell into one per class.
+    #[inline(always)]
     pub fn shares(probability: &[f64; CELLS]) -> [f64; 4] {
-        let mut shares = [0.0; 4];
-        for (cell, p) in probability.iter().enumerate() {
-            shares[Self::index_of_cell(cell)] += p;
-        }
-        shares
+        Self::ALL.map(|class| probability[class.cells()].iter().sum())
+    }
+}
+
+#[test]
+fn a_class_has_the_cells_between_its_edges() {
+    for (cell, class) in (0..CELLS).flat_map(|cell| Class::ALL.map(|class| (cell, class))) {
+        assert_eq!(
+            class.cells().contains(&cell),
+            Class::of(grid::centre(cell)) == Some(class)
+        );
     }
 }

@@ -17,7 +17,7 @@ pub enum Error {
     TooManyObservables(usize),
     /// A prior that cannot be read.
     #[error(
-        "`{0}` is not a prior; give `trained`, `flat`, or four positive shares of unobscured, \
+        "`{0}` is not a prior; give `population`, `trained`, `flat`, or four positive shares of unobscured, \
          obscured, Compton-thin and Compton-thick sources, such as `0.3,0.2,0.25,0.25`"
     )]
     BadPrior(String),

@@ -26,6 +26,29 @@ impl Limit {
     }
 }
 
+/// A source's luminosities in rest 2-10 keV, as log10 of erg/s, at the time of the X-ray
+/// measurement nearest to that band.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Luminosity {
+    /// The nucleus's before absorption: the posterior's median.
+    pub log_lx: f64,
+    /// Lower end of its 68 % interval.
+    pub log_lx_lo: f64,
+    /// Upper end of its 68 % interval.
+    pub log_lx_hi: f64,
+    /// What leaves the galaxy, with the host's light. Only the Milky Way's absorption is undone.
+    pub log_lx_observed: f64,
+}
+
+impl Luminosity {
+    pub(crate) const UNKNOWN: Self = Self {
+        log_lx: f64::NAN,
+        log_lx_lo: f64::NAN,
+        log_lx_hi: f64::NAN,
+        log_lx_observed: f64::NAN,
+    };
+}
+
 /// A source's column density. What a method does not give is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
@@ -41,6 +64,8 @@ pub struct Estimate {
     pub limit: Limit,
     /// The factor by which the measurements raise the odds of log N_H >= 24.
     pub compton_thick_bayes_factor: f64,
+    /// The luminosities that go with the column.
+    pub luminosity: Luminosity,
     /// Every reason why the value is missing or doubtful.
     pub flags: Flags<Status>,
 }
@@ -60,6 +85,7 @@ impl Estimate {
             class_probabilities: [f64::NAN; 4],
             limit: Limit::None,
             compton_thick_bayes_factor: f64::NAN,
+            luminosity: Luminosity::UNKNOWN,
             flags: flags.into(),
         }
     }

@@ -37,8 +37,8 @@ impl Method {
 /// Settings that bear on the estimates.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Settings {
-    /// The posterior's prior.
-    pub prior: Prior,
+    /// The posterior's prior, if not the model's own.
+    pub prior: Option<Prior>,
     /// The cosmology behind the posterior's mid-infrared luminosities.
     pub cosmology: Cosmology,
     /// The regression's treatment of gaps, if not the model's own.
@@ -71,7 +71,7 @@ impl Estimator {
                 let model = model.posterior.as_ref().ok_or_else(absent)?;
                 Self::Posterior(Box::new(model.predictor(
                     observables,
-                    settings.prior,
+                    settings.prior.unwrap_or(model.default_prior),
                     settings.cosmology,
                 )?))
             }

@@ -13,6 +13,16 @@ pub const EDGES: [f64; CELLS + 1] = [
     24.25, 24.375, 24.5, 24.75, 25.0, 25.0,
 ];
 
+/// One number for each cell, with element-wise arithmetic.
+// With the constant here, rustc 1.95 crashes on closures that capture a field of this type.
+pub type Lanes = simd::Vector<32>;
+
+/// What `value` gives for each cell.
+#[inline(always)]
+pub fn lanes(value: impl Fn(usize) -> f64) -> Lanes {
+    Lanes::from_fn(|cell| value(cell) as f32)
+}
+
 /// The lowest log N_H that is told apart.
 pub const FLOOR: f64 = EDGES[0];
 /// The highest log N_H that is told apart.
@@ -20,6 +30,14 @@ pub const CEILING: f64 = EDGES[CELLS];
 
 /// A number outside this range is no log N_H of any AGN.
 pub const PLAUSIBLE: std::ops::RangeInclusive<f64> = 17.0..=27.0;
+
+/// The cell in which a log N_H lies.
+pub fn cell_of(log_nh: f64) -> usize {
+    match log_nh <= FLOOR {
+        true => 0,
+        false => EDGES[1..CELLS].partition_point(|&edge| edge <= log_nh),
+    }
+}
 
 /// The middle of a cell.
 pub fn centre(cell: usize) -> f64 {
@@ -32,6 +50,7 @@ pub fn width(cell: usize) -> f64 {
 }
 
 /// The log N_H below which a share `q` of the probability lies.
+#[inline(always)]
 pub fn quantile(probability: &[f64; CELLS], q: f64) -> f64 {
     let mut below = 0.0;
     for (cell, &p) in probability.iter().enumerate() {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     Error, Limit,
-    grid::{CELLS, EDGES, FLOOR, PLAUSIBLE},
+    grid::{self, CELLS, PLAUSIBLE},
     prior::normalised,
 };
 
@@ -42,11 +42,7 @@ impl Label {
 
     /// The cells of the grid that the label allows.
     pub(crate) fn cells(&self) -> RangeInclusive<usize> {
-        let cell = if self.log_nh <= FLOOR {
-            0
-        } else {
-            EDGES[1..CELLS].partition_point(|&edge| edge <= self.log_nh)
-        };
+        let cell = grid::cell_of(self.log_nh);
         match self.limit {
             Limit::Upper => 0..=cell,
             Limit::None => cell..=cell,

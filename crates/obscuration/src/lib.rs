@@ -8,7 +8,7 @@ mod estimator;
 pub mod formulas;
 pub mod grid;
 mod label;
-mod lanes;
+
 pub mod mid_infrared;
 mod model;
 mod names;
@@ -27,7 +27,7 @@ mod status;
 
 pub use class::Class;
 pub use error::Error;
-pub use estimate::{Estimate, Limit};
+pub use estimate::{Estimate, Limit, Luminosity};
 pub use estimator::{Estimator, Method, Settings};
 pub use label::Label;
 pub use model::Model;

@@ -5,8 +5,11 @@ use quantities::constants::{C_CM_S, JANSKY_CGS};
 
 /// Wavelengths of W1 to W4 in microns.
 pub(crate) const WAVELENGTH_UM: [f64; 4] = [3.4, 4.6, 12.0, 22.0];
-/// With W1 − W2 (Vega) below this, the host may outshine the AGN.
-pub(crate) const HOST_COLOUR: f64 = 0.5;
+
+/// The chance that the host outshines the AGN in W3, given W1 − W2 (Vega).
+pub(crate) fn host_chance(colour: f64) -> f64 {
+    (1.25 * (0.5 - colour)).clamp(0.0, 0.75)
+}
 
 /// The Vega magnitude of a flux density in mJy in a WISE band; W1 is 0.
 pub fn vega_magnitude(band: usize, mjy: f64) -> f64 {
@@ -30,6 +33,11 @@ pub(crate) fn nu_f_nu(band: usize, mjy: f64) -> f64 {
 pub fn stern_log_lx(log_l6um: f64) -> f64 {
     let x = (log_l6um - 41.0).clamp(1.0, 8.0);
     40.981 + 1.024 * x - 0.047 * x * x + (log_l6um - 41.0 - x)
+}
+
+/// How uncertain that relation is among quasars, where published ones part.
+pub(crate) fn stern_doubt_dex(log_l6um: f64) -> f64 {
+    0.12 * (log_l6um - 44.0).max(0.0)
 }
 
 /// The inverse of [`stern_log_lx`].

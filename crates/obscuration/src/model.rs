@@ -9,7 +9,7 @@ use crate::{Catalog, Error, Label, Limit, Method, posterior, silver};
 
 const KIND: model_file::Kind = model_file::Kind {
     name: "nh",
-    version: 1,
+    version: 2,
 };
 
 /// The fitted parameters of either method, or both.

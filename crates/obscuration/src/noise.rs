@@ -100,6 +100,7 @@ impl Noise {
             if listed.any(|cell| !cell.value.is_nan() && cell.sigma().is_none()) {
                 epoch.complete(cells.to_mut());
             }
+            epoch.widen_empty_bands(&mut cells);
         }
         cells
     }
@@ -203,6 +204,30 @@ impl Epoch {
             }
         }
         self.complete_ratios(cells, total_counts, stated_error);
+    }
+
+    /// Some catalogues give an empty band a token error. One that is a small part of a single
+    /// count, as the brightest band measures that, becomes the noise of one count.
+    fn widen_empty_bands(&self, cells: &mut Cow<'_, [Measurement]>) {
+        const TOKEN_COUNTS: f64 = 0.05;
+        let rate = |level: &Level| cells[level.index].value * level.rate_per_unit;
+        let seen = self
+            .levels
+            .iter()
+            .filter(|level| cells[level.index].value > cells[level.index].error);
+        let Some(brightest) = seen.max_by(|a, b| rate(a).total_cmp(&rate(b))) else {
+            return;
+        };
+        let Measurement { value, error, .. } = cells[brightest.index];
+        let one_count = rate(brightest) * (error.max(0.0) / value).powi(2);
+        for level in &self.levels {
+            let (cell, least) = (cells[level.index], one_count / level.rate_per_unit);
+            let is_token =
+                |sigma: f64| sigma < TOKEN_COUNTS * least && cell.value.abs() < 2.0 * sigma;
+            if cell.sigma().is_some_and(is_token) {
+                cells.to_mut()[level.index].error = least;
+            }
+        }
     }
 
     /// Shares the counts among the bands as the ratios say, and gives each ratio their noise.

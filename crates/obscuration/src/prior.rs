@@ -13,6 +13,9 @@ use crate::{
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Prior {
+    /// The space density of AGN with each column, at the luminosity that the column implies and
+    /// the source's redshift (Ueda et al. 2014). A source without a flux gets the trained prior.
+    Population,
     /// The columns of the model's training sample.
     #[default]
     Trained,
@@ -23,10 +26,10 @@ pub enum Prior {
 }
 
 impl Prior {
-    /// The probability of each cell, given the training sample's.
+    /// The probability of each cell, given the training sample's, before a flux is known.
     pub fn cells(&self, trained: &[f64; CELLS]) -> Result<[f64; CELLS], Error> {
         Ok(match self {
-            Self::Trained => *trained,
+            Self::Population | Self::Trained => *trained,
             Self::Flat => flat(),
             Self::Shares(shares) => {
                 if !shares.iter().all(|share| (1e-6..=1e6).contains(share)) {
@@ -44,6 +47,7 @@ impl FromStr for Prior {
     fn from_str(text: &str) -> Result<Self, Error> {
         let bad = || Error::BadPrior(text.to_owned());
         match text.trim().to_ascii_lowercase().as_str() {
+            "population" => Ok(Self::Population),
             "trained" | "bat" => Ok(Self::Trained),
             "flat" | "uniform" => Ok(Self::Flat),
             list => {
@@ -59,6 +63,7 @@ impl FromStr for Prior {
 impl fmt::Display for Prior {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Population => f.write_str("population"),
             Self::Trained => f.write_str("trained"),
             Self::Flat => f.write_str("flat"),
             Self::Shares([a, b, c, d]) => write!(f, "{a},{b},{c},{d}"),
@@ -81,12 +86,13 @@ impl From<Prior> for String {
 }
 
 /// Equal probability per dex, where each end cell counts as 0.1 dex.
-fn flat() -> [f64; CELLS] {
+pub(crate) fn flat() -> [f64; CELLS] {
     normalised(std::array::from_fn(|cell| grid::width(cell).max(0.1)))
 }
 
+#[inline(always)]
 pub(crate) fn normalised(weights: [f64; CELLS]) -> [f64; CELLS] {
-    let scale = weights.iter().sum::<f64>().recip();
+    let scale = Class::shares(&weights).iter().sum::<f64>().recip();
     weights.map(|weight| weight * scale)
 }
 

@@ -3,9 +3,12 @@
 use std::sync::LazyLock;
 
 use xray_model::{
-    Absorber, EnergyGrid, HotGas, Spectrum,
-    components::{power_law, reflected_line_share, reflected_share},
+    Absorber, EnergyGrid, HotGas, Spectrum, Torus,
+    components::{iron_line_profile, power_law, reflected_line_share, reflected_share},
+    torus::{Reprocessed, layout::IRON_LINES_KEV},
 };
+
+use crate::grid::{self, CELLS};
 
 /// The photon index about which the tables are expanded.
 pub(crate) const PHOTON_INDEX: f64 = 1.8;
@@ -49,6 +52,40 @@ pub(crate) fn reflection(kev: f64) -> f64 {
 pub(crate) fn veil_column(nh: f64) -> f64 {
     const DEEPEST: f64 = 1e24;
     nh * DEEPEST / (nh + DEEPEST)
+}
+
+/// What the torus of a source in one cell reprocesses, as a multiple of the continuum. An obscured
+/// source is seen through it, and an unobscured one through its opening.
+pub(crate) fn torus(cell: usize, kev: f64) -> f64 {
+    /// A torus is thicker than the line of sight by this column.
+    const LOG_TORUS_NH: f64 = 23.7;
+
+    static LIGHT: LazyLock<[(Reprocessed, f64); CELLS]> = LazyLock::new(|| {
+        std::array::from_fn(|cell| {
+            let log_nh = grid::typical_log_nh(cell);
+            let torus = Torus {
+                nh: 10f64.powf(log_nh) + 10f64.powf(LOG_TORUS_NH),
+                covering_factor: 0.65,
+                cos_inclination: if log_nh < 22.0 { 0.85 } else { 0.45 },
+            };
+            let light = torus.reprocess(PHOTON_INDEX, CUTOFF_KEV);
+            let line: f64 = light.fluorescence().map(|(_, photons)| photons).sum();
+            (
+                light,
+                line / power_law(IRON_LINES_KEV[0], PHOTON_INDEX, CUTOFF_KEV),
+            )
+        })
+    });
+    let (light, width_kev) = &LIGHT[cell];
+    light.scattered_share(kev) + width_kev * iron_line_profile(kev)
+}
+
+/// The host's X-ray binaries, as a multiple of the continuum that is 1 at the pivot. Starbursts'
+/// spectra steepen above a few keV, as those of their ultraluminous sources do.
+pub(crate) fn binaries(kev: f64) -> f64 {
+    const CUTOFF_KEV: f64 = 8.0;
+    let shape = |kev: f64| (1.0 + (kev / CUTOFF_KEV).powi(2)).recip();
+    shape(kev) / shape(PIVOT_KEV)
 }
 
 /// Gas outside the absorber, as a multiple of the scattered continuum that is 1 at its peak.

@@ -6,25 +6,34 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 pub const LANES: usize = 8;
 
 /// One vector of numbers. Within a [`vectorised`](crate::vectorised) function each operation is one instruction.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-#[repr(align(32))]
-pub struct Lanes(pub [f32; LANES]);
+pub type Lanes = Vector<8>;
 
-impl Lanes {
+/// Numbers that fill one or several vectors, with element-wise arithmetic.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(align(32))]
+pub struct Vector<const N: usize>(pub [f32; N]);
+
+impl<const N: usize> Default for Vector<N> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl<const N: usize> Vector<N> {
     /// Zero in every lane.
     pub const ZERO: Self = Self::all(0.0);
 
     /// The same number in every lane.
     #[inline(always)]
     pub const fn all(value: f32) -> Self {
-        Self([value; LANES])
+        Self([value; N])
     }
 
     /// What `value` gives for each lane's index.
     #[inline(always)]
     pub fn from_fn(mut value: impl FnMut(usize) -> f32) -> Self {
         let mut lanes = Self::ZERO;
-        for lane in 0..LANES {
+        for lane in 0..N {
             lanes.0[lane] = value(lane);
         }
         lanes
@@ -72,6 +81,49 @@ impl Lanes {
         self.map(f32::abs)
     }
 
+    /// The square root of each lane.
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        self.map(f32::sqrt)
+    }
+
+    /// The inverse of each lane.
+    #[inline(always)]
+    pub fn recip(self) -> Self {
+        self.map(f32::recip)
+    }
+
+    /// The [`exp`](Self::exp) of numbers below 80. It levels off at e^-60, so that products of
+    /// results stay clear of the slow subnormal range.
+    #[inline(always)]
+    pub fn floored_exp(self) -> Self {
+        self.max(-60.0).exp()
+    }
+
+    /// Combines the lanes by halves.
+    #[inline(always)]
+    fn reduce(mut self, f: impl Fn(f32, f32) -> f32) -> f32 {
+        const { assert!(N == 8 || N == 16 || N == 32) };
+        for half in [16, 8, 4] {
+            for lane in 0..if half < N { half } else { 0 } {
+                self.0[lane] = f(self.0[lane], self.0[lane + half]);
+            }
+        }
+        f(f(self.0[0], self.0[2]), f(self.0[1], self.0[3]))
+    }
+
+    /// The sum of the lanes, in a fixed order.
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        self.reduce(f32::add)
+    }
+
+    /// The greatest lane.
+    #[inline(always)]
+    pub fn largest(self) -> f32 {
+        self.reduce(|a, b| if a > b { a } else { b })
+    }
+
     /// The [`rough_exp`](crate::rough_exp) of each lane.
     #[inline(always)]
     pub fn exp(self) -> Self {
@@ -85,7 +137,7 @@ impl Lanes {
     }
 }
 
-impl From<f32> for Lanes {
+impl<const N: usize> From<f32> for Vector<N> {
     #[inline(always)]
     fn from(value: f32) -> Self {
         Self::all(value)
@@ -94,13 +146,13 @@ impl From<f32> for Lanes {
 
 macro_rules! arithmetic {
     ($($operation:ident $method:ident),*) => {$(
-        impl<T: Into<Lanes>> $operation<T> for Lanes {
+        impl<const N: usize, T: Into<Self>> $operation<T> for Vector<N> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(mut self, other: T) -> Self {
                 let other = other.into();
-                for lane in 0..LANES {
+                for lane in 0..N {
                     self.0[lane] = self.0[lane].$method(other.0[lane]);
                 }
                 self
@@ -110,21 +162,21 @@ macro_rules! arithmetic {
 }
 arithmetic!(Add add, Sub sub, Mul mul, Div div);
 
-impl<T: Into<Lanes>> AddAssign<T> for Lanes {
+impl<const N: usize, T: Into<Self>> AddAssign<T> for Vector<N> {
     #[inline(always)]
     fn add_assign(&mut self, other: T) {
         *self = *self + other;
     }
 }
 
-impl<T: Into<Lanes>> SubAssign<T> for Lanes {
+impl<const N: usize, T: Into<Self>> SubAssign<T> for Vector<N> {
     #[inline(always)]
     fn sub_assign(&mut self, other: T) {
         *self = *self - other;
     }
 }
 
-impl Neg for Lanes {
+impl<const N: usize> Neg for Vector<N> {
     type Output = Self;
 
     #[inline(always)]

@@ -109,12 +109,17 @@ impl HotGas {
     }
 }
 
-/// The iron line that goes with [`reflected_share`], as a multiple of the incident continuum: an
-/// equivalent width of 0.12 keV, spread as a CCD sees it.
-pub fn reflected_line_share(energy_kev: f64) -> f64 {
+/// Iron Kα as a CCD sees it, per keV.
+pub fn iron_line_profile(energy_kev: f64) -> f64 {
     const SIGMA_KEV: f64 = 0.07;
     let offset = (energy_kev - IRON_LINES_KEV[0]) / SIGMA_KEV;
-    0.12 * ((-0.5 * offset * offset).exp() / (SIGMA_KEV * TAU.sqrt()))
+    (-0.5 * offset * offset).exp() / (SIGMA_KEV * TAU.sqrt())
+}
+
+/// The iron line that goes with [`reflected_share`], as a multiple of the incident continuum: an
+/// equivalent width of 0.12 keV.
+pub fn reflected_line_share(energy_kev: f64) -> f64 {
+    0.12 * iron_line_profile(energy_kev)
 }
 
 /// Light reflected by a cold slab that covers half the source's sky, as a multiple of the

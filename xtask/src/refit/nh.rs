@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use anyhow::Result;
-use obscuration::{Model, Scores, posterior, silver};
+use obscuration::{Model, Scores, silver};
 use regress::Folds;
 
-use crate::{bat_agn::Agn, shell};
+use crate::{
+    bat_agn::{Agn, posterior_params},
+    shell,
+};
 
 const DESCRIPTION: &str =
     "the Swift-BAT AGN of Ricci et al. 2017, with forward-modelled XRT and BAT features for silver";
@@ -16,7 +19,7 @@ pub(super) fn run(data: &Path) -> Result<()> {
     let Agn { catalog, labels } = Agn::real(data)?;
     let mut model = Model::describing(DESCRIPTION, &catalog, &labels);
     let (params, folds) = (
-        posterior::Params::default(),
+        posterior_params(data)?,
         Folds::random(0..catalog.len(), 10, 0)?,
     );
     model.posterior = Some(params.fit(&catalog, &labels)?);

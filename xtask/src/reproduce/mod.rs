@@ -13,7 +13,9 @@ mod lbol_posterior;
 mod lbol_sample;
 mod matching;
 mod nh_flux_limited;
+mod nh_luminosity;
 mod nh_posterior;
+mod nh_surveys;
 mod nh_transfer;
 mod pipelines;
 mod readme;
@@ -56,6 +58,7 @@ const SILVER: &[Part] = &[
     ("pipeline", pipelines::bat_agn),
     ("spectra", spectra::run),
     ("posterior", nh_posterior::run),
+    ("surveys", nh_surveys::run),
     ("transfer", nh_transfer::run),
     ("flux-limited", nh_flux_limited::run),
 ];

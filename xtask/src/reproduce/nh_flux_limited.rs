@@ -97,7 +97,7 @@ fn coverages(
                 let catalog = &catalogs[version];
                 let predictor = Model::builtin_posterior().predictor(
                     catalog.observables(),
-                    Prior::default(),
+                    Prior::Population,
                     Cosmology::default(),
                 )?;
                 let scores = Scores::of(labels.iter().zip(&predictor.predict_all(catalog)));

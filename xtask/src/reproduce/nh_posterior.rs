@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 use obscuration::{
-    Class, Estimate, Estimator, Method, Model, Observable, Scores, Settings, posterior,
+    Class, Estimate, Estimator, Luminosity, Method, Model, Observable, Prior, Scores, Settings,
+    posterior,
     silver::{self, Features, Missing},
 };
 use regress::Folds;
 use report::{Table, fixed};
 
-use super::{Finding, Origin, Study};
-use crate::bat_agn::Agn;
+use super::{Finding, Origin, Study, nh_luminosity};
+use crate::bat_agn::{Agn, posterior_params};
 
 const SEEDS: u64 = 5;
 /// A source is worth a look at this probability of being Compton-thick, four times the prior's.
@@ -19,6 +20,7 @@ const CANDIDATE: f64 = 1.0 / 3.0;
 type Runs = Vec<Vec<Estimate>>;
 
 /// The sample, and each seed's folds with their models.
+#[derive(Clone)]
 struct Trial {
     agn: Agn,
     fits: Vec<(Folds, Vec<posterior::Model>)>,
@@ -51,6 +53,14 @@ impl Trial {
         self.fits.iter().map(predict).collect()
     }
 
+    fn with_trained_prior(&self) -> Self {
+        let mut trial = self.clone();
+        for model in trial.fits.iter_mut().flat_map(|(_, models)| models) {
+            model.default_prior = Prior::Trained;
+        }
+        trial
+    }
+
     /// Scores on the rows that have a value of `needed`.
     fn score(&self, runs: &Runs, needed: &str) -> Scored {
         let rows = || {
@@ -71,9 +81,10 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         return Ok(());
     };
     let agn = Agn::real(&data)?;
+    let params = posterior_params(&data)?;
     let fit = |seed| {
         let folds = Folds::random(0..agn.catalog.len(), 10, seed)?;
-        let models = posterior::Params::default().fit_folds(&agn.catalog, &agn.labels, &folds)?;
+        let models = params.fit_folds(&agn.catalog, &agn.labels, &folds)?;
         Ok((folds, models))
     };
     let fits = (0..SEEDS).map(fit).collect::<Result<_>>()?;
@@ -81,7 +92,13 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     study.note("Ten folds, with the population and the prior fitted inside each; every figure is the mean of seeds 0 to 4.");
     as_a_user(study, &data)?;
     let runs = trial.posterior(|_| true)?;
-    floors(study, &trial, &runs);
+    by_default(study, &data, &trial, &runs)?;
+    study.note("With the trained prior:");
+    let trained = trial.with_trained_prior();
+    let trained_runs = trained.posterior(|_| true)?;
+    floors(study, &trained, &trained_runs);
+    reliability(study, &trained.score(&trained_runs, "flux_2_10"));
+    study.note("With the default prior again:");
     study.figure(super::readme::columns(&trial.agn.labels, &runs[0]));
     reliability(study, &trial.score(&runs, "flux_2_10"));
     comparison(study, &trial, &runs)
@@ -130,6 +147,41 @@ fn as_a_user(study: &mut Study, data: &std::path::Path) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The default prior. Where an aim is missed, the tolerance guards what has been reached.
+fn by_default(study: &mut Study, data: &std::path::Path, trial: &Trial, runs: &Runs) -> Result<()> {
+    let all = trial.score(runs, "flux_2_10");
+    for finding in [
+        all.finding("Spearman (aim 0.84)", |s| s.spearman)
+            .expect(0.81..),
+        all.finding("four-class accuracy", |s| s.accuracy)
+            .expect(0.75..),
+        all.finding("labels in the 90 % interval", |s| s.coverage)
+            .expect(0.88..=0.94),
+        all.finding("Compton-thick recall (aim 0.70)", |s| {
+            s.compton_thick.recall
+        })
+        .expect(0.64..),
+        all.finding("Compton-thick precision", |s| s.compton_thick.precision)
+            .expect(0.75..),
+    ] {
+        study.record(finding);
+    }
+    let held_out =
+        |of: fn(Luminosity) -> f64| runs[0].iter().map(|row| of(row.luminosity)).collect();
+    let luminosities = [
+        held_out(|l| l.log_lx),
+        held_out(|l| l.log_lx_lo),
+        held_out(|l| l.log_lx_hi),
+    ];
+    nh_luminosity::compare(
+        study,
+        data,
+        ("seed 0", true),
+        &Agn::table(data)?,
+        luminosities,
+    )
 }
 
 fn floors(study: &mut Study, trial: &Trial, runs: &Runs) {
@@ -269,8 +321,11 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
             .estimate_all(catalog),
         ])
     };
+    // The sample was selected by BAT, which the population's prior cannot know without its flux.
     let no_bat = trial.score(
-        &trial.posterior(|observable| !observable.is_bat())?,
+        &trial
+            .with_trained_prior()
+            .posterior(|observable| !observable.is_bat())?,
         "wise_w3",
     );
     let two_fluxes = trial.posterior(|observable| observable.name.starts_with("flux_"))?;
@@ -285,7 +340,10 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
     let gain = |what: &str, value: f64| Finding::new(what, value, all.0[0].answered, Origin::Real);
     study.record(
         no_bat
-            .finding("Spearman without BAT, rows with WISE data", |s| s.spearman)
+            .finding(
+                "Spearman without BAT, trained prior, rows with WISE data",
+                |s| s.spearman,
+            )
             .expect(0.76..),
     );
     study.record(
@@ -338,7 +396,7 @@ fn comparison(study: &mut Study, trial: &Trial, runs: &Runs) -> Result<()> {
             "Pfeifle, WISE rows",
             trial.score(&formula(Method::Pfeifle)?, "wise_w3"),
         ),
-        ("posterior without BAT, WISE rows", no_bat),
+        ("trained prior without BAT, WISE rows", no_bat),
         (
             "posterior, the two fluxes only",
             trial.score(&two_fluxes, "flux_2_10"),

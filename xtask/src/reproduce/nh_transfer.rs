@@ -150,6 +150,7 @@ pub(super) fn different(shares: [f64; 4]) -> Result<posterior::Model> {
     Ok(posterior::Model {
         population,
         prior: Prior::Shares(shares).cells(&usual.prior)?,
+        ..*usual
     })
 }
 

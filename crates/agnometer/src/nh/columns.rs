@@ -7,6 +7,7 @@ use obscuration::{
 use pipeline::ResultColumns;
 
 const LOG_COLUMN: &str = "log(cm-2)";
+const LOG_LUMINOSITY: &str = "log(erg/s)";
 
 /// What `nh` finds for one row.
 #[derive(Debug, Clone)]
@@ -84,6 +85,24 @@ pub(super) fn columns(compare: bool) -> ResultColumns<Obscuration> {
             "",
             "factor by which the data raise the odds of Compton-thick",
             |row| row.estimate.compton_thick_bayes_factor,
+        )
+        .number(
+            "log_lx",
+            LOG_LUMINOSITY,
+            "log10 of the rest-frame 2-10 keV luminosity before absorption",
+            |row| row.estimate.luminosity.log_lx,
+        )
+        .interval("log_lx", LOG_LUMINOSITY, 68, |row| {
+            [
+                row.estimate.luminosity.log_lx_lo,
+                row.estimate.luminosity.log_lx_hi,
+            ]
+        })
+        .number(
+            "log_lx_observed",
+            LOG_LUMINOSITY,
+            "log10 of the rest-frame 2-10 keV luminosity after absorption at the source",
+            |row| row.estimate.luminosity.log_lx_observed,
         );
     if compare {
         for method in Method::ALL {

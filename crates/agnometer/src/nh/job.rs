@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use obscuration::{Estimator, Method, Model, Settings, silver::Features};
+use obscuration::{Estimator, Method, Model, Prior, Settings, silver::Features};
 use pipeline::{Job, ResultColumns, Stream};
 use status::{Flags, Status};
 use survey::Layout;
@@ -21,6 +21,7 @@ pub(super) struct NhJob<'a> {
     /// The model in words.
     pub(super) description: String,
     pub(super) settings: &'a Settings,
+    pub(super) prior: Prior,
     pub(super) estimator: Estimator,
     pub(super) method: Method,
     /// Every method, and what gives the spectral curvature, if they are to be compared.

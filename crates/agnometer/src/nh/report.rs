@@ -110,7 +110,7 @@ impl Collect<Obscuration> for Collector<'_> {
             ..
         } = self.job;
         let method = self.job.method;
-        let mut sentences = method_sentences(method, columns, settings.prior, settings.cosmology);
+        let mut sentences = method_sentences(method, columns, self.job.prior, settings.cosmology);
         if matches!(method, Method::Posterior | Method::Silver) {
             sentences.push(sentences::training_data(&model.header));
         }

@@ -50,9 +50,13 @@ fn posterior_sentences(
     ];
     if names.iter().any(|name| name.starts_with("wise_")) {
         sentences.push("The mid-infrared predicts the intrinsic X-ray luminosity by a relation that bends as in Stern (2015).".into());
-        sentences.push(sentences::cosmology(cosmology));
     }
+    sentences.push("Intrinsic luminosities, in rest-frame 2–10 keV, are medians of the same posterior, with 68 % intervals.".into());
+    sentences.push(sentences::cosmology(cosmology));
     sentences.push(match prior {
+        Prior::Population => "The prior weights each column by the space density of AGN with that column and with the intrinsic \
+            luminosity that it implies, at the source's redshift (Ueda et al. 2014). For a source without a flux it is the \
+            training sample's distribution of columns.".into(),
         Prior::Trained => "The prior is the training sample's distribution of columns.".into(),
         Prior::Flat => "The prior is flat in log *N*_{H} from 20 to 25.".into(),
         Prior::Shares(_) => format!(

@@ -99,7 +99,7 @@ fn columns(posterior: Posterior) -> ResultColumns<usize> {
         .number(
             "prior",
             "",
-            "its probability before the measurements",
+            "its probability before the shape of the spectrum is known",
             of(posterior.prior),
         )
         .number(

@@ -33,10 +33,10 @@ pub(crate) struct Options {
     /// A model from `train nh` [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
-    /// The posterior's prior: trained, flat, or the four classes' shares such as 0.3,0.2,0.25,0.25
-    #[arg(long, default_value_t = Prior::default().to_string())]
+    /// The posterior's prior: population, trained, flat, or the four classes' shares such as 0.3,0.2,0.25,0.25 [default: population, or trained for a model of your own]
+    #[arg(long)]
     #[serde(deserialize_with = "prior_text")]
-    prior: String,
+    prior: Option<String>,
     /// What stands in for a feature that silver lacks: flux-limit, mean, median or large-negative [default: the model's own]
     #[arg(long, value_name = "RULE")]
     missing: Option<String>,
@@ -57,13 +57,13 @@ pub(crate) struct Options {
 pipeline::default_from_flags!(Options);
 
 /// Reads a prior's text, or its shares as a list of numbers.
-fn prior_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+fn prior_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     let words: Vec<toml::Value> = pipeline::values::one_or_many(from)?;
     let text = |word: &toml::Value| {
         word.as_str()
             .map_or_else(|| word.to_string(), str::to_owned)
     };
-    Ok(words.iter().map(text).collect::<Vec<_>>().join(","))
+    Ok(Some(words.iter().map(text).collect::<Vec<_>>().join(",")))
 }
 
 /// The method that an option names.
@@ -101,7 +101,12 @@ impl Options {
             .transpose()?;
         let xrays = self.xrays.check(&self.input, checker)?;
         let settings = Settings {
-            prior: self.prior.parse().in_option("prior")?,
+            prior: self
+                .prior
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .in_option("prior")?,
             cosmology: xrays.cosmology,
             missing: check_missing(self.missing.as_deref())?,
         };
@@ -125,7 +130,13 @@ impl Nh {
         let model = &*shared;
         let method = self.method.unwrap_or(model.default_method());
         let uses = |wanted: Method| self.compare || method == wanted;
-        if self.settings.prior != Prior::default() && !uses(Method::Posterior) {
+        // Settings saved by a run of any method may name the trained prior.
+        if self
+            .settings
+            .prior
+            .is_some_and(|prior| prior != Prior::Trained)
+            && !uses(Method::Posterior)
+        {
             refuse!("prior", "only the posterior method uses it");
         }
         if self.settings.missing.is_some() && !uses(Method::Silver) {
@@ -133,8 +144,10 @@ impl Nh {
         }
         summary.note("method", context.method.get_or_init(|| method.name()));
         summary.note("model", &description);
+        let own_prior = model.posterior.as_ref().map(|model| model.default_prior);
+        let prior = self.settings.prior.or(own_prior).unwrap_or_default();
         if method == Method::Posterior {
-            summary.note("prior", self.settings.prior);
+            summary.note("prior", prior);
         }
 
         let stream = context.open(&self.xrays.input)?;
@@ -166,6 +179,7 @@ impl Nh {
         Ok(NhJob {
             curvature: curvature.transpose().in_data(&stream)?,
             settings: &self.settings,
+            prior,
             model: shared,
             method,
             stream,

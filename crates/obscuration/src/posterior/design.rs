@@ -21,9 +21,11 @@ pub(super) struct Column {
     pub(super) ln_unit: f64,
     /// Observables that share this number were measured together.
     pub(super) epoch: usize,
-    pub(super) is_bat: bool,
-    pub(super) is_rosat: bool,
-    pub(super) is_chandra: bool,
+    /// For a flux or rate, ln of its band's middle energy over that of 2-10 keV.
+    pub(super) ln_energy: Option<f32>,
+    pub(super) is_monitor: bool,
+    pub(super) is_archival: bool,
+    pub(super) piles_up: bool,
     /// How ln of a ratio moves with the unknown share of each camera in it.
     pub(super) camera_scatter: f32,
     /// Uncertainty of the scale of this epoch's fluxes and rates.
@@ -119,9 +121,10 @@ impl Design {
                 bands,
                 ln_unit,
                 epoch: observables.iter().position(together).unwrap_or(index),
-                is_bat: observable.is_bat(),
-                is_rosat: observable.is_sampled(Sampling::Archival),
-                is_chandra: observable.piles_up(),
+                ln_energy: (observable.kev()).map(|[lo, hi]| 0.5 * (lo * hi / 20.0).ln() as f32),
+                is_monitor: observable.is_bat(),
+                is_archival: observable.is_sampled(Sampling::Archival),
+                piles_up: observable.piles_up(),
                 camera_scatter: observable.camera_scatter() as f32,
                 calibration_dex: observable.calibration_dex(),
                 overlapped_by,

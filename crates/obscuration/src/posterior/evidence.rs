@@ -7,6 +7,7 @@ use status::Flags;
 
 use super::{
     design::Design,
+    luminosity::Distance,
     readings::{Reading, Row},
     tables::{MAX_REDSHIFT, Place},
 };
@@ -46,14 +47,20 @@ pub(super) struct Datum {
     pub(super) scale: Scale,
     pub(super) ln_value: f32,
     pub(super) variance: f32,
+    /// For a diluted flux, the chance that it is the host's.
+    pub(super) host_chance: f32,
     /// Whether it is a catalogue's non-detection, as opposed to a weak measurement.
     pub(super) may_be_missed: bool,
+    /// Its share in the observed luminosity.
+    pub(super) guide: f32,
 }
 
 /// All that a source says about its column.
 #[derive(Debug, Clone)]
 pub(super) struct Evidence {
     pub(super) place: Place,
+    /// None without a flux, or with a redshift that gives no distance.
+    pub(super) distance: Option<Distance>,
     /// Uncertainty of ln(Galactic column).
     pub(super) galactic_scatter: f32,
     /// ln(12 µm over the rest wavelength of the WISE band in use), at least 0.
@@ -101,6 +108,12 @@ impl Evidence {
                     ln_value,
                     variance: sigma.min(10.0).powi(2) as f32,
                     may_be_missed: role == Role::Below && row.may_be_missed(observable),
+                    host_chance: if role == Role::Diluted {
+                        row.host_chance() as f32
+                    } else {
+                        0.0
+                    },
+                    guide: 0.0,
                 });
             }
         };
@@ -109,8 +122,9 @@ impl Evidence {
                 add(index, reading, scale);
             }
         }
+        let log_area = cosmology.log_luminosity_area_cm2(redshift);
         let mut ln_blueness = 0.0;
-        if let Some((index, reading, rest_um)) = row.mid_infrared(redshift, cosmology) {
+        if let Some((index, reading, rest_um)) = row.mid_infrared(redshift, log_area) {
             add(index, reading, Scale::Flux);
             ln_blueness = (12.0 / rest_um).ln().max(0.0) as f32;
         }
@@ -128,9 +142,12 @@ impl Evidence {
         };
         Ok(Self {
             place: Place::new(redshift, nh_gal),
+            distance: (source.redshift > 0.0)
+                .then(|| Distance::new(design, &mut data, redshift, log_area))
+                .flatten(),
             galactic_scatter: (LN_10 * scatter_dex) as f32,
             ln_blueness,
-            pile_up: if design.columns.iter().any(|column| column.is_chandra) {
+            pile_up: if design.columns.iter().any(|column| column.piles_up) {
                 pile_up::severity(&design.observables, source.measurements)
             } else {
                 0.0

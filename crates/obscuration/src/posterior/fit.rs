@@ -10,11 +10,16 @@ use super::{
     evidence::Evidence,
     likelihood::{Scratch, evaluate},
     population::{BELIEFS, Cells, PARAMETERS},
+    weigh::Weigher,
 };
-use crate::{Catalog, Error, Estimate, Label, Prior, grid::CELLS, lanes::Lanes, prior};
+use crate::{
+    Catalog, Error, Estimate, Label, Prior,
+    grid::{self, CELLS, Lanes},
+    prior,
+};
 
 const FEWEST_ROWS: usize = 20;
-/// More rows than this do not improve two dozen parameters; the prior still uses all.
+/// More rows than this do not improve some forty parameters; the prior still uses all.
 const MOST_ROWS: usize = 4000;
 const MOST_STEPS: usize = 30;
 /// A step that gains less log likelihood than this ends the fit.
@@ -25,10 +30,15 @@ const TOLERANCE: f64 = 0.05;
 /// The fit maximises, summed over sources, ln p(data | label) + ln p(label | data), with the
 /// beliefs of [`Population::default`] as a Gaussian prior. The first term keeps the spectra
 /// physical, so that they carry over to other instruments; the second keeps the probabilities honest.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Params {
     /// The cosmology behind the mid-infrared luminosities.
     pub cosmology: Cosmology,
+    /// The prior that the fitted model is to use unless another is asked for.
+    pub default_prior: Prior,
+    /// log of each source's intrinsic 2-10 keV luminosity in erg/s, as far as it is known. These
+    /// add ln p(luminosity | data, label) to the sum.
+    pub log_lx: Vec<f64>,
 }
 
 /// A labelled source.
@@ -36,6 +46,7 @@ struct Example {
     row: usize,
     evidence: Evidence,
     label: Label,
+    log_lx: Option<f64>,
 }
 
 type Point = [f64; PARAMETERS];
@@ -47,7 +58,11 @@ impl Params {
     /// If there is not one label for each source.
     pub fn fit(&self, catalog: &Catalog, labels: &[Label]) -> Result<Model, Error> {
         let (design, examples) = self.examples(catalog, labels)?;
-        fit(&design, &examples.iter().collect::<Vec<_>>())
+        fit(
+            &design,
+            &examples.iter().collect::<Vec<_>>(),
+            self.default_prior,
+        )
     }
 
     /// For each fold, the model fitted to the sources outside it.
@@ -63,7 +78,7 @@ impl Params {
             let outside = examples
                 .iter()
                 .filter(|example| split.train.binary_search(&example.row).is_ok());
-            fit(&design, &outside.collect::<Vec<_>>())
+            fit(&design, &outside.collect::<Vec<_>>(), self.default_prior)
         };
         splits
             .par_iter()
@@ -85,7 +100,7 @@ impl Params {
             vec![Estimate::missing(crate::Status::TooFewMeasurements); catalog.len()];
         for (model, split) in models.iter().zip(folds.splits()) {
             let predictor =
-                model.predictor(catalog.observables(), Prior::Trained, self.cosmology)?;
+                model.predictor(catalog.observables(), model.default_prior, self.cosmology)?;
             let scratch = &mut Scratch::default();
             for row in split.test {
                 estimates[row] = predictor.predict_with(catalog.source(row), scratch);
@@ -105,7 +120,9 @@ impl Params {
         let example = |(row, &label): (usize, &Label)| {
             let evidence =
                 Evidence::of(&design, &self.cosmology, catalog.source(row), None).ok()?;
+            let counts = |log_lx: &f64| log_lx.is_finite() && evidence.distance.is_some();
             Some(Example {
+                log_lx: self.log_lx.get(row).copied().filter(counts),
                 row,
                 evidence,
                 label,
@@ -135,7 +152,7 @@ pub fn prior_folds(models: &[Model], folds: &Folds) -> Result<Vec<Estimate>, Err
     })
 }
 
-fn fit(design: &Design, examples: &[&Example]) -> Result<Model, Error> {
+fn fit(design: &Design, examples: &[&Example], default_prior: Prior) -> Result<Model, Error> {
     if examples.len() < FEWEST_ROWS {
         return Err(Error::TooFewRows {
             rows: examples.len(),
@@ -148,7 +165,7 @@ fn fit(design: &Design, examples: &[&Example]) -> Result<Model, Error> {
         .copied()
         .step_by(examples.len().div_ceil(MOST_ROWS))
         .collect();
-    let as_lanes = |cells: [f64; CELLS]| Lanes::from_cells(|cell| cells[cell]);
+    let as_lanes = |cells: [f64; CELLS]| grid::lanes(|cell| cells[cell]);
     let targets = examples
         .iter()
         .map(|example| as_lanes(example.label.shares(&prior)))
@@ -157,11 +174,13 @@ fn fit(design: &Design, examples: &[&Example]) -> Result<Model, Error> {
         design,
         examples,
         targets,
-        prior: as_lanes(prior),
+        prior,
+        default_prior,
     };
     Ok(Model {
         population: population_at(&objective.maximise()?),
         prior,
+        default_prior,
     })
 }
 
@@ -178,13 +197,15 @@ struct Objective<'a> {
     examples: Vec<&'a Example>,
     /// Each label as weights on the cells.
     targets: Vec<Lanes>,
-    prior: Lanes,
+    prior: [f64; CELLS],
+    default_prior: Prior,
 }
 
 impl Objective<'_> {
     /// Each source's share of the objective.
-    fn by_source(&self, point: &Point) -> Vec<f64> {
+    fn by_source(&self, point: &Point) -> Result<Vec<f64>, Error> {
         let cells = Cells::new(population_at(point));
+        let weigher = Weigher::new(self.default_prior, &self.prior, &cells.population)?;
         let freedom = cells.population.tail_freedom;
         let constant = |values: usize| {
             let half = 0.5 * values as f64;
@@ -194,14 +215,19 @@ impl Objective<'_> {
         let scratch = &mut Scratch::default();
         let score = |(example, &label): (&&Example, &Lanes)| {
             let fit = evaluate(self.design, &cells, &example.evidence, scratch);
-            let peak = fit.ln.largest();
-            let likelihood = (fit.ln - peak).exp();
-            let ln_mean =
-                |weights: Lanes| f64::from((likelihood * weights).0.iter().sum::<f32>()).ln();
-            let ln_data_given_label = ln_mean(label) + f64::from(peak) + constants[fit.values];
-            ln_data_given_label + ln_mean(label) - ln_mean(self.prior)
+            let weighed = weigher.apply(&fit, example.evidence.distance);
+            let ln_mean = |weights: Lanes| f64::from((weighed.likelihood * weights).sum()).ln();
+            let ln_data_given_label =
+                ln_mean(label) + f64::from(fit.ln_scale) + constants[fit.values];
+            let allowed = example.label.cells();
+            let allowed = grid::lanes(|cell| f64::from(allowed.contains(&cell)));
+            let ln_luminosity = (example.log_lx).map_or(0.0, |log_lx| {
+                weigher.ln_density_of(log_lx, &weighed, allowed)
+            });
+            ln_data_given_label + ln_mean(weighed.prior() * allowed) - ln_mean(weighed.prior())
+                + ln_luminosity
         };
-        self.examples.iter().zip(&self.targets).map(score).collect()
+        Ok(self.examples.iter().zip(&self.targets).map(score).collect())
     }
 
     /// The method of Berndt, Hall, Hall and Hausman: the sources' gradients, regressed on ones,
@@ -213,14 +239,15 @@ impl Objective<'_> {
         };
         let rows = self.examples.len();
         let mut point = [0.0; PARAMETERS];
-        let mut scores = self.by_source(&point);
+        let mut scores = self.by_source(&point)?;
         for _ in 0..MOST_STEPS {
             let nudged = |index: usize| {
                 let mut point = point;
                 point[index] += NUDGE;
                 self.by_source(&point)
             };
-            let nudged: Vec<_> = (0..PARAMETERS).into_par_iter().map(nudged).collect();
+            let nudged = (0..PARAMETERS).into_par_iter().map(nudged);
+            let nudged = nudged.collect::<Result<Vec<_>, _>>()?;
             let mut x = vec![0.0; (rows + PARAMETERS) * PARAMETERS];
             for (index, nudged) in nudged.iter().enumerate() {
                 for row in 0..rows {
@@ -247,10 +274,10 @@ impl Objective<'_> {
                         .map(|bound| (bound - belief.mean) / belief.sigma);
                     (point[index] + length * step[index]).clamp(lo, hi - NUDGE)
                 });
-                let scores = self.by_source(&next);
-                (total(&next, &scores), next, scores)
+                let scores = self.by_source(&next).ok()?;
+                Some((total(&next, &scores), next, scores))
             };
-            let trials = [4.0, 2.0, 1.0, 0.3, 0.05].map(trial).into_iter();
+            let trials = [4.0, 2.0, 1.0, 0.3, 0.05].into_iter().filter_map(trial);
             let Some((after, next, next_scores)) = trials
                 .filter(|trial| trial.0 > before)
                 .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -5,7 +5,7 @@ use super::{
     tables::Node,
 };
 use crate::{
-    lanes::Lanes,
+    grid::Lanes,
     spectrum::{CUTOFF_SCATTER_PER_KEV, PIVOT_KEV},
 };
 
@@ -17,7 +17,7 @@ pub(super) mod shared {
     pub(crate) const SCATTERED: usize = 1;
     /// The strength of the reflection.
     pub(crate) const REFLECTION: usize = 2;
-    /// The strength of the soft excess.
+    /// The strength of the soft excess, and of the host's hot gas.
     pub(crate) const SOFT_EXCESS: usize = 3;
     /// Where the column lies within its cell.
     pub(crate) const COLUMN_IN_CELL: usize = 4;
@@ -59,10 +59,12 @@ pub(super) struct Linear {
 pub(super) fn band(node: &Node, galactic: f32, cells: &Cells, branch: &Branch) -> Linear {
     let population = &cells.population;
     let excess = node.excess * cells.soft_excess;
-    let scattered = branch.scattered * (node.scattered.light + cells.plasma * node.plasma);
+    let gas = branch.gas * node.plasma;
+    let scattered = branch.scattered * node.scattered.light + branch.binaries * node.binaries + gas;
     let in_view = population.reflection_in_view as f32;
-    let reflected =
-        cells.reflection * (node.veiled * (1.0 - in_view) + in_view * node.reflected.light);
+    let reflected = cells.reflection
+        * (node.veiled * (1.0 - in_view) + in_view * node.reflected.light)
+        + node.torus * population.torus as f32;
     let light = node.direct + excess + scattered + reflected + 1e-12;
     let share = light.recip();
     // The soft excess and the plasma are taken to change as the continuum beneath them does.
@@ -73,18 +75,18 @@ pub(super) fn band(node: &Node, galactic: f32, cells: &Cells, branch: &Branch) -
         * share;
     let by_column = node.direct_by_column * with_excess * share;
     // The derivative is ln(pivot / mean energy): this rises from 0 at 2 keV to 1 at 0.6 keV.
-    let softness = ((by_index - 0.8) * (1.0 / 1.2))
-        .max(Lanes::ZERO)
-        .min(Lanes::splat(1.0));
+    let softness = ((by_index - 0.8) * (1.0 / 1.2)).max(Lanes::ZERO).min(1.0);
     let soft_scatter = softness * ln(population.soft_band_scatter);
     let mut shared = [Lanes::ZERO; shared::COUNT];
     shared[shared::PHOTON_INDEX] = by_index * population.photon_index_scatter as f32;
-    shared[shared::SCATTERED] = scattered * share * cells.branch_scatter;
+    shared[shared::SCATTERED] = scattered * share * branch.scatter;
     shared[shared::REFLECTION] = reflected * share * ln(population.reflection_scatter);
-    shared[shared::SOFT_EXCESS] = excess * share * ln(population.soft_excess_scatter);
+    shared[shared::SOFT_EXCESS] =
+        (excess * ln(population.soft_excess_scatter) + gas * branch.gas_scatter) * share;
     shared[shared::COLUMN_IN_CELL] = by_column * cells.column_scatter;
-    shared[shared::GALACTIC_COLUMN] = Lanes::splat(galactic);
-    shared[shared::CUTOFF] = (by_index * -1.0).exp() * (PIVOT_KEV * CUTOFF_SCATTER_PER_KEV) as f32;
+    shared[shared::GALACTIC_COLUMN] = Lanes::all(galactic);
+    shared[shared::CUTOFF] =
+        (by_index * -1.0).floored_exp() * (PIVOT_KEV * CUTOFF_SCATTER_PER_KEV) as f32;
     let mut local = [Lanes::ZERO; local::COUNT];
     local[local::INDEX_CHANGE] = by_index * population.photon_index_variability as f32;
     local[local::COLUMN_CHANGE] = by_column * ln(population.column_variability);
@@ -106,6 +108,6 @@ pub(super) fn mid_infrared(cells: &Cells, ln_blueness: f32) -> Linear {
             + ln(cells.population.mid_infrared_offset),
         shared: [Lanes::ZERO; shared::COUNT],
         local: [Lanes::ZERO; local::COUNT],
-        own: Lanes::splat(scatter * scatter),
+        own: Lanes::all(scatter * scatter),
     }
 }

@@ -3,15 +3,20 @@
 //! [`Params::fit`] gives a [`Model`]: a [`Population`] of spectra and a prior. The model and a
 //! catalogue's observables give a [`Predictor`].
 
+mod changes;
 mod design;
 mod evidence;
+mod factor;
 mod fit;
 mod likelihood;
 mod linear;
+mod luminosity;
 mod population;
 mod readings;
+mod space_density;
 mod summary;
 mod tables;
+mod weigh;
 
 use quantities::Cosmology;
 use rayon::prelude::*;
@@ -21,14 +26,16 @@ use status::Flags;
 pub use fit::{Params, prior_folds};
 pub(crate) use linear::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
 pub use population::Population;
-pub(crate) use population::{large_change_dex, thickness};
+pub(crate) use population::{burial, large_change_dex, thickness};
 pub(crate) use tables::MAX_REDSHIFT;
 
-use crate::{Catalog, Class, Error, Estimate, Observable, Prior, Source, Status, grid::CELLS};
+use crate::{Catalog, Error, Estimate, Observable, Prior, Source, Status, grid::CELLS};
 use design::Design;
 use evidence::Evidence;
 use likelihood::{Likelihood, Scratch};
+
 use population::Cells;
+use weigh::Weigher;
 
 /// A fitted population and prior.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,6 +44,9 @@ pub struct Model {
     pub population: Population,
     /// The share of the training sample in each cell of the [`grid`](crate::grid).
     pub prior: [f64; CELLS],
+    /// The prior to use unless another is asked for.
+    #[serde(default)]
+    pub default_prior: Prior,
 }
 
 impl Model {
@@ -48,12 +58,10 @@ impl Model {
         cosmology: Cosmology,
     ) -> Result<Predictor, Error> {
         self.validate()?;
-        let prior = prior.cells(&self.prior)?;
         Ok(Predictor {
             design: Design::new(observables)?,
             cells: Cells::new(self.population),
-            prior_thick_odds: summary::thick_odds(Class::shares(&prior)),
-            prior,
+            weigher: Weigher::new(prior, &self.prior, &self.population)?,
             cosmology,
         })
     }
@@ -72,8 +80,7 @@ impl Model {
 pub struct Predictor {
     design: Design,
     cells: Cells,
-    prior: [f64; CELLS],
-    prior_thick_odds: f64,
+    weigher: Weigher,
     cosmology: Cosmology,
 }
 
@@ -84,7 +91,7 @@ pub struct Posterior {
     pub estimate: Estimate,
     /// The probability of each cell.
     pub probability: [f64; CELLS],
-    /// The probability of each cell before the measurements.
+    /// The probability of each cell before the shape of the spectrum is known.
     pub prior: [f64; CELLS],
     /// The likelihood of each cell as a share of the best.
     pub likelihood: [f64; CELLS],
@@ -137,25 +144,27 @@ impl Predictor {
     /// The whole posterior of one source, or the reason why it has none.
     pub fn posterior(&self, source: Source<'_>) -> Result<Posterior, Status> {
         let scratch = &mut Scratch::default();
-        let (evidence, whole) = self.weigh(source, None, scratch).map_err(Flags::status)?;
+        let (evidence, fit) = self.weigh(source, None, scratch).map_err(Flags::status)?;
+        let whole = self.weigher.apply(&fit, evidence.distance);
+        let prior = self.weigher.prior(&whole);
         let mut data = evidence.data;
         data.sort_by_key(|datum| datum.observable);
         let contribution = |datum: &evidence::Datum| {
-            let mut gain = whole;
+            let mut gain = whole.likelihood;
             if let Ok((_, rest)) = self.weigh(source, Some(datum.observable), scratch) {
-                gain.ln -= rest.ln;
+                gain = gain / self.weigher.apply(&rest, None).likelihood;
             }
             Contribution {
                 name: self.design.observables[datum.observable].name.clone(),
                 is_limit: datum.role > evidence::Role::Value,
-                likelihood: summary::relative(&gain),
+                likelihood: summary::relative(gain),
             }
         };
-        let likelihood = summary::relative(&whole);
+        let likelihood = summary::relative(whole.likelihood);
         Ok(Posterior {
             estimate: self.predict(source),
-            probability: summary::probability(&likelihood, &self.prior),
-            prior: self.prior,
+            probability: summary::probability(&likelihood, &prior),
+            prior,
             likelihood,
             contributions: data.iter().map(contribution).collect(),
         })
@@ -163,13 +172,7 @@ impl Predictor {
 
     fn predict_with(&self, source: Source<'_>, scratch: &mut Scratch) -> Estimate {
         match self.weigh(source, None, scratch) {
-            Ok((evidence, fit)) => summary::estimate(
-                &fit,
-                evidence.data.len(),
-                &self.prior,
-                self.prior_thick_odds,
-                evidence.flags,
-            ),
+            Ok((evidence, fit)) => summary::estimate(&self.weigher, &evidence, &fit),
             Err(flags) => Estimate::missing(flags),
         }
     }

@@ -1,10 +1,15 @@
 //! The AGN population over which the likelihood is marginalised.
 
-use std::f64::consts::LN_10;
+use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, grid, lanes::Lanes, spectrum};
+use super::{linear::band, space_density::LOG_UNIT, tables::REST_2_10};
+use crate::{
+    Error,
+    grid::{self, Lanes},
+    spectrum,
+};
 
 /// What is believed of a parameter before a fit: a Gaussian, cut off at two bounds.
 #[derive(Debug, Clone, Copy)]
@@ -53,9 +58,13 @@ population! {
     /// log of the reflector's solid angle over 2 pi, up to log N_H = 22.
     log_reflection = -0.2 +- 0.2 in [-2.5, 0.7],
     /// The same from log N_H = 24.
-    log_reflection_thick = -0.6 +- 0.3 in [-2.5, 0.7],
+    log_reflection_thick = -1.2 +- 0.3 in [-2.5, 0.7],
     /// Share of the reflected light that reaches us unabsorbed.
     reflection_in_view = 0.4 +- 0.15 in [0.02, 1.0],
+    /// The light that the torus reprocesses, over that of a smooth one. It is 0 in a model file of
+    /// version 1.
+    #[serde(default)]
+    torus = 0.5 +- 0.1 in [0.0, 4.0],
     /// Scatter of the reflection, in dex.
     reflection_scatter = 0.3 +- 0.08 in [0.02, 1.0],
     /// log of the share of light scattered round the absorber, up to log N_H = 22.
@@ -74,6 +83,13 @@ population! {
     soft_excess_scatter = 0.4 +- 0.1 in [0.02, 1.2],
     /// log of the ionised gas's light over the scattered continuum at 0.75 keV.
     log_plasma = 0.0 +- 0.3 in [-2.0, 1.5],
+    /// log of the host's own 2-10 keV luminosity in erg/s, from X-ray binaries. It is 0, which
+    /// leaves the host out, in a model file of version 1.
+    #[serde(default)]
+    log_host_lx = 40.3 +- 0.1 in [0.0, 42.0],
+    /// log of the host's hot gas over its binaries' continuum at 0.75 keV.
+    #[serde(default)]
+    log_host_gas = 0.4 +- 0.2 in [-1.0, 1.5],
     /// Change of flux between instruments' epochs, with their calibration, in dex.
     variability = 0.2 +- 0.05 in [0.02, 0.8],
     /// Change of the photon index between epochs.
@@ -101,6 +117,23 @@ population! {
     /// log of the slab's column that dims as much as a torus of log N_H = 24, minus 24. A torus
     /// scatters some light back into the line of sight.
     torus_offset = 0.0 +- 0.1 in [-0.3, 0.3],
+    /// How many dex brighter a Compton-thick nucleus is than this spectrum implies. Published
+    /// luminosities of such sources come from tori that hide more of their light.
+    #[serde(default)]
+    burial = 0.3 +- 0.15 in [-0.5, 1.0],
+    /// Scatter of that, in dex.
+    #[serde(default)]
+    burial_scatter = 0.2 +- 0.1 in [0.0, 0.6],
+    /// For the population's prior, log of the number of nearby AGN above log N_H = 24 for each one
+    /// from 22 to 24.
+    #[serde(default)]
+    log_thick_ratio = 0.0 +- 0.2 in [-0.7, 0.7],
+    /// For that prior, the absorbed share of nearby AGN minus the published one, at log L_X = 43.75.
+    #[serde(default)]
+    absorbed_offset = 0.0 +- 0.1 in [-0.4, 0.4],
+    /// How much that difference grows for each dex of luminosity.
+    #[serde(default)]
+    absorbed_tilt = 0.0 +- 0.08 in [-0.2, 0.24],
     /// X-ray luminosity that the mid-infrared implies over the true one, in dex.
     mid_infrared_offset = 0.0 +- 0.15 in [-1.0, 1.0],
     /// Scatter of that relation, in dex.
@@ -123,6 +156,11 @@ fn ramp(log_nh: f64, from: f64, to: f64) -> f64 {
 /// How far a column is on the way from unobscured (0) to Compton-thick (1).
 pub(crate) fn thickness(log_nh: f64) -> f64 {
     ramp(log_nh, 22.0, 24.0)
+}
+
+/// How much of [`Population::burial`] holds at a column.
+pub(crate) fn burial(log_nh: f64) -> f64 {
+    ramp(log_nh, 23.7, 24.1)
 }
 
 /// The scatter of a large change of column. A passing cloud, or another spectral model, changes a
@@ -154,6 +192,14 @@ impl Population {
             + (self.photon_index_obscured - self.photon_index) * ramp(log_nh, 21.0, 22.5)
     }
 
+    /// log of the intrinsic 2-10 keV luminosity over the bare continuum's. As in a spectral fit, it
+    /// holds the scattered and reflected light.
+    pub(crate) fn log_unabsorbed(&self, log_nh: f64, scattered: f64, reflection: f64) -> f64 {
+        let [slab, torus] = [REST_2_10.reflected.light, REST_2_10.torus.0[0]].map(f64::from);
+        (1.0 + scattered + reflection * slab + self.torus * torus).log10()
+            + self.burial * burial(log_nh)
+    }
+
     pub(crate) fn torus_shift(&self, log_nh: f64) -> f64 {
         self.torus_offset * ramp(log_nh, 23.0, 24.0)
     }
@@ -167,11 +213,31 @@ impl Population {
     }
 }
 
-/// One range of the scattered share, narrow enough for the spectrum to be linear across it.
+/// Scatter of the hosts' X-ray luminosities, from quiet discs to merging starbursts.
+const HOST_SCATTER_DEX: f64 = 0.8;
+/// Scatter of a host's hot gas at a given luminosity of its binaries.
+const HOST_GAS_SCATTER_DEX: f64 = 0.35;
+/// The host's branches: log of its 2-10 keV light over what is seen of the nucleus.
+const HOST_RATIOS_DEX: [f64; 2] = [-0.1, 0.8];
+/// Half the range of that ratio which one branch stands for.
+const HOST_REACH_DEX: f64 = 0.45;
+
+/// One range of the light from outside the absorber, narrow enough for the spectrum to be linear
+/// across it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Branch {
+    /// For a branch without a host, ln of its share of such sources.
     pub(super) ln_weight: f32,
+    /// The continuum that is scattered, that of the host's binaries, and the scatter of both.
     pub(super) scattered: Lanes,
+    pub(super) binaries: Lanes,
+    pub(super) scatter: f32,
+    /// The hump of ionised and hot gas, and the scatter that it has of its own.
+    pub(super) gas: Lanes,
+    pub(super) gas_scatter: f32,
+    /// ln of the light in rest 2-10 keV: all that is seen, and the nucleus's without the absorber.
+    pub(super) ln_observed: Lanes,
+    pub(super) ln_unabsorbed: Lanes,
 }
 
 /// A population laid out over the cells, with scatters in natural logarithms.
@@ -183,13 +249,15 @@ pub(super) struct Cells {
     pub(super) thickness: Lanes,
     /// The shift of ln N_H that turns a slab into a torus.
     pub(super) column_shift: Lanes,
+    /// The variance that the torus adds to ln of the intrinsic luminosity.
+    pub(super) burial_variance: Lanes,
     /// Scatter of ln N_H within each cell.
     pub(super) column_scatter: Lanes,
-    pub(super) branches: [Branch; 3],
-    /// Scatter of the scattered share within a branch.
-    pub(super) branch_scatter: f32,
+    pub(super) branches: Vec<Branch>,
+    /// Branches in which the host rivals, and outshines, what is seen of the nucleus.
+    pub(super) hosts: Vec<Branch>,
     pub(super) soft_excess: f32,
-    pub(super) plasma: f32,
+    pub(super) ln_monitor_offset: f32,
 }
 
 /// Dex as a natural logarithm.
@@ -199,36 +267,90 @@ pub(super) fn ln(dex: f64) -> f32 {
 
 impl Cells {
     pub(super) fn new(population: Population) -> Self {
-        let over_cells = |value: &dyn Fn(f64) -> f64| {
-            Lanes::from_cells(|cell| value(grid::typical_log_nh(cell)))
-        };
+        let over_cells =
+            |value: &dyn Fn(f64) -> f64| grid::lanes(|cell| value(grid::typical_log_nh(cell)));
         let scattered = over_cells(&|log_nh| LN_10 * population.mean_log_scattered(log_nh));
-        let branch = |weight: f64, dex: f64| Branch {
-            ln_weight: weight.ln() as f32,
-            scattered: (scattered + ln(dex)).exp().min(Lanes::splat(1.0)),
-        };
         // Two branches at +-0.7 sigma, each 0.71 sigma wide, make up one Gaussian.
         let (half, step) = (
             0.5 * (1.0 - population.leaky_share),
             0.7 * population.scattered_scatter,
         );
-        Self {
+        let buried = over_cells(&burial);
+        let mut cells = Self {
             population,
             index_shift: over_cells(&|log_nh| {
                 population.mean_photon_index(log_nh) - spectrum::PHOTON_INDEX
             }),
-            reflection: over_cells(&|log_nh| LN_10 * population.mean_log_reflection(log_nh)).exp(),
+            reflection: over_cells(&|log_nh| LN_10 * population.mean_log_reflection(log_nh))
+                .floored_exp(),
             thickness: over_cells(&thickness),
             column_shift: over_cells(&|log_nh| LN_10 * population.torus_shift(log_nh)),
-            column_scatter: Lanes::from_cells(|cell| LN_10 * grid::width(cell) / 12f64.sqrt()),
-            branches: [
-                branch(half, -step),
-                branch(half, step),
-                branch(population.leaky_share, population.leak_dex),
-            ],
-            branch_scatter: ln(0.714 * population.scattered_scatter),
+            burial_variance: buried * buried * ln(population.burial_scatter).powi(2),
+            column_scatter: grid::lanes(|cell| LN_10 * grid::width(cell) / 12f64.sqrt()),
+            branches: Vec::new(),
+            hosts: Vec::new(),
             soft_excess: ln(population.log_soft_excess).exp(),
-            plasma: ln(population.log_plasma).exp(),
+            ln_monitor_offset: ln(population.bat_offset),
+        };
+        let branch = |weight: f64, dex: f64| {
+            let scattered = (scattered + ln(dex)).floored_exp().min(1.0);
+            cells.completed(Branch {
+                ln_weight: weight.ln() as f32,
+                scattered,
+                binaries: Lanes::ZERO,
+                scatter: ln(0.714 * population.scattered_scatter),
+                gas: scattered * ln(population.log_plasma).exp(),
+                gas_scatter: 0.0,
+                ln_observed: Lanes::ZERO,
+                ln_unabsorbed: grid::lanes(|cell| {
+                    let (scattered, reflection) =
+                        (scattered.0[cell].into(), cells.reflection.0[cell].into());
+                    LN_10
+                        * population.log_unabsorbed(
+                            grid::typical_log_nh(cell),
+                            scattered,
+                            reflection,
+                        )
+                }),
+            })
+        };
+        let nucleus = branch(1.0, 0.0);
+        let host = |ratio_dex: f64| {
+            let binaries = (nucleus.ln_observed + ln(ratio_dex)).floored_exp();
+            cells.completed(Branch {
+                binaries,
+                scatter: ln(0.6 * HOST_REACH_DEX),
+                gas: nucleus.gas + binaries * ln(population.log_host_gas).exp(),
+                gas_scatter: ln(HOST_GAS_SCATTER_DEX),
+                ..nucleus
+            })
+        };
+        let branches = vec![
+            branch(half, -step),
+            branch(half, step),
+            branch(population.leaky_share, population.leak_dex),
+        ];
+        (cells.branches, cells.hosts) = (branches, HOST_RATIOS_DEX.map(host).to_vec());
+        cells
+    }
+
+    fn completed(&self, branch: Branch) -> Branch {
+        Branch {
+            ln_observed: band(&REST_2_10, 0.0, self, &branch).mean,
+            ..branch
         }
+    }
+
+    /// The chance of each of [`hosts`](Self::hosts) for a source with this ln of its observed
+    /// luminosity over 1e44 erg/s.
+    pub(super) fn host_chances(&self, ln_observed: f32) -> [f32; 2] {
+        /// Rarer hosts than this are not worth their time.
+        const NEGLIGIBLE: f64 = 0.003;
+        let excess_dex = LOG_UNIT + f64::from(ln_observed) / LN_10 - self.population.log_host_lx;
+        let [rivals, outshines] = HOST_RATIOS_DEX.map(|ratio_dex| {
+            let sigmas = (excess_dex + ratio_dex - HOST_REACH_DEX) / HOST_SCATTER_DEX;
+            (0.5 * libm::erfc(sigmas / SQRT_2) - NEGLIGIBLE).max(0.0) as f32
+        });
+        [rivals - outshines, outshines]
     }
 }

@@ -2,8 +2,6 @@
 
 use std::f64::consts::LN_10;
 
-use quantities::Cosmology;
-
 use super::{
     design::Design,
     evidence::{Role, Scale},
@@ -60,7 +58,7 @@ impl<'a> Row<'a> {
         let observable = &self.design.observables[index];
         match observable.kind {
             Kind::Flux { .. } | Kind::Rate { .. } => {
-                let scale = if column.is_bat && observable.is_rate() {
+                let scale = if column.is_monitor && observable.is_rate() {
                     Scale::BatRate
                 } else {
                     Scale::Flux
@@ -134,7 +132,7 @@ impl<'a> Row<'a> {
 
     fn usual_error(&self, index: usize, value: f64) -> f64 {
         match (
-            self.design.columns[index].is_bat,
+            self.design.columns[index].is_monitor,
             self.design.observables[index].is_rate(),
         ) {
             (true, false) => (BAT_FLUX_NOISE / value).min(0.2),
@@ -198,17 +196,27 @@ impl<'a> Row<'a> {
         (bound > -0.9).then(|| (ln_ratio(bound * cell.value.signum()), LIMIT_SOFTNESS, role))
     }
 
+    fn wise(&self, band: usize) -> Measurement {
+        self.design.wise[band].map_or(Measurement::MISSING, |index| self.cells[index])
+    }
+
+    /// The chance that the mid-infrared is the host's.
+    pub(super) fn host_chance(&self) -> f64 {
+        let flux = |band: usize| self.wise(band).detected() / mid_infrared::VEGA_MJY[band];
+        match flux(1) / flux(0) {
+            ratio @ 0.0..2.0 => mid_infrared::host_chance(2.5 * ratio.log10()),
+            _ => 0.0,
+        }
+    }
+
     /// The 2-10 keV flux before absorption that the best WISE band implies, with that band's
     /// observable and rest wavelength.
     pub(super) fn mid_infrared(
         &self,
         redshift: f64,
-        cosmology: &Cosmology,
+        log_area: f64,
     ) -> Option<(usize, Reading, f64)> {
-        let cell = |band: usize| {
-            self.design.wise[band].map_or(Measurement::MISSING, |index| self.cells[index])
-        };
-        let magnitude = |band: usize| mid_infrared::vega_magnitude(band, cell(band).detected());
+        let cell = |band| self.wise(band);
         let band = [2, 3].into_iter().find(|&band| cell(band).detected() > 0.0);
         let band = band.or_else(|| {
             [2, 3]
@@ -217,7 +225,7 @@ impl<'a> Row<'a> {
         })?;
         let (mjy, sigma, role) = match cell(band).level() {
             Level::Detected(mjy, error) => {
-                let host = magnitude(0) - magnitude(1) < mid_infrared::HOST_COLOUR;
+                let host = self.host_chance() > 0.0;
                 (
                     mjy,
                     error.unwrap_or(LEAST_ERROR),
@@ -228,10 +236,10 @@ impl<'a> Row<'a> {
             Level::Missing => return None,
         };
         let rest_um = mid_infrared::WAVELENGTH_UM[band] / (1.0 + redshift);
-        let log_area = cosmology.log_luminosity_area_cm2(redshift);
         let log_l6um = mid_infrared::nu_f_nu(band, mjy).log10() + log_area
             - mid_infrared::log_template(rest_um);
         let ln_flux = LN_10 * (mid_infrared::stern_log_lx(log_l6um) - log_area);
+        let sigma = sigma.hypot(LN_10 * mid_infrared::stern_doubt_dex(log_l6um));
         Some((self.design.wise[band]?, (ln_flux, sigma, role), rest_um))
     }
 }

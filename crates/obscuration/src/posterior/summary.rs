@@ -1,33 +1,41 @@
 //! From a likelihood and a prior to the numbers in a table.
 
-use status::Flags;
+use std::sync::LazyLock;
 
-use super::likelihood::Likelihood;
+use super::{evidence::Evidence, likelihood::Likelihood, weigh::Weigher};
 use crate::{
-    Class, Estimate, Limit, Status,
-    grid::{self, CELLS},
-    prior::normalised,
+    Class, Estimate, Limit, Luminosity, Status,
+    grid::{self, CELLS, Lanes},
+    prior::{flat, normalised},
 };
 
 /// A column is ruled out at 90 % when its likelihood is below this share of the best: e^(-2.706/2).
 const RULED_OUT: f64 = 0.2585;
 
-/// Measurements that move less of the probability than this leave the answer to the prior.
-const LEAST_MOVED: f64 = 0.2;
+/// Measurements that move less of a flat prior than this leave the answer to the prior. The prior
+/// in use is no yardstick: one that suits the sample moves little under good measurements.
+const LEAST_MOVED: f64 = 0.25;
+static FLAT: LazyLock<[f64; CELLS]> = LazyLock::new(flat);
+
+/// The log of the 2-10 keV luminosity, in erg/s, of a galaxy at the limit of what star formation
+/// gives.
+const STARBURST_LOG_LX: f64 = 42.0;
+/// Above 14 keV it is as bright as a nucleus of 1e41 erg/s, whose ln(L / 1e44 erg/s) this is.
+const STARBURST_MONITORED: f32 = -3.0 * std::f32::consts::LN_10;
 
 /// The likelihood of each cell as a share of the best.
-pub(super) fn relative(likelihood: &Likelihood) -> [f64; CELLS] {
-    (likelihood.ln - likelihood.ln.largest())
-        .exp()
-        .0
-        .map(f64::from)
+#[inline(always)]
+pub(super) fn relative(likelihood: Lanes) -> [f64; CELLS] {
+    (likelihood * likelihood.largest().recip()).0.map(f64::from)
 }
 
+#[inline(always)]
 pub(super) fn probability(likelihood: &[f64; CELLS], prior: &[f64; CELLS]) -> [f64; CELLS] {
     normalised(std::array::from_fn(|cell| likelihood[cell] * prior[cell]))
 }
 
 /// The median, interval and class probabilities of a distribution over the cells.
+#[inline(always)]
 pub(super) fn describe(probability: &[f64; CELLS]) -> Estimate {
     Estimate {
         log_nh_lo: grid::quantile(probability, 0.05),
@@ -37,31 +45,29 @@ pub(super) fn describe(probability: &[f64; CELLS]) -> Estimate {
     }
 }
 
-pub(super) fn estimate(
-    fit: &Likelihood,
-    data: usize,
-    prior: &[f64; CELLS],
-    prior_thick_odds: f64,
-    mut flags: Flags<Status>,
-) -> Estimate {
+#[simd::vectorised]
+pub(super) fn estimate(weigher: &Weigher, evidence: &Evidence, fit: &Likelihood) -> Estimate {
+    let mut flags = evidence.flags;
     // Real sources, with their heavy tails, pass this about once in a thousand.
-    let poor_fit = 16.0 + 4.0 * data as f32;
+    let poor_fit = 16.0 + 4.0 * evidence.data.len() as f32;
     if fit.misfit.is_nan() || fit.misfit > 8.0 * poor_fit {
         return Estimate::missing(flags.with(Status::Inconsistent));
     }
-    let likelihood = relative(fit);
+    let weighed = weigher.apply(fit, evidence.distance);
+    let likelihood = relative(weighed.likelihood);
     if likelihood.iter().all(|&share| share > RULED_OUT) {
         flags.raise_if(fit.misfit > poor_fit, Status::Inconsistent);
         return Estimate::missing(flags.with(Status::Unconstrained));
     }
+    let prior = &weigher.prior(&weighed);
     let probability = probability(&likelihood, prior);
     let estimate = describe(&probability);
     let open_below = likelihood[0] > RULED_OUT || estimate.log_nh_lo == grid::FLOOR;
     let open_above = likelihood[CELLS - 1] > RULED_OUT || estimate.log_nh_hi == grid::CEILING;
     let moved = 0.5
-        * probability
+        * self::probability(&likelihood, &FLAT)
             .iter()
-            .zip(prior)
+            .zip(&*FLAT)
             .map(|(after, before)| (after - before).abs())
             .sum::<f64>();
     // An end of the grid is no limit to quote.
@@ -77,25 +83,44 @@ pub(super) fn estimate(
         Limit::None
     };
     flags.raise_if(fit.misfit > poor_fit, Status::PoorFit);
-    flags.raise_if(moved < LEAST_MOVED, Status::PriorDominated);
+    // Where the data give only an upper limit, an obscured median is the prior's doing.
+    let obscured_by_prior = open_below && estimate.log_nh >= Class::EDGES[0];
+    flags.raise_if(
+        moved < LEAST_MOVED || obscured_by_prior,
+        Status::PriorDominated,
+    );
     flags.raise_if(
         has_two_solutions(&likelihood, &probability),
         Status::TwoSolutions,
     );
-    let compton_thick_bayes_factor = thick_odds(estimate.class_probabilities) / prior_thick_odds;
+    let luminosity = match evidence.distance {
+        Some(distance) => weigher.luminosity(&weighed, distance),
+        None => Luminosity::UNKNOWN,
+    };
+    let is_hard = fit
+        .monitored
+        .is_some_and(|ln_lx| ln_lx.0[0] > STARBURST_MONITORED);
+    flags.raise_if(
+        luminosity.log_lx_observed < STARBURST_LOG_LX && !is_hard,
+        Status::MaybeStarFormation,
+    );
+    let compton_thick_bayes_factor =
+        thick_odds(estimate.class_probabilities) / thick_odds(Class::shares(prior));
     Estimate {
         limit,
         compton_thick_bayes_factor,
+        luminosity,
         flags,
         ..estimate
     }
 }
 
-pub(super) fn thick_odds([a, b, c, thick]: [f64; 4]) -> f64 {
+fn thick_odds([a, b, c, thick]: [f64; 4]) -> f64 {
     thick / (a + b + c)
 }
 
 /// Whether a dip in the likelihood parts two ranges, each with a fair share of the probability.
+#[inline(always)]
 fn has_two_solutions(likelihood: &[f64; CELLS], probability: &[f64; CELLS]) -> bool {
     const DIP: f64 = 0.5;
     const FAIR_SHARE: f64 = 0.15;

@@ -13,8 +13,7 @@ use xray_model::{
 };
 
 use crate::{
-    grid,
-    lanes::Lanes,
+    grid::{self, Lanes},
     spectrum::{self, LN_BIN_WIDTH},
 };
 
@@ -49,10 +48,13 @@ pub(super) struct Node {
     pub(super) excess: Lanes,
     /// Reflected light that crosses part of each cell's column on its way out.
     pub(super) veiled: Lanes,
+    /// What each cell's torus reprocesses.
+    pub(super) torus: Lanes,
     /// The continuum round the column.
     pub(super) scattered: Part,
     pub(super) reflected: Part,
     pub(super) plasma: f32,
+    pub(super) binaries: f32,
 }
 
 impl Node {
@@ -62,6 +64,7 @@ impl Node {
         direct_by_column: Lanes::ZERO,
         excess: Lanes::ZERO,
         veiled: Lanes::ZERO,
+        torus: Lanes::ZERO,
         scattered: Part {
             light: 0.0,
             by_index: 0.0,
@@ -71,6 +74,7 @@ impl Node {
             by_index: 0.0,
         },
         plasma: 0.0,
+        binaries: 0.0,
     };
 
     #[inline(always)]
@@ -80,11 +84,13 @@ impl Node {
         self.direct_by_column += other.direct_by_column * weight;
         self.excess += other.excess * weight;
         self.veiled += other.veiled * weight;
+        self.torus += other.torus * weight;
         self.scattered.light += other.scattered.light * weight;
         self.scattered.by_index += other.scattered.by_index * weight;
         self.reflected.light += other.reflected.light * weight;
         self.reflected.by_index += other.reflected.by_index * weight;
         self.plasma += other.plasma * weight;
+        self.binaries += other.binaries * weight;
     }
 }
 
@@ -95,7 +101,7 @@ struct RestBin {
 }
 
 static REST_FRAME: LazyLock<Vec<RestBin>> = LazyLock::new(|| {
-    let columns = Lanes::from_cells(|cell| 10f64.powf(grid::typical_log_nh(cell) - 22.0));
+    let columns = grid::lanes(|cell| 10f64.powf(grid::typical_log_nh(cell) - 22.0));
     let veils: [f64; grid::CELLS] =
         std::array::from_fn(|cell| spectrum::veil_column(10f64.powf(grid::typical_log_nh(cell))));
     let count = EnergyGrid::standard().bins_kev().len() + BINS_PER_REDSHIFT_NODE * REDSHIFT_NODES;
@@ -103,8 +109,8 @@ static REST_FRAME: LazyLock<Vec<RestBin>> = LazyLock::new(|| {
         let kev = spectrum::bin_kev(index);
         let photoelectric = Absorber::default().cross_section_cm2(kev);
         let cross_section = photoelectric + compton_cross_section_cm2(kev);
-        let depth = (columns * (1e22 * cross_section) as f32).min(Lanes::splat(25.0));
-        let direct = (depth * -1.0).exp();
+        let depth = (columns * (1e22 * cross_section) as f32).min(25.0);
+        let direct = (depth * -1.0).floored_exp();
         let by_index = -(kev / spectrum::PIVOT_KEV).ln() as f32;
         let part = |light: f64| Part {
             light: light as f32,
@@ -119,15 +125,23 @@ static REST_FRAME: LazyLock<Vec<RestBin>> = LazyLock::new(|| {
                 direct_by_index: direct * by_index,
                 direct_by_column: direct * depth * -1.0,
                 excess: direct * share(soft_excess(kev)),
-                veiled: Lanes::from_cells(|cell| (-veils[cell] * photoelectric).max(-25.0)).exp()
+                veiled: grid::lanes(|cell| (-veils[cell] * photoelectric).max(-25.0)).floored_exp()
                     * spectrum::reflection(kev) as f32,
+                torus: grid::lanes(|cell| share(spectrum::torus(cell, kev)).into()),
                 scattered: part(1.0),
                 reflected: part(spectrum::reflection(kev)),
                 plasma: share(spectrum::plasma(kev)),
+                binaries: share(spectrum::binaries(kev)),
             },
         }
     };
     (0..count).map(bin).collect()
+});
+
+/// The spectrum's parts in rest 2-10 keV.
+pub(super) static REST_2_10: LazyLock<Node> = LazyLock::new(|| {
+    let band = Band::energy_flux(2.0, 10.0).expect("the band lies on the grid");
+    *BandTable::of(band).fold(0, 0)
 });
 
 /// The Milky Way's transmission in each observed bin.

@@ -7,8 +7,7 @@ use xray_model::{
 };
 
 use crate::{
-    grid::CELLS,
-    lanes::Lanes,
+    grid::{CELLS, Lanes},
     posterior::MAX_REDSHIFT,
     spectrum::{self, LN_BIN_WIDTH},
 };
@@ -21,6 +20,8 @@ struct Shapes {
     photoelectric: Vec<f32>,
     compton: Vec<f32>,
     reflection: Vec<f32>,
+    /// For each cell of the grid.
+    torus: [Vec<f32>; CELLS],
     soft_excess: Vec<f32>,
     plasma: Vec<f32>,
 }
@@ -41,6 +42,7 @@ static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
         photoelectric: table(&|kev| 1e22 * Absorber::default().cross_section_cm2(kev)),
         compton: table(&|kev| 1e22 * compton_cross_section_cm2(kev)),
         reflection: table(&spectrum::reflection),
+        torus: std::array::from_fn(|cell| table(&|kev| spectrum::torus(cell, kev))),
         soft_excess: table(&soft_excess),
         plasma: table(&spectrum::plasma),
     }
@@ -65,6 +67,8 @@ pub(super) struct Light {
     pub(super) scattered: f64,
     pub(super) reflection: f64,
     pub(super) reflection_in_view: f64,
+    /// The torus's cell and strength.
+    pub(super) torus: (usize, f64),
     pub(super) soft_excess: f64,
     pub(super) plasma: f64,
 }
@@ -83,6 +87,7 @@ impl Light {
             scattered: 0.0,
             reflection: 0.0,
             reflection_in_view: 1.0,
+            torus: (0, 0.0),
             soft_excess: 0.0,
             plasma: 0.0,
         }
@@ -93,27 +98,26 @@ impl Light {
         let (shapes, shift) = (&*SHAPES, shift(self.redshift));
         let mut photons = vec![0.0; EnergyGrid::standard().bins_kev().len()];
         let scale = 1e6 * self.flux * (1.0 + self.redshift);
-        let through = |cross_section: Lanes, nh: f64| {
-            (cross_section * (-1e-22 * nh) as f32)
-                .max(Lanes::splat(-25.0))
-                .exp()
-        };
+        let through =
+            |cross_section: Lanes, nh: f64| (cross_section * (-1e-22 * nh) as f32).max(-25.0).exp();
+        let load = |values: &[f32]| Lanes::from_fn(|lane| values[..CELLS][lane]);
         for first in bins.step_by(CELLS) {
-            let rest = |shape: &[f32]| Lanes::load(&shape[first + shift..]);
+            let rest = |shape: &[f32]| load(&shape[first + shift..]);
             let photoelectric = rest(&shapes.photoelectric);
             let direct = through(photoelectric + rest(&shapes.compton), self.nh)
                 * (rest(&shapes.soft_excess) * self.soft_excess as f32 + 1.0);
             let in_view = self.reflection_in_view as f32;
             let veil =
                 through(photoelectric, spectrum::veil_column(self.nh)) * (1.0 - in_view) + in_view;
-            let reflected = rest(&shapes.reflection) * veil * self.reflection as f32;
+            let reflected = rest(&shapes.reflection) * veil * self.reflection as f32
+                + rest(&shapes.torus[self.torus.0]) * self.torus.1 as f32;
             let scattered =
                 (rest(&shapes.plasma) * self.plasma as f32 + 1.0) * self.scattered as f32;
             let tilt = (rest(&shapes.ln_energy)
                 * (spectrum::PHOTON_INDEX - self.photon_index) as f32
                 - rest(&shapes.kev) * self.cutoff_shift_per_kev as f32)
                 .exp();
-            let galactic = through(Lanes::load(&shapes.photoelectric[first..]), self.nh_gal);
+            let galactic = through(load(&shapes.photoelectric[first..]), self.nh_gal);
             let light = rest(&shapes.photons) * tilt * galactic * (direct + reflected + scattered);
             for (out, light) in photons[first..].iter_mut().zip(light.0) {
                 *out = scale * f64::from(light);

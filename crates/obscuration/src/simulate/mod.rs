@@ -18,8 +18,8 @@ use crate::spectrum::{CUTOFF_KEV, CUTOFF_SCATTER_PER_KEV};
 use crate::{
     Catalog, Error, Kind, Label, Measurement, Observable, Source, grid, mid_infrared, pile_up,
     posterior::{
-        self, MAX_REDSHIFT, MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER, large_change_dex,
-        thickness,
+        self, MAX_REDSHIFT, MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER, burial,
+        large_change_dex, thickness,
     },
 };
 use light::Light;
@@ -67,7 +67,8 @@ pub struct Agn {
     pub nh_gal: f64,
     /// The true log N_H.
     pub log_nh: f64,
-    /// log of the 2-10 keV luminosity before absorption, in erg/s.
+    /// log of the 2-10 keV luminosity before absorption, in erg/s, when the first instrument other
+    /// than a monitor saw it.
     pub log_lx: f64,
     /// One measurement for each observable.
     pub measurements: Vec<Measurement>,
@@ -160,7 +161,6 @@ impl Simulator {
     pub fn agn(&self, index: u64) -> Agn {
         let rng = &mut ChaCha8Rng::seed_from_u64(self.params.seed);
         rng.set_stream(index);
-        let population = &self.model.population;
         let (ra, dec) = (
             between(rng, [0.0, 360.0]),
             between(rng, [-1.0, 1.0]).asin().to_degrees(),
@@ -170,6 +170,30 @@ impl Simulator {
         let log_nh = grid::quantile(&self.model.prior, rng.random());
         // Luminosities rise with distance as in surveys: Seyferts nearby, quasars far away.
         let log_lx = 44.7 + 1.5 * (redshift / (redshift + 0.3)).log10() + 0.35 * normal(rng);
+        self.observe(
+            rng,
+            Agn {
+                ra,
+                dec,
+                redshift,
+                nh_gal,
+                log_nh,
+                log_lx,
+                measurements: Vec::new(),
+            },
+        )
+    }
+
+    /// Gives a source of known column and luminosity a spectrum, and measures it.
+    pub fn observe(&self, rng: &mut impl Rng, truth: Agn) -> Agn {
+        let Agn {
+            redshift,
+            nh_gal,
+            log_nh,
+            log_lx,
+            ..
+        } = truth;
+        let population = &self.model.population;
         let log_area = self.params.cosmology.log_luminosity_area_cm2(redshift);
         let depth = Depth {
             counts: between(rng, self.params.counts.map(f64::ln)).exp(),
@@ -180,12 +204,14 @@ impl Simulator {
         let freedom = population.tail_freedom;
         let spread =
             ChiSquared::new(freedom).map_or(1.0, |chi| (freedom / chi.sample(rng)).sqrt().min(3.0));
-        let typical = self.typical_light(
-            rng,
-            log_nh,
-            spread,
-            Light::new(redshift, nh_gal, 10f64.powf(log_lx - log_area)),
-        );
+        let mut typical =
+            self.typical_light(rng, log_nh, spread, Light::new(redshift, nh_gal, 0.0));
+        let mut first_change = Some(spread * population.variability * normal(rng));
+        let log_continuum = log_lx
+            - population.log_unabsorbed(log_nh, typical.scattered, typical.reflection)
+            - burial(log_nh) * population.burial_scatter * normal(rng)
+            - first_change.unwrap_or_default();
+        typical.flux = 10f64.powf(log_continuum - log_area);
         let mut measurements = vec![Measurement::MISSING; self.observables.len()];
         for epoch in &self.observer.epochs {
             let mut light = typical;
@@ -193,7 +219,11 @@ impl Simulator {
             if epoch.example.is_bat() {
                 light.flux *= 10f64.powf(population.bat_offset);
             } else {
-                light.flux *= 10f64.powf(draw(population.variability));
+                light.flux *= 10f64.powf(
+                    first_change
+                        .take()
+                        .unwrap_or_else(|| draw(population.variability)),
+                );
                 light.photon_index += draw(population.photon_index_variability);
                 light.nh *= 10f64.powf(
                     draw(population.column_variability)
@@ -221,7 +251,7 @@ impl Simulator {
             }
         }
 
-        let implied_log_lx = log_lx
+        let implied_log_lx = log_continuum
             + population.mid_infrared_offset
             + spread * population.mid_infrared_scatter * normal(rng);
         let log_f6um = mid_infrared::stern_log_l6um(implied_log_lx) - log_area;
@@ -239,13 +269,8 @@ impl Simulator {
             }
         }
         Agn {
-            ra,
-            dec,
-            redshift,
-            nh_gal,
-            log_nh,
-            log_lx,
             measurements,
+            ..truth
         }
     }
 
@@ -268,6 +293,7 @@ impl Simulator {
         let mut draw = |mean: f64, scatter: f64| mean + spread * scatter * normal(rng);
         let log_scattered =
             population.mean_log_scattered(log_nh) + if leaks { population.leak_dex } else { 0.0 };
+        let reflector = 10f64.powf(draw(0.0, population.reflection_scatter));
         Light {
             photon_index: draw(
                 population.mean_photon_index(log_nh),
@@ -278,10 +304,8 @@ impl Simulator {
             scattered: 10f64
                 .powf(draw(log_scattered, population.scattered_scatter))
                 .min(1.0),
-            reflection: 10f64.powf(draw(
-                population.mean_log_reflection(log_nh),
-                population.reflection_scatter,
-            )),
+            reflection: reflector * 10f64.powf(population.mean_log_reflection(log_nh)),
+            torus: (grid::cell_of(log_nh), reflector * population.torus),
             reflection_in_view: population.reflection_in_view,
             soft_excess: 10f64.powf(draw(
                 population.log_soft_excess,

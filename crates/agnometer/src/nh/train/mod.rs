@@ -229,6 +229,7 @@ impl TrainNh {
     ) -> Result<Fitted, obscuration::Error> {
         let params = posterior::Params {
             cosmology: self.xrays.cosmology,
+            ..Default::default()
         };
         let fitted = model
             .posterior

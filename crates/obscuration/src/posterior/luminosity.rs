@@ -1,0 +1,133 @@
+//! The luminosity that each cell implies.
+
+use std::f64::consts::LN_10;
+
+use super::{
+    design::Design,
+    evidence::{Datum, Role, Scale},
+    space_density::LOG_UNIT,
+};
+use crate::grid::Lanes;
+
+/// Scatter of the photon index, by which a band far from rest 2-10 keV is a worse guide to it.
+const INDEX_SCATTER: f32 = 0.3;
+
+/// What ties a source's fluxes to luminosities.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Distance {
+    pub(super) redshift: f32,
+    /// ln of the luminosity, in units of 1e44 erg/s, for a flux of 1 erg/s/cm^2.
+    pub(super) ln_area: f32,
+    /// The epoch whose luminosity is sought, unless no X-ray flux was detected.
+    pub(super) epoch: Option<usize>,
+    /// Which datum is a monitor's flux, if any is.
+    pub(super) monitored: Option<usize>,
+}
+
+impl Distance {
+    /// Also gives each datum its `guide`. Without a detected flux there is no luminosity.
+    pub(super) fn new(
+        design: &Design,
+        data: &mut [Datum],
+        redshift: f64,
+        log_area: f64,
+    ) -> Option<Self> {
+        let is_flux = |datum: &Datum| datum.scale == Scale::Flux && datum.role <= Role::Value;
+        data.iter().any(is_flux).then_some(())?;
+        let stretch = redshift.ln_1p() as f32;
+        for datum in data.iter_mut().filter(|datum| is_flux(datum)) {
+            if let Some(offset) = design.columns[datum.observable].ln_energy {
+                let doubt = INDEX_SCATTER * (offset + stretch);
+                datum.guide = (datum.variance + doubt * doubt + 0.01).powi(-2);
+            }
+        }
+        let epoch_of = |datum: &Datum| design.columns[datum.observable].epoch;
+        let guides = data.iter().filter(|datum| datum.guide > 0.0);
+        let epoch = guides
+            .max_by(|a, b| a.guide.total_cmp(&b.guide))
+            .map(epoch_of);
+        let of_epoch = |datum: &Datum| f32::from(Some(epoch_of(datum)) == epoch) * datum.guide;
+        let sum = data.iter().map(of_epoch).sum::<f32>().max(1e-20);
+        for datum in data.iter_mut() {
+            datum.guide = of_epoch(datum) / sum;
+        }
+        Some(Self {
+            redshift: redshift as f32,
+            ln_area: (LN_10 * (log_area - LOG_UNIT)) as f32,
+            epoch,
+            monitored: data
+                .iter()
+                .position(|datum| is_flux(datum) && design.columns[datum.observable].is_monitor),
+        })
+    }
+}
+
+/// The luminosities of a source that is seen through each cell's column, as ln(L / 1e44 erg/s).
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Implied {
+    pub(super) intrinsic: Lanes,
+    pub(super) variance: Lanes,
+    pub(super) observed: Lanes,
+}
+
+impl Implied {
+    pub(super) const ZERO: Self = Self {
+        intrinsic: Lanes::ZERO,
+        variance: Lanes::ZERO,
+        observed: Lanes::ZERO,
+    };
+
+    /// The mean and variance of a mixture whose weights sum to `total`.
+    #[inline(always)]
+    pub(super) fn mixed(parts: &[Self], weights: &[Lanes], total: Lanes) -> Self {
+        let (mut sum, scale) = (Self::ZERO, total.recip());
+        for (part, &weight) in parts.iter().zip(weights) {
+            sum.intrinsic += part.intrinsic * weight;
+            sum.variance += (part.variance + part.intrinsic * part.intrinsic) * weight;
+            sum.observed += part.observed * weight;
+        }
+        let intrinsic = sum.intrinsic * scale;
+        Self {
+            intrinsic,
+            variance: (sum.variance * scale - intrinsic * intrinsic).max(1e-4),
+            observed: sum.observed * scale,
+        }
+    }
+}
+
+/// The median and the central 68 % of the intrinsic luminosity, by Newton's method within a
+/// bracket. Each cell is a logistic distribution with its Gaussian's central 68 %.
+#[inline(always)]
+pub(super) fn quantiles(weights: Lanes, implied: &Implied) -> [f32; 3] {
+    const SLOPE: f32 = 1.668;
+    let steepness = implied.variance.sqrt().recip() * SLOPE;
+    let mean = (weights * implied.intrinsic).sum();
+    let offset = implied.intrinsic - mean;
+    let sigma = (weights * (implied.variance + offset * offset))
+        .sum()
+        .sqrt();
+    let mut found = [0.0; 3];
+    for (found, (share, sigmas)) in
+        found
+            .iter_mut()
+            .zip([(0.1587, -1.0), (0.5, 0.0), (0.8413, 1.0)])
+    {
+        let (mut lo, mut hi) = (mean - 3.0 * sigma, mean + 3.0 * sigma);
+        *found = mean + sigmas * sigma;
+        for _ in 0..20 {
+            let x = ((implied.intrinsic - *found) * steepness).min(15.0);
+            let below = (x.floored_exp() + 1.0).recip();
+            let weighted = weights * below;
+            let excess = weighted.sum() - share;
+            let density = ((weighted - weighted * below) * steepness).sum();
+            *(if excess > 0.0 { &mut hi } else { &mut lo }) = *found;
+            let next = *found - excess / density;
+            let is_inside = (lo..=hi).contains(&next);
+            *found = if is_inside { next } else { 0.5 * (lo + hi) };
+            if is_inside && excess.abs() < 0.01 {
+                break;
+            }
+        }
+    }
+    found
+}
