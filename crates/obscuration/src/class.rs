@@ -54,7 +54,9 @@ impl Class {
     /// Sums a probability per grid cell into one per class.
     #[inline(always)]
     pub fn shares(probability: &[f64; CELLS]) -> [f64; 4] {
-        Self::ALL.map(|class| probability[class.cells()].iter().sum())
+        let sum = |class: Self| probability[class.cells()].iter().sum();
+        let [a, b, c, d] = Self::ALL;
+        [sum(a), sum(b), sum(c), sum(d)]
     }
 }
 

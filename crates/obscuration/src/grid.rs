@@ -14,8 +14,7 @@ pub const EDGES: [f64; CELLS + 1] = [
 ];
 
 /// One number for each cell, with element-wise arithmetic.
-// With the constant here, rustc 1.95 crashes on closures that capture a field of this type.
-pub type Lanes = simd::Vector<32>;
+pub type Lanes = simd::WideLanes;
 
 /// What `value` gives for each cell.
 #[inline(always)]
@@ -60,6 +59,51 @@ pub fn quantile(probability: &[f64; CELLS], q: f64) -> f64 {
         below += p;
     }
     CEILING
+}
+
+/// The lower end of the central 68 %, the median and the upper end, of a quantity that is normal
+/// in each cell. The weights sum to 1.
+#[inline(always)]
+pub fn interval(weights: Lanes, means: Lanes, variances: Lanes) -> [f32; 3] {
+    /// A logistic distribution this steep has the normal one's central 68 %.
+    const SLOPE: f32 = 1.668;
+    const SHARES: [f32; 3] = [0.1587, 0.5, 0.8413];
+    let steepness = variances.sqrt().recip() * SLOPE;
+    let mean = (weights * means).sum();
+    let offsets = means - mean;
+    let sigma = (weights * (variances + offsets * offsets)).sum().sqrt();
+    let (mut found, mut brackets) = ([-sigma, 0.0, sigma], [[-3.0 * sigma, 3.0 * sigma]; 3]);
+    // Newton's method, within a bracket.
+    for _ in 0..20 {
+        let mut is_settled = true;
+        for ((found, bracket), share) in found.iter_mut().zip(&mut brackets).zip(SHARES) {
+            let x = ((offsets - *found) * steepness).min(15.0);
+            let below = (x.floored_exp() + 1.0).recip();
+            let weighted = weights * below;
+            let excess = weighted.sum() - share;
+            let density = ((weighted - weighted * below) * steepness).sum();
+            bracket[usize::from(excess > 0.0)] = *found;
+            let next = *found - excess / density;
+            let is_inside = (next >= bracket[0]) & (next <= bracket[1]);
+            let middle = 0.5 * (bracket[0] + bracket[1]);
+            *found = std::hint::select_unpredictable(is_inside, next, middle);
+            is_settled &= is_inside & (excess.abs() < 0.02);
+        }
+        if is_settled {
+            break;
+        }
+    }
+    [mean + found[0], mean + found[1], mean + found[2]]
+}
+
+/// Numbers in double precision.
+#[inline(always)]
+pub(crate) fn doubled(lanes: Lanes) -> [f64; CELLS] {
+    let mut values = [0.0; CELLS];
+    for (value, lane) in values.iter_mut().zip(lanes.0) {
+        *value = lane.into();
+    }
+    values
 }
 
 /// The column at which a cell's spectrum is computed: the end cells lie beyond their edge.

@@ -91,9 +91,10 @@ pub(crate) fn flat() -> [f64; CELLS] {
 }
 
 #[inline(always)]
-pub(crate) fn normalised(weights: [f64; CELLS]) -> [f64; CELLS] {
+pub(crate) fn normalised(mut weights: [f64; CELLS]) -> [f64; CELLS] {
     let scale = Class::shares(&weights).iter().sum::<f64>().recip();
-    weights.map(|weight| weight * scale)
+    weights.iter_mut().for_each(|weight| *weight *= scale);
+    weights
 }
 
 /// The smoothed histogram of labels, with five more sources spread evenly so that no cell is empty.

@@ -6,27 +6,43 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 pub const LANES: usize = 8;
 
 /// One vector of numbers. Within a [`vectorised`](crate::vectorised) function each operation is one instruction.
-pub type Lanes = Vector<8>;
+pub type Lanes = Vector<8, Align32>;
+/// As many numbers as fill two of the widest vectors.
+pub type WideLanes = Vector<32, Align64>;
 
-/// Numbers that fill one or several vectors, with element-wise arithmetic.
+/// The alignment of [`Lanes`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[repr(align(32))]
-pub struct Vector<const N: usize>(pub [f32; N]);
+pub struct Align32;
+/// The alignment of [`WideLanes`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(align(64))]
+pub struct Align64;
 
-impl<const N: usize> Default for Vector<N> {
+/// Numbers with element-wise arithmetic, aligned as `A` is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Vector<const N: usize, A>(pub [f32; N], [A; 0]);
+
+impl<const N: usize, A: Copy> Default for Vector<N, A> {
     fn default() -> Self {
         Self::ZERO
     }
 }
 
-impl<const N: usize> Vector<N> {
+impl<const N: usize, A: Copy> Vector<N, A> {
     /// Zero in every lane.
     pub const ZERO: Self = Self::all(0.0);
+
+    /// These numbers.
+    #[inline(always)]
+    pub const fn new(values: [f32; N]) -> Self {
+        Self(values, [])
+    }
 
     /// The same number in every lane.
     #[inline(always)]
     pub const fn all(value: f32) -> Self {
-        Self([value; N])
+        Self::new([value; N])
     }
 
     /// What `value` gives for each lane's index.
@@ -137,7 +153,7 @@ impl<const N: usize> Vector<N> {
     }
 }
 
-impl<const N: usize> From<f32> for Vector<N> {
+impl<const N: usize, A: Copy> From<f32> for Vector<N, A> {
     #[inline(always)]
     fn from(value: f32) -> Self {
         Self::all(value)
@@ -146,7 +162,7 @@ impl<const N: usize> From<f32> for Vector<N> {
 
 macro_rules! arithmetic {
     ($($operation:ident $method:ident),*) => {$(
-        impl<const N: usize, T: Into<Self>> $operation<T> for Vector<N> {
+        impl<const N: usize, A: Copy, T: Into<Self>> $operation<T> for Vector<N, A> {
             type Output = Self;
 
             #[inline(always)]
@@ -162,21 +178,21 @@ macro_rules! arithmetic {
 }
 arithmetic!(Add add, Sub sub, Mul mul, Div div);
 
-impl<const N: usize, T: Into<Self>> AddAssign<T> for Vector<N> {
+impl<const N: usize, A: Copy, T: Into<Self>> AddAssign<T> for Vector<N, A> {
     #[inline(always)]
     fn add_assign(&mut self, other: T) {
         *self = *self + other;
     }
 }
 
-impl<const N: usize, T: Into<Self>> SubAssign<T> for Vector<N> {
+impl<const N: usize, A: Copy, T: Into<Self>> SubAssign<T> for Vector<N, A> {
     #[inline(always)]
     fn sub_assign(&mut self, other: T) {
         *self = *self - other;
     }
 }
 
-impl<const N: usize> Neg for Vector<N> {
+impl<const N: usize, A: Copy> Neg for Vector<N, A> {
     type Output = Self;
 
     #[inline(always)]

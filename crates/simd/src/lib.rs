@@ -6,7 +6,7 @@ extern crate self as simd;
 mod lanes;
 mod powers;
 
-pub use lanes::{LANES, Lanes, Vector};
+pub use lanes::{Align32, Align64, LANES, Lanes, Vector, WideLanes};
 #[doc(hidden)]
 pub use multiversion::multiversion;
 pub use powers::{exp10, log10, log10_each, rough_exp, rough_ln};

@@ -1,7 +1,7 @@
 //! The dust in front of a nucleus.
 
 use sed::{Point, Sed};
-use simd::{Lanes, Vector};
+use simd::Lanes;
 
 /// The hypotheses that have a nucleus behind dust come first among the lanes.
 pub(super) const DUST_CELLS: usize = 6;
@@ -13,8 +13,8 @@ pub(super) const JET: usize = 6;
 pub(super) const NO_NUCLEUS: usize = 7;
 
 /// The median E(B-V) of each lane. Within a lane it is log-normal.
-pub(super) const EBV: Lanes = Vector([0.0, 0.13, 0.42, 1.5, 5.5, 10.0, 0.0, 0.0]);
-pub(super) const LN_EBV_SCATTER: Lanes = Vector([0.3, 0.55, 0.42, 0.5, 0.38, 0.35, 0.3, 0.3]);
+pub(super) const EBV: Lanes = Lanes::new([0.0, 0.13, 0.42, 1.5, 5.5, 10.0, 0.0, 0.0]);
+pub(super) const LN_EBV_SCATTER: Lanes = Lanes::new([0.3, 0.55, 0.42, 0.5, 0.38, 0.35, 0.3, 0.3]);
 
 /// Knots (A, magnitudes for E(B-V) = 1). To 6700 A they follow the quasars of Temple et al. 2021, with
 /// R = 3.1. The law then steepens as the Galaxy's does, and levels off near 0.045 A_V, where the

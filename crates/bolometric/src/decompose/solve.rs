@@ -2,7 +2,7 @@
 
 use impute::Factor;
 use sed::log10;
-use simd::{LANES, Lanes, Vector};
+use simd::{LANES, Lanes};
 
 use super::dust::{DUST_CELLS, EBV, NO_NUCLEUS};
 use super::equations::{Equations, Kind, Reading, Survey};
@@ -77,7 +77,7 @@ pub(super) fn solve(
     let mut to_beat = f32::MIN;
     // The commonest class first, so that the others can be given up early.
     for host in [1, 0, 2] {
-        let mut ln_prior = Vector(responses.population.shares[host]).ln();
+        let mut ln_prior = Lanes::new(responses.population.shares[host]).ln();
         ln_prior.0[NO_NUCLEUS] += 100.0 * solver.host_dex;
         to_beat = solver.fit(host, ln_prior, to_beat);
     }

@@ -34,9 +34,18 @@ pub(super) fn by_seen_cell(prior: Lanes, changing_share: f32) -> Lanes {
 
 #[inline(always)]
 fn mix(chances: &[Lanes; CELLS], steady: Lanes, changing_share: f32) -> Lanes {
-    let mut changed = Lanes::ZERO;
-    for (&chances, value) in chances.iter().zip(steady.0) {
-        changed += chances * value;
+    // Four sums at once, so that none waits for the last addition.
+    let mut sums = [Lanes::ZERO; 4];
+    for (chances, values) in chances
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .zip(steady.0.as_chunks::<4>().0)
+    {
+        for part in 0..4 {
+            sums[part] += chances[part] * values[part];
+        }
     }
+    let changed = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     steady * (1.0 - changing_share) + changed * changing_share
 }

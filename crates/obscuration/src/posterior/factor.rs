@@ -31,6 +31,7 @@ pub(super) fn factorise(
 ) -> (Lanes, Lanes, Lanes) {
     let freedom = cells.population.tail_freedom as f32;
     let (mut chi_square, mut ln_variances, mut ln_limits) = (Lanes::ZERO, Lanes::ZERO, Lanes::ZERO);
+    let (mut variances, mut factors) = (Lanes::all(1.0), 0);
     for (k, datum) in data.iter().enumerate() {
         let (departure, variance) = (departures[k], covariance[at(k, k)].max(1e-5));
         // Each later departure loses `pull`, and each covariance `narrowing`, times its
@@ -43,12 +44,17 @@ pub(super) fn factorise(
             Role::Value => {
                 let precision = variance.recip();
                 chi_square += departure * departure * precision;
-                ln_variances += variance.ln();
+                variances = variances * variance;
+                factors += 1;
+                // A product of six variances stays within single precision.
+                if factors % 6 == 0 || factors == values {
+                    (ln_variances, variances) = (ln_variances + variances.ln(), Lanes::all(1.0));
+                }
                 (departure * precision, precision)
             }
             Role::Below | Role::Above | Role::Diluted => {
                 let sign = if datum.role == Role::Above { -1.0 } else { 1.0 };
-                let inflation = (chi_square + freedom) / (freedom + values as f32);
+                let inflation = (chi_square + freedom) * (freedom + values as f32).recip();
                 let steepness = (variance * inflation).sqrt().recip() * (sign * LOGISTIC_SLOPE);
                 let x = (departure * steepness).max(-25.0).min(25.0);
                 let odds_against = (x * -1.0).floored_exp();
@@ -73,18 +79,19 @@ pub(super) fn factorise(
             }
         };
         for i in k + 1..departures.len() {
-            let link = covariance[at(i, k)];
-            departures[i] -= link * pull;
-            let link = link * narrowing;
-            for j in k + 1..=i {
-                let loss = link * covariance[at(j, k)];
-                covariance[at(i, j)] -= loss;
+            let (above, row) = covariance.split_at_mut(at(i, 0));
+            departures[i] -= row[k] * pull;
+            let link = row[k] * narrowing;
+            row[i] -= link * row[k];
+            for j in k + 1..i {
+                row[j] -= link * above[at(j, k)];
             }
         }
     }
-    let ln_values =
-        (ln_variances + (chi_square / freedom + 1.0).ln() * (freedom + values as f32)) * -0.5;
-    let inflation = (chi_square + freedom) / (freedom + values as f32);
+    let ln_values = (ln_variances
+        + (chi_square * freedom.recip() + 1.0).ln() * (freedom + values as f32))
+        * -0.5;
+    let inflation = (chi_square + freedom) * (freedom + values as f32).recip();
     (
         ln_values + ln_limits,
         chi_square - ln_limits * 2.0,

@@ -71,63 +71,26 @@ pub(super) struct Implied {
 }
 
 impl Implied {
-    pub(super) const ZERO: Self = Self {
-        intrinsic: Lanes::ZERO,
-        variance: Lanes::ZERO,
-        observed: Lanes::ZERO,
-    };
-
-    /// The mean and variance of a mixture whose weights sum to `total`.
+    /// The sum of a mixture's weights, with its mean and variance.
     #[inline(always)]
-    pub(super) fn mixed(parts: &[Self], weights: &[Lanes], total: Lanes) -> Self {
-        let (mut sum, scale) = (Self::ZERO, total.recip());
-        for (part, &weight) in parts.iter().zip(weights) {
-            sum.intrinsic += part.intrinsic * weight;
-            sum.variance += (part.variance + part.intrinsic * part.intrinsic) * weight;
-            sum.observed += part.observed * weight;
+    pub(super) fn mixed(parts: &[(Lanes, Self)]) -> (Lanes, Self) {
+        let [mut total, mut first, mut second, mut observed] = [Lanes::ZERO; 4];
+        for &(weight, ref part) in parts {
+            total += weight;
+            first += part.intrinsic * weight;
+            second += (part.variance + part.intrinsic * part.intrinsic) * weight;
+            observed += part.observed * weight;
         }
-        let intrinsic = sum.intrinsic * scale;
-        Self {
-            intrinsic,
-            variance: (sum.variance * scale - intrinsic * intrinsic).max(1e-4),
-            observed: sum.observed * scale,
-        }
+        let scale = total.recip();
+        let intrinsic = first * scale;
+        let variance = (second * scale - intrinsic * intrinsic).max(1e-4);
+        (
+            total,
+            Self {
+                intrinsic,
+                variance,
+                observed: observed * scale,
+            },
+        )
     }
-}
-
-/// The median and the central 68 % of the intrinsic luminosity, by Newton's method within a
-/// bracket. Each cell is a logistic distribution with its Gaussian's central 68 %.
-#[inline(always)]
-pub(super) fn quantiles(weights: Lanes, implied: &Implied) -> [f32; 3] {
-    const SLOPE: f32 = 1.668;
-    let steepness = implied.variance.sqrt().recip() * SLOPE;
-    let mean = (weights * implied.intrinsic).sum();
-    let offset = implied.intrinsic - mean;
-    let sigma = (weights * (implied.variance + offset * offset))
-        .sum()
-        .sqrt();
-    let mut found = [0.0; 3];
-    for (found, (share, sigmas)) in
-        found
-            .iter_mut()
-            .zip([(0.1587, -1.0), (0.5, 0.0), (0.8413, 1.0)])
-    {
-        let (mut lo, mut hi) = (mean - 3.0 * sigma, mean + 3.0 * sigma);
-        *found = mean + sigmas * sigma;
-        for _ in 0..20 {
-            let x = ((implied.intrinsic - *found) * steepness).min(15.0);
-            let below = (x.floored_exp() + 1.0).recip();
-            let weighted = weights * below;
-            let excess = weighted.sum() - share;
-            let density = ((weighted - weighted * below) * steepness).sum();
-            *(if excess > 0.0 { &mut hi } else { &mut lo }) = *found;
-            let next = *found - excess / density;
-            let is_inside = (lo..=hi).contains(&next);
-            *found = if is_inside { next } else { 0.5 * (lo + hi) };
-            if is_inside && excess.abs() < 0.01 {
-                break;
-            }
-        }
-    }
-    found
 }

@@ -4,6 +4,7 @@
 //! catalogue's observables give a [`Predictor`].
 
 mod changes;
+mod comparison;
 mod design;
 mod evidence;
 mod factor;

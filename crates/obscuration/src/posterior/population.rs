@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::{Deserialize, Serialize};
 
-use super::{linear::band, space_density::LOG_UNIT, tables::REST_2_10};
+use super::{linear::Nucleus, space_density::LOG_UNIT, tables::REST_2_10};
 use crate::{
     Error,
     grid::{self, Lanes},
@@ -251,8 +251,8 @@ pub(super) struct Cells {
     pub(super) column_shift: Lanes,
     /// The variance that the torus adds to ln of the intrinsic luminosity.
     pub(super) burial_variance: Lanes,
-    /// Scatter of ln N_H within each cell.
-    pub(super) column_scatter: Lanes,
+    /// Variance of ln N_H within each cell.
+    pub(super) column_variance: Lanes,
     pub(super) branches: Vec<Branch>,
     /// Branches in which the host rivals, and outshines, what is seen of the nucleus.
     pub(super) hosts: Vec<Branch>,
@@ -286,7 +286,7 @@ impl Cells {
             thickness: over_cells(&thickness),
             column_shift: over_cells(&|log_nh| LN_10 * population.torus_shift(log_nh)),
             burial_variance: buried * buried * ln(population.burial_scatter).powi(2),
-            column_scatter: grid::lanes(|cell| LN_10 * grid::width(cell) / 12f64.sqrt()),
+            column_variance: grid::lanes(|cell| (LN_10 * grid::width(cell)).powi(2) / 12.0),
             branches: Vec::new(),
             hosts: Vec::new(),
             soft_excess: ln(population.log_soft_excess).exp(),
@@ -336,7 +336,7 @@ impl Cells {
 
     fn completed(&self, branch: Branch) -> Branch {
         Branch {
-            ln_observed: band(&REST_2_10, 0.0, self, &branch).mean,
+            ln_observed: Nucleus::new(&REST_2_10, self).in_branch(self, &branch).mean,
             ..branch
         }
     }
@@ -347,6 +347,9 @@ impl Cells {
         /// Rarer hosts than this are not worth their time.
         const NEGLIGIBLE: f64 = 0.003;
         let excess_dex = LOG_UNIT + f64::from(ln_observed) / LN_10 - self.population.log_host_lx;
+        if excess_dex > 3.0 * HOST_SCATTER_DEX - HOST_RATIOS_DEX[0] + HOST_REACH_DEX {
+            return [0.0; 2];
+        }
         let [rivals, outshines] = HOST_RATIOS_DEX.map(|ratio_dex| {
             let sigmas = (excess_dex + ratio_dex - HOST_REACH_DEX) / HOST_SCATTER_DEX;
             (0.5 * libm::erfc(sigmas / SQRT_2) - NEGLIGIBLE).max(0.0) as f32

@@ -30,20 +30,22 @@ pub(super) fn ln_density(ln_lx: Lanes, redshift: f32) -> (Lanes, Lanes) {
     let slope = bend.recip() * (SLOPES[1] - SLOPES[0]) - SLOPES[1];
 
     // The density rises up to one redshift, falls gently up to a second and steeply beyond.
-    let now = Lanes::all(redshift.ln_1p());
-    let turn = |highest: f32, log_lx: f32, power: f32| {
-        let turn = (above(log_lx).min(Lanes::ZERO) * power).floored_exp() * highest;
-        (turn + 1.0).ln().min(now)
-    };
-    let first = turn(1.86, 44.61, 0.29);
+    let now = Lanes::all(simd::rough_ln(1.0 + redshift));
+    let first = turn(above(44.61), 1.86, 0.29).min(now);
     let second = if redshift > 3.0 {
-        turn(3.0, 45.67, -0.1)
+        turn(above(45.67), 3.0, -0.1).min(now)
     } else {
         now
     };
     let rise = x * (0.84 / LN_10) + 4.78;
     let evolution = rise * first - (second - first) * 1.5 - (now - second) * 6.2;
     (local + evolution, slope + first * (0.84 / LN_10))
+}
+
+/// ln(1 + z) at which the evolution turns, for this ln of the luminosity over a pivot's.
+#[inline(always)]
+fn turn(above: Lanes, highest: f32, power: f32) -> Lanes {
+    ((above.min(0.0) * power).exp() * highest + 1.0).ln()
 }
 
 /// The number of AGN in each cell for each Compton-thin one.
@@ -92,7 +94,8 @@ impl Columns {
     pub(super) fn at(&self, ln_lx: Lanes, redshift: f32) -> Lanes {
         let nearness = (1.0 - redshift / NEARBY_REDSHIFT).max(0.0);
         let [offset, tilt] = self.nearby_share.map(|change| change * nearness);
-        let at_pivot = offset + 0.43 * (1.0 + redshift.min(2.0)).powf(0.48);
+        let at_pivot =
+            offset + 0.43 * simd::rough_exp(0.48 * simd::rough_ln(1.0 + redshift.min(2.0)));
         let absorbed = ((ln_lx * (1.0 / LN_10) + 0.25) * (tilt - 0.24) + at_pivot)
             .max(0.2)
             .min(0.84);

@@ -14,8 +14,8 @@ const RULED_OUT: f64 = 0.2585;
 
 /// Measurements that move less of a flat prior than this leave the answer to the prior. The prior
 /// in use is no yardstick: one that suits the sample moves little under good measurements.
-const LEAST_MOVED: f64 = 0.25;
-static FLAT: LazyLock<[f64; CELLS]> = LazyLock::new(flat);
+const LEAST_MOVED: f32 = 0.25;
+static FLAT: LazyLock<Lanes> = LazyLock::new(|| grid::lanes(|cell| flat()[cell]));
 
 /// The log of the 2-10 keV luminosity, in erg/s, of a galaxy at the limit of what star formation
 /// gives.
@@ -26,12 +26,17 @@ const STARBURST_MONITORED: f32 = -3.0 * std::f32::consts::LN_10;
 /// The likelihood of each cell as a share of the best.
 #[inline(always)]
 pub(super) fn relative(likelihood: Lanes) -> [f64; CELLS] {
-    (likelihood * likelihood.largest().recip()).0.map(f64::from)
+    grid::doubled(likelihood * likelihood.largest().recip())
 }
 
 #[inline(always)]
 pub(super) fn probability(likelihood: &[f64; CELLS], prior: &[f64; CELLS]) -> [f64; CELLS] {
-    normalised(std::array::from_fn(|cell| likelihood[cell] * prior[cell]))
+    let mut product = *likelihood;
+    product
+        .iter_mut()
+        .zip(prior)
+        .for_each(|(share, prior)| *share *= prior);
+    normalised(product)
 }
 
 /// The median, interval and class probabilities of a distribution over the cells.
@@ -64,12 +69,8 @@ pub(super) fn estimate(weigher: &Weigher, evidence: &Evidence, fit: &Likelihood)
     let estimate = describe(&probability);
     let open_below = likelihood[0] > RULED_OUT || estimate.log_nh_lo == grid::FLOOR;
     let open_above = likelihood[CELLS - 1] > RULED_OUT || estimate.log_nh_hi == grid::CEILING;
-    let moved = 0.5
-        * self::probability(&likelihood, &FLAT)
-            .iter()
-            .zip(&*FLAT)
-            .map(|(after, before)| (after - before).abs())
-            .sum::<f64>();
+    let after = weighed.likelihood * *FLAT;
+    let moved = 0.5 * (after * after.sum().recip() - *FLAT).abs().sum();
     // An end of the grid is no limit to quote.
     let (has_floor, has_ceiling) = (
         estimate.log_nh_lo > grid::FLOOR,

@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 use super::{
     Population, changes,
     likelihood::Likelihood,
-    luminosity::{Distance, Implied, quantiles},
+    luminosity::{Distance, Implied},
     space_density::{self, Columns, LOG_UNIT},
 };
 use crate::{
@@ -114,7 +114,7 @@ impl Weigher {
     #[inline(always)]
     pub(super) fn prior(&self, weighed: &Weighed) -> [f64; CELLS] {
         match weighed.own_prior {
-            Some(own) => crate::prior::normalised(own.0.map(f64::from)),
+            Some(own) => crate::prior::normalised(grid::doubled(own)),
             None => self.fixed,
         }
     }
@@ -131,7 +131,8 @@ impl Weigher {
     pub(super) fn luminosity(&self, weighed: &Weighed, distance: Distance) -> Luminosity {
         let weights = self.seen_given(weighed, Lanes::all(1.0));
         let log_lx = |ln_lx: f32| LOG_UNIT + f64::from(ln_lx) / LN_10;
-        let [lo, median, hi] = quantiles(weights, &weighed.implied);
+        let [lo, median, hi] =
+            grid::interval(weights, weighed.implied.intrinsic, weighed.implied.variance);
         Luminosity {
             log_lx: log_lx(median),
             log_lx_lo: log_lx(lo),
