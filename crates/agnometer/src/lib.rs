@@ -1,12 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod agn;
 mod common;
 mod fit;
 mod l2kev;
 mod lbol;
 mod mock_surveys;
 mod nh;
-
+mod population;
 mod tables;
 
 use pipeline::{Command, Program, Vocabulary};
@@ -30,6 +31,8 @@ pub struct Agnometer;
 
 /// Every command, in the order in which the help lists them.
 pub const COMMANDS: &[Command] = &[
+    Command::new::<agn::Options>("agn"),
+    Command::new::<population::Options>("population"),
     Command::new::<lbol::Options>("lbol"),
     Command::new::<nh::Options>("nh"),
     Command::new::<fit::Options>("fit"),
@@ -45,7 +48,7 @@ pub const COMMANDS: &[Command] = &[
     Command::new::<tables::inspect::Options>("inspect"),
     Command::new::<tables::convert::Options>("convert"),
     Command::new::<lbol::simulate::Options>("simulate quasars"),
-    Command::new::<nh::simulate::Options>("simulate agn"),
+    Command::new::<agn::simulate::Options>("simulate agn"),
     Command::new::<mock_surveys::Options>("simulate surveys"),
 ];
 

@@ -3,12 +3,15 @@
 use status::Flags;
 
 use crate::integral::{LOG_2500_AA, LOG_5100_AA};
-use crate::{SomCell, Source, Status};
+use crate::{Interval, Mass, Parts, Settings, SomCell, Source, Status};
 
 /// Rest wavelengths of [`Estimate::log_monochromatic`].
 pub const MONOCHROMATIC_AA: [f64; 5] = [1450.0, 2500.0, 3000.0, 5100.0, 10000.0];
 
-/// Their logarithms.
+/// The factor on L_bol for a disc that is seen near its axis (Nemmen & Brotherton 2010).
+pub const ANISOTROPY: f64 = 0.75;
+
+/// The logarithms of [`MONOCHROMATIC_AA`].
 pub(crate) const LOG_MONOCHROMATIC_AA: [f64; 5] = [
     3.161_368_002_234_975,
     LOG_2500_AA,
@@ -16,12 +19,6 @@ pub(crate) const LOG_MONOCHROMATIC_AA: [f64; 5] = [
     LOG_5100_AA,
     4.0,
 ];
-
-/// log10 of the Eddington luminosity of one solar mass, 1.3e38 erg/s.
-const LOG_EDDINGTON_PER_SUN: f64 = 38.113_943_352_306_84;
-
-/// No AGN is known to shine at over thirty times its Eddington luminosity.
-const HIGHEST_LOG_EDD_RATIO: f64 = 1.5;
 
 /// A source's luminosities, as log10 of erg/s. Whatever is unknown is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,9 +37,11 @@ pub struct Estimate {
     pub observed_fraction: f64,
     /// How many detected bands were used.
     pub bands_used: u16,
+    /// The black hole's mass, as given or from the width of a line.
+    pub mass: Option<Mass>,
     /// log10 of L_bol over the Eddington luminosity, 1.3e38 erg/s per solar mass.
     pub log_edd_ratio: f64,
-    /// Its one-sigma error: that of L_bol, and that of the mass where it is given.
+    /// Its one-sigma error: that of L_bol and that of the mass.
     pub log_edd_ratio_error: f64,
     /// Where the `som` method found the source.
     pub som_cell: Option<SomCell>,
@@ -59,6 +58,7 @@ impl Estimate {
             log_monochromatic: [f64::NAN; 5],
             observed_fraction: f64::NAN,
             bands_used: 0,
+            mass: None,
             log_edd_ratio: f64::NAN,
             log_edd_ratio_error: f64::NAN,
             som_cell: None,
@@ -85,29 +85,27 @@ impl Estimate {
         }
     }
 
-    /// The last step of every method: the anisotropy factor and the Eddington ratio.
-    pub(crate) fn finished(mut self, source: &Source, anisotropy: bool) -> Self {
-        if anisotropy {
-            let shift = 0.75_f64.log10();
+    /// The last step of every method: the anisotropy factor, the mass and the Eddington ratio.
+    pub(crate) fn finish(&mut self, source: &Source, settings: &Settings, parts: Option<&Parts>) {
+        if settings.anisotropy {
+            let shift = ANISOTROPY.log10();
             self.log_lbol += shift;
             self.log_lbol_lo += shift;
             self.log_lbol_hi += shift;
         }
-        // Catalogues write 0 for a mass that they could not measure.
-        if source.log_mbh != 0.0 && !source.log_mbh.is_nan() && self.flags.has_value() {
-            let is_possible = (2.0..=12.0).contains(&source.log_mbh);
-            let log_ratio = self.log_lbol - LOG_EDDINGTON_PER_SUN - source.log_mbh;
-            self.flags.raise_if(
-                !is_possible || log_ratio > HIGHEST_LOG_EDD_RATIO,
-                Status::DoubtfulMass,
-            );
-            if !is_possible {
-                return self;
+        let (seen, error) = (self.log_monochromatic, self.error());
+        self.weigh(source, || match parts {
+            Some(parts) => [parts.log_l5100, parts.log_l3000, parts.log_l1350],
+            // A blue quasar is nearly level from 1450 to 1350 A, and its host shows only at 5100 A.
+            None => {
+                let host = match source.host_fraction {
+                    _ if !settings.corrections.host => 0.0,
+                    given if given >= 0.0 => given,
+                    _ => sed::host::fraction(seen[3]),
+                };
+                [seen[3] + (1.0 - host).log10(), seen[2], seen[0]]
+                    .map(|value| Interval::around(value, error))
             }
-            self.log_edd_ratio = log_ratio;
-            self.log_edd_ratio_error =
-                (self.error().powi(2) + source.log_mbh_error.max(0.0).powi(2)).sqrt();
-        }
-        self
+        });
     }
 }

@@ -14,8 +14,8 @@ use crate::posterior::{self, Scratch};
 use crate::screen::Fit;
 use crate::uncertain::with_errors;
 use crate::{
-    BandUse, Decomposed, Estimate, MapReader, Method, Model, Observation, Observer, Settings,
-    Source, SourceSed, Status,
+    BandUse, CurvePoint, Decomposed, Estimate, MapReader, Method, Model, Observation, Observer,
+    Settings, Source, SourceSed, Status,
 };
 
 /// Sources that are screened together: enough that those with upper limits fill the mixture's lanes too.
@@ -29,9 +29,9 @@ const SOURCES_PER_TASK: usize = 512;
 #[derive(Debug)]
 pub struct Estimator {
     model: Arc<Model>,
-    observer: Observer,
+    pub(crate) observer: Observer,
     integral: Integral,
-    anisotropy: bool,
+    settings: Settings,
     chen: Arc<Methods>,
     bands: Vec<Band>,
     decomposer: OnceLock<Decomposer>,
@@ -60,7 +60,7 @@ impl Estimator {
             model,
             observer: Observer::new(bands, settings),
             integral: Integral::new(settings.range),
-            anisotropy: settings.anisotropy,
+            settings: settings.clone(),
             bands: bands.to_vec(),
             decomposer: OnceLock::new(),
         }
@@ -73,13 +73,20 @@ impl Estimator {
 
     /// The same for many sources, in parallel, which is several times faster for each.
     pub fn estimate_all(&self, sources: &[Source], method: Method) -> Vec<Estimate> {
+        if method == Method::Decompose {
+            return self
+                .decompose_all(sources)
+                .iter()
+                .map(|answer| answer.estimate)
+                .collect();
+        }
         let mut estimates = with_errors(sources, &self.observer.cosmology, |sources| {
             self.by_method(sources, method, |source, observation| {
                 self.observer.observe_into(source, observation)
             })
         });
         for (estimate, source) in estimates.iter_mut().zip(sources) {
-            *estimate = estimate.finished(source, self.anisotropy);
+            estimate.finish(source, &self.settings, None);
         }
         estimates
     }
@@ -92,12 +99,24 @@ impl Estimator {
             self.decompose(sources, observe)
         });
         for (answer, source) in answers.iter_mut().zip(sources) {
-            answer.estimate = answer.estimate.finished(source, self.anisotropy);
+            self.finish(answer, source);
         }
         answers
     }
 
-    fn decomposer(&self) -> &Decomposer {
+    /// The last step of a decomposition: the anisotropy factor, the mass and the Eddington ratio.
+    pub fn finish(&self, answer: &mut Decomposed, source: &Source) {
+        answer
+            .estimate
+            .finish(source, &self.settings, Some(&answer.parts));
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn decomposer(&self) -> &Decomposer {
         self.decomposer.get_or_init(|| {
             Decomposer::new(self.model.population(), &self.bands, self.integral.range)
         })
@@ -114,7 +133,8 @@ impl Estimator {
             memory,
             |(observation, solver), source| {
                 observe(source, observation).map_or_else(Decomposed::missing, |()| {
-                    decomposer.decompose(observation, solver)
+                    decomposer.solve(observation, None, solver);
+                    decomposer.answer(observation, solver)
                 })
             },
         );
@@ -218,26 +238,39 @@ impl Estimator {
     pub fn sed(&self, source: &Source, method: Method) -> SourceSed {
         let estimate = self.estimate(source, method);
         let is_decomposed = method == Method::Decompose;
-        let observation = self.observer.observe(source).ok();
-        let (mut curve, mut rejected) = (Vec::new(), Vec::new());
-        match &observation {
-            Some(observation) if is_decomposed && !estimate.log_lbol_hi.is_nan() => {
-                (curve, rejected) = self.decomposer().curves(observation)
-            }
-            Some(observation) if !is_decomposed => {
-                let fit = self.model.prior().screen(observation.clone());
-                if estimate.flags.has_value() {
-                    curve = fit.curve(fill(method));
-                }
-                rejected.extend(fit.rejected.iter().map(|datum| datum.band));
-            }
-            _ => {}
+        if is_decomposed && let Ok(mut fit) = self.decomposition(source, &mut Default::default()) {
+            fit.solve(None);
+            return fit.sed(source, estimate);
         }
-        let usage = |band| {
-            observation
-                .as_ref()
-                .map_or(BandUse::LeftOut, |seen| seen.usage(band, &rejected))
-        };
+        let observation = self.observer.observe(source).ok();
+        let fitted = observation.as_ref().map(|observation| {
+            let fit = self.model.prior().screen(observation.clone());
+            let curve = estimate.flags.has_value().then(|| fit.curve(fill(method)));
+            (
+                curve.unwrap_or_default(),
+                fit.rejected.iter().map(|datum| datum.band).collect(),
+            )
+        });
+        let fitted = fitted.unwrap_or_default();
+        self.drawn(
+            source,
+            observation.as_ref(),
+            is_decomposed,
+            estimate,
+            fitted,
+        )
+    }
+
+    /// A source's bands beside a fitted curve, given the bands that the fit rejected.
+    pub(crate) fn drawn(
+        &self,
+        source: &Source,
+        observation: Option<&Observation>,
+        is_decomposed: bool,
+        estimate: Estimate,
+        (curve, rejected): (Vec<CurvePoint>, Vec<usize>),
+    ) -> SourceSed {
+        let usage = |band| observation.map_or(BandUse::LeftOut, |seen| seen.usage(band, &rejected));
         let bands = match estimate.status() {
             Status::NoRedshift | Status::BadRedshift => Vec::new(),
             _ => self.observer.band_points(source, is_decomposed, usage),

@@ -3,11 +3,13 @@
 mod chen;
 mod completion;
 mod decompose;
+mod decomposition;
 mod error;
 mod estimate;
 mod estimator;
 mod integral;
 mod listed;
+mod mass;
 mod model;
 mod observation;
 mod plot;
@@ -26,20 +28,26 @@ pub use chen::{
     MedianSedPoint, Pattern, RELATION_AA, Reading, Regression, Relations, Rescaling, SedMap,
     SomCell, TABLE_4_PATTERNS, median_sed,
 };
-pub use decompose::{AgnType, Decomposed, Draw, Family, Interval, Parts, Population, grid_aa};
+pub use decompose::{
+    AgnType, DUST_CELLS, Decomposed, Draw, Family, Interval, Nuclei, Parts, Population, Solved,
+    grid_aa,
+};
+pub use decomposition::{Decomposition, Workspace};
 pub use error::Error;
-pub use estimate::{Estimate, MONOCHROMATIC_AA};
+pub use estimate::{ANISOTROPY, Estimate, MONOCHROMATIC_AA};
 pub use estimator::Estimator;
 pub use listed::ListedSource;
+pub use mass::{Lines, Mass, MassRoute, Measured};
 pub use model::Model;
 pub use observation::{Observation, Observer};
 pub use plot::{BandPoint, BandUse, CurvePoint, SourceSed};
 pub use prior::Prior;
 pub use settings::{Method, Settings};
-pub use simulate::{SimulatedQuasar, Simulator, SimulatorParams};
+pub use simulate::{SimulatedNucleus, SimulatedQuasar, Simulator, SimulatorParams};
 pub use som::Lattice;
 pub use source::Source;
 pub use status::Status;
 pub use train::{
     HeldOut, Holdout, Labels, MapPlan, Refitted, TrainParams, Trained, TrainingSource, is_mixed,
 };
+pub use uncertain::Answer;

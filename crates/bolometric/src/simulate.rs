@@ -86,6 +86,8 @@ pub struct SimulatedQuasar {
     pub true_fraction: f64,
     /// With hosts: log of the stars' mass in solar masses.
     pub true_log_mstar: f64,
+    /// With hosts: log nu L_nu of the nucleus before dust, at 5100, 3000, 2500 and 1350 A and at 6 um.
+    pub true_log_nucleus: [f64; 5],
 }
 
 impl SimulatedQuasar {
@@ -99,6 +101,17 @@ impl SimulatedQuasar {
             ..Source::new(self.redshift, &self.photometry)
         }
     }
+}
+
+/// What is fixed of a nucleus before its SED is drawn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SimulatedNucleus {
+    /// The level of its SED: log L_bol if the X-rays are the usual ones.
+    pub log_lbol: f64,
+    /// Its range of dust, below [`DUST_CELLS`](crate::DUST_CELLS); drawn from the prior if None.
+    pub dust: Option<usize>,
+    /// log nu L_nu at rest 2 keV, or NaN for the usual.
+    pub log_l2kev: f64,
 }
 
 /// Makes quasars by number, so that any part of a catalogue can be made on any thread.
@@ -155,11 +168,30 @@ impl Simulator {
 
     /// The quasar of this number.
     pub fn quasar(&self, number: u64) -> SimulatedQuasar {
-        let mut dice = Dice(ChaCha8Rng::seed_from_u64(self.params.seed));
-        dice.0.set_stream(number);
+        let mut dice = self.dice(number);
         let [low, high] =
             (self.params.redshift).map(|z| log10(1.0 + z.clamp(0.01, sed::MAX_REDSHIFT)));
         let log_stretch = 0.5 * (dice.between(low, high) + dice.between(low, high));
+        self.shine(log_stretch, None, dice)
+    }
+
+    /// The source of this number, at a given redshift. A simulator with hosts gives it this nucleus.
+    pub fn galaxy(&self, number: u64, redshift: f64, nucleus: SimulatedNucleus) -> SimulatedQuasar {
+        self.shine(log10(1.0 + redshift), Some(nucleus), self.dice(number))
+    }
+
+    fn dice(&self, number: u64) -> Dice {
+        let mut dice = Dice(ChaCha8Rng::seed_from_u64(self.params.seed));
+        dice.0.set_stream(number);
+        dice
+    }
+
+    fn shine(
+        &self,
+        log_stretch: f64,
+        nucleus: Option<SimulatedNucleus>,
+        mut dice: Dice,
+    ) -> SimulatedQuasar {
         let mut quasar = SimulatedQuasar {
             ra: dice.between(130.0, 240.0),
             dec: dice.between(0.0, 0.85).asin().to_degrees(),
@@ -173,11 +205,24 @@ impl Simulator {
             true_ebv: f64::NAN,
             true_fraction: f64::NAN,
             true_log_mstar: f64::NAN,
+            true_log_nucleus: [f64::NAN; 5],
         };
         let frame = self.observer.frame(&quasar.source());
         match &self.decomposer {
             Some(decomposer) => {
-                self.shine_in_host(decomposer, log_stretch, &frame, &mut quasar, &mut dice)
+                // More distant nuclei are more luminous, as in a survey.
+                let nucleus = nucleus.unwrap_or_else(|| SimulatedNucleus {
+                    log_lbol: 45.3 + 0.55 * (frame.log_sphere_cm2 - 57.0) + dice.normal(0.4),
+                    dust: None,
+                    log_l2kev: f64::NAN,
+                });
+                self.shine_in_host(
+                    decomposer,
+                    (log_stretch, nucleus),
+                    &frame,
+                    &mut quasar,
+                    &mut dice,
+                )
             }
             None => self.shine_alone(log_stretch, &frame, &mut quasar, &mut dice),
         }
@@ -212,22 +257,21 @@ impl Simulator {
         quasar.true_log_lbol = self.integral.log_lbol(sed, quasar.log_l2kev, f64::NAN);
     }
 
-    /// The same for a nucleus with dust and a host. More distant ones are more luminous, as in a survey.
+    /// The same for a nucleus with dust and a host.
     fn shine_in_host(
         &self,
         decomposer: &Decomposer,
-        log_stretch: f64,
+        (log_stretch, nucleus): (f64, SimulatedNucleus),
         frame: &Frame,
         quasar: &mut SimulatedQuasar,
         dice: &mut Dice,
     ) {
-        let log_lbol = 45.3 + 0.55 * (frame.log_sphere_cm2 - 57.0) + dice.normal(0.4);
         let mut lines_dex = vec![0.0; quasar.photometry.len()];
         for channel in self.observer.channels() {
             let share = channel.seen_in(frame).1.line_share();
             lines_dex[channel.band] = -log10(1.0 - share.clamp(0.0, 0.99));
         }
-        let drawn = decomposer.draw(&mut dice.0, log_stretch, log_lbol, &lines_dex);
+        let drawn = decomposer.draw(&mut dice.0, log_stretch, nucleus, &lines_dex);
         let light = |band: usize, _, _| {
             let [value, scatter, shared] = drawn.bands[band];
             [value - lines_dex[band], scatter, shared]
@@ -235,6 +279,7 @@ impl Simulator {
         self.observe(light, 0.0, frame, &mut quasar.photometry, dice);
         (quasar.true_log_lbol, quasar.true_ebv) = (drawn.log_lbol, drawn.ebv);
         (quasar.true_fraction, quasar.true_log_mstar) = (drawn.fraction, drawn.log_mstar);
+        quasar.true_log_nucleus = drawn.log_nucleus;
     }
 
     /// Node luminosities. Beyond the trained redshifts they follow a survey's flux limit.

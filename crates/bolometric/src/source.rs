@@ -2,6 +2,8 @@
 
 use sed::Photometry;
 
+use crate::Lines;
+
 /// One source as catalogued. Whatever is unknown is NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Source<'a> {
@@ -25,6 +27,8 @@ pub struct Source<'a> {
     pub log_mbh: f64,
     /// Its one-sigma error.
     pub log_mbh_error: f64,
+    /// The widths of its lines, which give a mass where none is given.
+    pub lines: Option<&'a Lines>,
     /// Rest equivalent width of Mg II in angstroms, which scales the line correction.
     pub mgii_ew: f64,
     /// Continuum slope, f_nu ~ nu^alpha, which weights the IGM transmission across a band.
@@ -47,6 +51,7 @@ impl<'a> Source<'a> {
             log_l2kev: f64::NAN,
             log_mbh: f64::NAN,
             log_mbh_error: f64::NAN,
+            lines: None,
             mgii_ew: f64::NAN,
             alpha_nu: f64::NAN,
             host_fraction: f64::NAN,

@@ -8,13 +8,14 @@ use crate::{Decomposed, Estimate, Interval, Source};
 const SHARP_REDSHIFT: f64 = 1e-3;
 
 /// An answer with intervals.
-pub(crate) trait Answer: Copy {
+pub trait Answer: Copy {
     /// Widens each interval by how far its value moves in two other answers.
     fn widen(&mut self, others: [Self; 2]);
 }
 
 impl Interval {
-    fn widen(&mut self, others: [Self; 2]) {
+    /// Widens it by how far its value moves in two other answers.
+    pub fn widen(&mut self, others: [Self; 2]) {
         if self.value.is_nan() {
             self.hi = others.iter().fold(
                 self.hi,
@@ -58,6 +59,19 @@ impl Answer for Decomposed {
     }
 }
 
+impl Source<'_> {
+    /// The redshifts one sigma either side, if its error matters.
+    pub fn redshift_ends(&self) -> Option<[f64; 2]> {
+        let (redshift, error) = (self.redshift, self.redshift_error);
+        // An error as large as the redshift leaves the source near, but not at, zero distance.
+        let ends = [
+            (redshift - error).max(0.1 * redshift),
+            (redshift + error).min(sed::MAX_REDSHIFT),
+        ];
+        (error > SHARP_REDSHIFT * redshift).then_some(ends)
+    }
+}
+
 /// What `run` answers, widened by running it again one sigma either side of each uncertain input.
 pub(crate) fn with_errors<A: Answer>(
     sources: &[Source],
@@ -69,17 +83,11 @@ pub(crate) fn with_errors<A: Answer>(
     for (row, source) in sources.iter().enumerate() {
         let Source {
             redshift,
-            redshift_error,
             log_l2kev,
             log_l2kev_error,
             ..
         } = *source;
-        if redshift_error > SHARP_REDSHIFT * redshift {
-            // An error as large as the redshift leaves the source near, but not at, zero distance.
-            let ends = [
-                (redshift - redshift_error).max(0.1 * redshift),
-                (redshift + redshift_error).min(sed::MAX_REDSHIFT),
-            ];
+        if let Some(ends) = source.redshift_ends() {
             rows.push(row);
             // The X-ray luminosity came from a flux and this same redshift.
             let area = |redshift| match source.distance_mpc.is_nan() {

@@ -4,6 +4,19 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The edges of a census's bins are not usable.
+    #[error("give from 2 to {} rising edges, from {least} to {most}", crate::census::MOST_BINS + 1)]
+    BadBins {
+        /// The setting.
+        name: &'static str,
+        /// The lowest edge allowed.
+        least: f64,
+        /// The highest.
+        most: f64,
+    },
+    /// A survey's curve of area against flux is not usable.
+    #[error("this is no curve of area against flux: {0}")]
+    BadCurve(&'static str),
     /// A measurement's band lies outside its instrument's range.
     #[error("`{name}`: {cause}")]
     Band {

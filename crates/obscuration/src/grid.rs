@@ -61,14 +61,20 @@ pub fn quantile(probability: &[f64; CELLS], q: f64) -> f64 {
     CEILING
 }
 
+/// The share of each cell's normal distribution that lies below an edge, given one over its width.
+#[inline(always)]
+pub(crate) fn share_below(edge: f32, means: Lanes, steepness: Lanes) -> Lanes {
+    // This curve is within 1.5e-4 of the normal distribution (Page 1977).
+    let x = ((means - edge) * steepness).max(-6.5).min(6.5);
+    ((x * (x * x * 0.070_566 + 1.5976)).exp() + 1.0).recip()
+}
+
 /// The lower end of the central 68 %, the median and the upper end, of a quantity that is normal
 /// in each cell. The weights sum to 1.
 #[inline(always)]
 pub fn interval(weights: Lanes, means: Lanes, variances: Lanes) -> [f32; 3] {
-    /// A logistic distribution this steep has the normal one's central 68 %.
-    const SLOPE: f32 = 1.668;
     const SHARES: [f32; 3] = [0.1587, 0.5, 0.8413];
-    let steepness = variances.sqrt().recip() * SLOPE;
+    let steepness = variances.sqrt().recip();
     let mean = (weights * means).sum();
     let offsets = means - mean;
     let sigma = (weights * (variances + offsets * offsets)).sum().sqrt();
@@ -77,11 +83,11 @@ pub fn interval(weights: Lanes, means: Lanes, variances: Lanes) -> [f32; 3] {
     for _ in 0..20 {
         let mut is_settled = true;
         for ((found, bracket), share) in found.iter_mut().zip(&mut brackets).zip(SHARES) {
-            let x = ((offsets - *found) * steepness).min(15.0);
-            let below = (x.floored_exp() + 1.0).recip();
+            let below = share_below(*found, offsets, steepness);
             let weighted = weights * below;
             let excess = weighted.sum() - share;
-            let density = ((weighted - weighted * below) * steepness).sum();
+            // That of a logistic curve is near enough for a step.
+            let density = ((weighted - weighted * below) * steepness).sum() * 1.72;
             bracket[usize::from(excess > 0.0)] = *found;
             let next = *found - excess / density;
             let is_inside = (next >= bracket[0]) & (next <= bracket[1]);

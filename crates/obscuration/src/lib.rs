@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod bat;
+pub mod census;
 mod class;
 mod error;
 mod estimate;

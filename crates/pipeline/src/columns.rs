@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use arrow_array::{ArrayRef, BooleanArray, Int64Array, StringArray, builder::StringBuilder};
+use arrow_array::{
+    ArrayRef, BooleanArray, FixedSizeListArray, Float32Array, Int64Array, StringArray,
+    builder::StringBuilder,
+};
 use arrow_schema::{DataType, Field, Schema};
 use catalog_io::{described, keys, number_array};
 use rayon::prelude::*;
@@ -63,6 +66,40 @@ impl<T: Sync> ResultColumns<T> {
         self
     }
 
+    /// Adds a column with `width` numbers in each row. Those that `get` does not give are NaN.
+    pub fn numbers(
+        &mut self,
+        (name, width): (&str, usize),
+        unit: &str,
+        description: &str,
+        get: impl Fn(&T) -> &[f32] + Send + Sync + 'static,
+    ) -> &mut Self {
+        let item = Arc::new(Field::new_list_field(DataType::Float32, true));
+        let field = described(
+            name,
+            DataType::FixedSizeList(item.clone(), width as i32),
+            unit,
+            description,
+        );
+        self.add(field, move |rows| {
+            let cell = |row| {
+                get(row)
+                    .iter()
+                    .copied()
+                    .chain(std::iter::repeat(f32::NAN))
+                    .take(width)
+            };
+            let values =
+                Float32Array::from_iter_values(rows.iter().flat_map(cell).collect::<Vec<_>>());
+            Arc::new(FixedSizeListArray::new(
+                item.clone(),
+                width as i32,
+                Arc::new(values),
+                None,
+            ))
+        })
+    }
+
     /// Adds a column of whole numbers.
     pub fn integer(
         &mut self,
@@ -107,11 +144,8 @@ impl<T: Sync> ResultColumns<T> {
         &mut self,
         job: &str,
         subject: &str,
-        get: fn(&T) -> Flags<S>,
-    ) -> &mut Self
-    where
-        T: 'static,
-    {
+        get: impl Fn(&T) -> Flags<S> + Copy + Send + Sync + 'static,
+    ) -> &mut Self {
         let gravest = format!("ok, or why {subject} is missing or doubtful");
         self.text(&format!("{job}_status"), &gravest, move |row| {
             Some(get(row).status().name())

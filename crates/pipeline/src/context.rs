@@ -7,8 +7,10 @@ use arrow_schema::Schema;
 use crate::{Chapter, Input, Observer, Output, Result, ResultColumns, Sink, Stream, tables::Run};
 
 /// Options that say where things are kept rather than how numbers were made.
-const PLACES: [&str; 10] = [
+const PLACES: [&str; 12] = [
     "model",
+    "lbol_model",
+    "nh_model",
     "predictions",
     "input",
     "left",

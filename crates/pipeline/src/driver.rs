@@ -37,6 +37,11 @@ pub trait Job: Sync {
     fn task_rows(&self) -> usize {
         TASK_ROWS
     }
+
+    /// The most rows whose results are held together.
+    fn batch_rows(&self) -> usize {
+        usize::MAX
+    }
 }
 
 /// Gathers a job's part of a report while the table streams past.
@@ -92,7 +97,7 @@ impl Context<'_> {
             (batch, results)
         };
 
-        let mut batches = joined(stream.batches()?);
+        let mut batches = joined(stream.batches()?).flat_map(|batch| cut(batch, job.batch_rows()));
         let mut done = batches.next().transpose()?.map(compute);
         let mut next = batches.next().transpose()?;
         while let Some(batch) = next {
@@ -115,6 +120,17 @@ impl Context<'_> {
         }
         summary.set_rows(rows, rows);
         Ok(())
+    }
+}
+
+/// A batch in pieces of at most `rows`.
+fn cut(batch: Result<RecordBatch>, rows: usize) -> Vec<Result<RecordBatch>> {
+    match batch {
+        Ok(batch) if batch.num_rows() > rows => {
+            let piece = |start: usize| Ok(batch.slice(start, rows.min(batch.num_rows() - start)));
+            (0..batch.num_rows()).step_by(rows).map(piece).collect()
+        }
+        whole => vec![whole],
     }
 }
 

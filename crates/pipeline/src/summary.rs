@@ -64,9 +64,12 @@ impl Summary {
         (self.rows_in, self.rows_out) = (Some(rows_in), Some(rows_out));
     }
 
-    /// Adds a labelled fact.
+    /// Adds a labelled fact, unless it is there already.
     pub fn note(&mut self, label: &str, fact: impl ToString) {
-        self.facts.push((label.to_owned(), fact.to_string()));
+        let fact = (label.to_owned(), fact.to_string());
+        if !self.facts.contains(&fact) {
+            self.facts.push(fact);
+        }
     }
 
     /// The step's lines of the cut flow: itself, then its rules.

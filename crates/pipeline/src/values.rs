@@ -45,6 +45,15 @@ pub fn words<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
         .collect()
 }
 
+/// Reads a list of numbers, or one text with commas between them.
+pub fn numbers<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
+    match Value::deserialize(from)? {
+        text @ Value::String(_) => words(text),
+        list => one_or_many(list),
+    }
+    .map_err(|cause: toml::de::Error| D::Error::custom(cause.message()))
+}
+
 /// Reads text, or a number as text.
 pub fn scalar_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     match Value::deserialize(from)? {

@@ -3,6 +3,7 @@
 mod error;
 mod ks;
 mod linear;
+mod precision;
 mod principal;
 mod pseudo_inverse;
 mod rank;
@@ -13,6 +14,7 @@ mod summary;
 pub use error::Error;
 pub use ks::{KsTest, ks_two_sample};
 pub use linear::{LinearModel, LinearParams};
+pub use precision::Precision;
 pub use principal::{PrincipalAxis, principal_axes};
 pub use rank::{pearson, spearman};
 pub use scores::Scores;

@@ -27,6 +27,7 @@ pub const FilledIn: &str = "filled_in";
 pub const LimitedCoverage: &str = "limited_coverage";
 pub const MostlyFilledIn: &str = "mostly_filled_in";
 pub const MaybeStarFormation: &str = "maybe_star_formation";
+pub const NoPhotometry: &str = "no_photometry";
 pub const NoSoftXrays: &str = "no_soft_xrays";
 pub const NoXrays: &str = "no_xrays";
 pub const NotDetected: &str = "not_detected";
@@ -35,6 +36,7 @@ pub const OtherInstrument: &str = "other_instrument";
 pub const TooFewBands: &str = "too_few_bands";
 pub const TooFewCounts: &str = "too_few_counts";
 pub const TooFewMeasurements: &str = "too_few_measurements";
+pub const TooFewSources: &str = "too_few_sources";
 
 // The measurements leave the answer open.
 pub const PriorDominated: &str = "prior_dominated";
@@ -53,6 +55,7 @@ pub const OutsideTraining: &str = "outside_training";
 pub const OutsideValidRange: &str = "outside_valid_range";
 pub const PoorFit: &str = "poor_fit";
 pub const ReflectionDominated: &str = "reflection_dominated";
+pub const SidesDisagree: &str = "sides_disagree";
 pub const SoftExcess: &str = "soft_excess";
 pub const TooHard: &str = "too_hard";
 pub const Extended: &str = "extended";

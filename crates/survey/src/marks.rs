@@ -18,7 +18,7 @@ impl Kind {
             _ if self.is_flux() => large_negative(),
             Self::Dec | Self::Slope | Self::Hardness => large_negative() || is_nines(value),
             Self::PositionError if is_nines(value) => true,
-            Self::PositionError | Self::EquivalentWidth | Self::Distance => {
+            Self::PositionError | Self::EquivalentWidth | Self::Distance | Self::Speed => {
                 large_negative() || value == 0.0 || value == -1.0
             }
             Self::Band(_) | Self::LogLuminosity | Self::LogMass if value == 0.0 => true,

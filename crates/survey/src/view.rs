@@ -283,6 +283,7 @@ fn unit(kind: Kind) -> &'static str {
         Kind::CountRate => "ct/s",
         Kind::LogLuminosity => "log(erg/s)",
         Kind::LogMass => "log(solMass)",
+        Kind::Speed => "km/s",
         Kind::EquivalentWidth => "Angstrom",
         _ => "",
     }

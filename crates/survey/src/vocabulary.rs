@@ -95,6 +95,8 @@ pub enum Kind {
     LogMass,
     /// A rest-frame equivalent width in Angstrom.
     EquivalentWidth,
+    /// A line's width or a velocity dispersion, in km/s.
+    Speed,
     /// A share from 0 to 1.
     Fraction,
     /// Any other number.
@@ -102,7 +104,7 @@ pub enum Kind {
 }
 
 /// Names that stand alone.
-pub(crate) const NAMES: [(&str, Kind); 15] = [
+pub(crate) const NAMES: [(&str, Kind); 24] = [
     ("id", Kind::Label),
     ("name", Kind::Label),
     ("ra", Kind::Ra),
@@ -115,6 +117,15 @@ pub(crate) const NAMES: [(&str, Kind); 15] = [
     ("log_l2kev", Kind::LogLuminosity),
     ("log_mbh", Kind::LogMass),
     ("mgii_ew", Kind::EquivalentWidth),
+    ("halpha_fwhm", Kind::Speed),
+    ("hbeta_fwhm", Kind::Speed),
+    ("mgii_fwhm", Kind::Speed),
+    ("civ_fwhm", Kind::Speed),
+    ("sigma_star", Kind::Speed),
+    ("log_lhalpha", Kind::LogLuminosity),
+    ("log_l5100_cont", Kind::LogLuminosity),
+    ("log_l3000_cont", Kind::LogLuminosity),
+    ("log_l1350_cont", Kind::LogLuminosity),
     ("alpha_nu", Kind::Slope),
     ("host_fraction", Kind::Fraction),
     ("bat_photon_index", Kind::Slope),
@@ -213,6 +224,7 @@ impl Kind {
             Self::LogMass => (Dimension::Mass, 1.0),
             Self::Distance => (Dimension::Distance, 1.0),
             Self::EquivalentWidth => (Dimension::Wavelength, 1.0),
+            Self::Speed => (Dimension::Speed, 1.0),
             Self::Fraction => (Dimension::Number, 1.0),
             _ => return None,
         })
@@ -259,6 +271,7 @@ impl Kind {
             Self::LogLuminosity => ("log10 of a luminosity in erg/s", 36.0..=50.0),
             Self::LogMass => ("log10 of a mass in solar masses", 3.0..=12.5),
             Self::EquivalentWidth => ("an equivalent width in Angstrom", 0.0..=1e5),
+            Self::Speed => ("a width in km/s", 5.0..=1e5),
             Self::Fraction => ("a fraction from 0 to 1", 0.0..=1.0),
         }
     }

@@ -1,5 +1,6 @@
 //! `cargo xtask reproduce`: the papers' results, made by the product and set beside the papers'.
 
+mod agn;
 mod chen_cells;
 mod chen_map;
 mod chen_relations;
@@ -69,6 +70,8 @@ enum Paper {
     Chen2025,
     /// Column densities.
     Silver2023,
+    /// Both together, and the shares of a population.
+    Agn,
 }
 
 /// Make a paper's tables and figures, and compare them with the published ones.
@@ -105,6 +108,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let (folder, title, parts) = match options.paper {
         Paper::Chen2025 => ("chen2025", "Chen et al. 2025, reproduced", CHEN),
         Paper::Silver2023 => ("silver2023", "Silver et al. 2023, reproduced", SILVER),
+        Paper::Agn => ("agn", "The whole AGN, checked", agn::PARTS),
     };
     let parts = crate::chosen(parts, &options.only)?;
     let mut study = Study::new(title, options.data.clone())?;

@@ -14,7 +14,10 @@ use crate::{
 };
 
 /// Runs `config/<name>.toml` on the real files, and returns a reader of its outputs.
-fn run(study: &mut Study, name: &str) -> Result<Option<impl Fn(&str) -> Result<Table> + use<>>> {
+pub(super) fn run(
+    study: &mut Study,
+    name: &str,
+) -> Result<Option<impl Fn(&str) -> Result<Table> + use<>>> {
     study.section(format!("config/{name}.toml"));
     let Some(data) = study.data() else {
         study.unavailable("Its results", "They need the real files.");

@@ -64,12 +64,16 @@ pub(crate) struct ModelChoice {
 }
 
 impl ModelChoice {
-    pub(crate) fn check(path: Option<&Path>, checker: &mut Checker) -> Result<Self, Mistake> {
+    pub(crate) fn check(
+        key: &str,
+        path: Option<&Path>,
+        checker: &mut Checker,
+    ) -> Result<Self, Mistake> {
         let given = path
             .and_then(|name| checker.given_model::<Model>(name.to_str()?))
             .cloned();
         let path = match path {
-            Some(path) if given.is_none() => Some(checker.input_file("model", path)?),
+            Some(path) if given.is_none() => Some(checker.input_file(key, path)?),
             name => name.map(Path::to_owned),
         };
         Ok(Self { path, given })

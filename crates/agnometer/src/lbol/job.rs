@@ -88,12 +88,7 @@ impl Job for LbolJob<'_> {
     }
 
     fn columns(&self) -> ResultColumns<Luminosity> {
-        columns(
-            self.method,
-            self.compared,
-            self.columns.has_mass(),
-            self.with_map,
-        )
+        columns(self.method, self.compared, &self.columns, self.with_map)
     }
 
     fn bad_cells(&self, row: &RecordBatch) -> Vec<String> {

@@ -74,7 +74,7 @@ impl MethodOptions {
         let methods = Methods {
             chosen: chosen.transpose().in_option("method")?,
             compared: if self.compare { Method::ALL } else { &[] },
-            model: ModelChoice::check(self.model.as_deref(), checker)?,
+            model: ModelChoice::check("model", self.model.as_deref(), checker)?,
             tunings: given.map(|(_, key, method)| (key, method)).collect(),
         };
         if let Some(main) = methods.chosen {

@@ -1,10 +1,10 @@
 //! `lbol`: each quasar's bolometric luminosity, with its report, training and simulation.
 
 mod absorbers;
-mod columns;
+pub(crate) mod columns;
 mod job;
 mod methods;
-mod photometry;
+pub(crate) mod photometry;
 mod plot;
 mod read;
 mod report;

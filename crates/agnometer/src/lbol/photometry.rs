@@ -11,7 +11,7 @@ use pipeline::{
 use quantities::{Spectral, SpectralRange};
 use sed::{Band, Corrections, Range};
 use serde::{Deserialize, Serialize};
-use survey::Layout;
+use survey::{ForegroundChoice, Layout};
 
 use super::read::QuasarColumns;
 use crate::common::{self, CosmologyOptions, ForegroundPlan};
@@ -125,26 +125,41 @@ impl Photometry {
         layout: &Layout,
         summary: &mut Summary,
     ) -> Result<QuasarColumns> {
+        self.columns_by(QuasarColumns::new, stream, layout, summary)
+    }
+
+    /// The same, where `find` decides which bands are read and needed.
+    pub(crate) fn columns_by(
+        &self,
+        find: impl FnOnce(&Layout, &[Band], Option<ForegroundChoice>) -> survey::Result<QuasarColumns>,
+        stream: &Stream,
+        layout: &Layout,
+        summary: &mut Summary,
+    ) -> Result<QuasarColumns> {
         let corrections = self.settings.corrections;
         let reddening = corrections
             .extinction
             .then(|| self.reddening.load())
             .transpose()?;
-        let columns = QuasarColumns::new(layout, &self.own_bands, reddening).in_data(stream)?;
+        let columns = find(layout, &self.own_bands, reddening).in_data(stream)?;
         let sample = stream.sample()?;
         columns.check(&sample).in_data(stream)?;
         let is_band = |column: &survey::Column| matches!(column.kind, survey::Kind::Band(_));
         common::check_slips(stream, layout, &sample, is_band, summary)?;
 
         common::note_surveys(summary, layout);
+        let names: Vec<_> = columns
+            .bands
+            .iter()
+            .map(|band| band.column.name())
+            .collect();
         summary.note(
             "bands",
-            columns
-                .bands
-                .iter()
-                .map(|band| band.column.name())
-                .collect::<Vec<_>>()
-                .join(", "),
+            if names.is_empty() {
+                "none".to_owned()
+            } else {
+                names.join(", ")
+            },
         );
         common::note_unread_bands(summary, layout, |_| true);
         let scalars = columns.scalars().map(|column| match column.to_string() {

@@ -1,7 +1,7 @@
 //! A table's rows as quasars.
 
 use arrow_array::RecordBatch;
-use bolometric::{Source, Status};
+use bolometric::{Lines, Source, Status};
 use foreground::Lookup;
 use sed::{Band, Photometry};
 use status::Flags;
@@ -17,6 +17,20 @@ const OPTIONAL: [&str; 6] = [
     "log_mbh",
 ];
 
+/// The widths and then the luminosities of [`Lines`].
+const LINES: [&str; 9] = [
+    "halpha_fwhm",
+    "hbeta_fwhm",
+    "mgii_fwhm",
+    "civ_fwhm",
+    "sigma_star",
+    "log_lhalpha",
+    "log_l5100_cont",
+    "log_l3000_cont",
+    "log_l1350_cont",
+];
+const WIDTHS: usize = 5;
+
 /// How to read a table's rows as quasars.
 #[derive(Debug, Clone)]
 pub struct QuasarColumns {
@@ -27,6 +41,8 @@ pub struct QuasarColumns {
     /// A table with distances may lack it.
     pub(super) redshift: Option<Column>,
     optional: [Option<Column>; OPTIONAL.len()],
+    /// Empty unless the table has a width.
+    lines: Vec<Option<Column>>,
 }
 
 /// The quasars of one batch.
@@ -38,6 +54,7 @@ pub struct Quasars {
     bands: usize,
     reddening: Vec<Lookup>,
     optional: [Values; OPTIONAL.len()],
+    lines: Vec<Lines>,
     faults: Vec<Flags<Status>>,
 }
 
@@ -48,12 +65,8 @@ impl QuasarColumns {
         own_bands: &[Band],
         reddening: Option<ForegroundChoice>,
     ) -> Result<Self> {
-        let redshift = layout.column("redshift")?;
-        if redshift.is_none() && layout.column("distance_mpc")?.is_none() {
-            return Err(layout.missing("redshift"));
-        }
-        let bands = BandColumn::all(layout, own_bands)?;
-        if bands.is_empty() {
+        let columns = Self::with_any_bands(layout, BandColumn::all(layout, own_bands)?, reddening)?;
+        if columns.bands.is_empty() {
             let likely = layout.likely_surveys();
             let likely = if likely.is_empty() {
                 String::new()
@@ -65,6 +78,19 @@ impl QuasarColumns {
                  map them with --column sdss_g_mag=THEIRS, or name the survey with --survey{likely}"
             )));
         }
+        Ok(columns)
+    }
+
+    /// The same with these bands, of which there may be none.
+    pub fn with_any_bands(
+        layout: &Layout,
+        bands: Vec<BandColumn>,
+        reddening: Option<ForegroundChoice>,
+    ) -> Result<Self> {
+        let redshift = layout.column("redshift")?;
+        if redshift.is_none() && layout.column("distance_mpc")?.is_none() {
+            return Err(layout.missing("redshift"));
+        }
         let reddening =
             reddening.filter(|_| bands.iter().any(|band| band.band.extinction() != 0.0));
         let reddening = reddening
@@ -74,7 +100,15 @@ impl QuasarColumns {
         for (column, stem) in optional.iter_mut().zip(OPTIONAL) {
             *column = layout.column(stem)?;
         }
+        let mut lines = LINES
+            .iter()
+            .map(|stem| layout.column(stem))
+            .collect::<Result<Vec<_>>>()?;
+        if lines[..WIDTHS].iter().all(Option::is_none) {
+            lines.clear();
+        }
         Ok(Self {
+            lines,
             bands,
             reddening,
             redshift,
@@ -89,12 +123,19 @@ impl QuasarColumns {
 
     /// The redshift's column, and those of the optional quantities that the table has.
     pub fn scalars(&self) -> impl Iterator<Item = &Column> {
-        self.redshift.iter().chain(self.optional.iter().flatten())
+        self.redshift
+            .iter()
+            .chain(self.optional.iter().chain(&self.lines).flatten())
     }
 
-    /// Whether the table has black-hole masses.
+    /// Whether the table has widths from which masses follow.
+    pub fn has_lines(&self) -> bool {
+        !self.lines.is_empty()
+    }
+
+    /// Whether it has those, or black-hole masses.
     pub fn has_mass(&self) -> bool {
-        self.scalars().any(|column| column.stem == "log_mbh")
+        self.has_lines() || self.scalars().any(|column| column.stem == "log_mbh")
     }
 
     /// Fails if a column of `batch` mostly cannot be what it is taken for.
@@ -137,6 +178,7 @@ impl QuasarColumns {
         let redshift = redshift.unwrap_or_default();
         blame(&redshift.bad, Status::BadRedshift);
         Quasars {
+            lines: self.read_lines(batch),
             redshift,
             photometry,
             bands,
@@ -144,6 +186,42 @@ impl QuasarColumns {
             optional,
             faults,
         }
+    }
+
+    /// An impossible cell costs a row only its mass, and is passed on as an infinite number.
+    fn read_lines(&self, batch: &RecordBatch) -> Vec<Lines> {
+        let unknown = Lines {
+            widths: [[f64::NAN; 2]; WIDTHS],
+            log_luminosities: [[f64::NAN; 2]; 4],
+        };
+        let mut rows = vec![
+            unknown;
+            if self.has_lines() {
+                batch.num_rows()
+            } else {
+                0
+            }
+        ];
+        for (index, column) in self.lines.iter().enumerate() {
+            let mut values = column
+                .as_ref()
+                .map(|column| column.read(batch))
+                .unwrap_or_default();
+            values
+                .bad
+                .iter()
+                .for_each(|&row| values.value[row] = f64::INFINITY);
+            for (lines, measured) in rows
+                .iter_mut()
+                .zip(values.value.into_iter().zip(values.error))
+            {
+                match index.checked_sub(WIDTHS) {
+                    None => lines.widths[index] = measured.into(),
+                    Some(index) => lines.log_luminosities[index] = measured.into(),
+                }
+            }
+        }
+        rows
     }
 }
 
@@ -187,6 +265,7 @@ impl Quasars {
                 at(&log_mbh.value)
             },
             log_mbh_error: at(&log_mbh.error),
+            lines: self.lines.get(row),
             ..Source::new(
                 at(&self.redshift.value),
                 &self.photometry[row * self.bands..][..self.bands],

@@ -55,16 +55,7 @@ impl StepOptions for Options {
                 refuse!(key, "{value} is not from {least} to {}", sed::MAX_REDSHIFT);
             }
         }
-        let mut bands = Vec::<Band>::new();
-        for name in &self.bands {
-            let Some(band) = Band::named(name) else {
-                let hint = spelling::suggest(name, Band::names());
-                refuse!("bands", "there is no band `{name}`; {hint}");
-            };
-            if bands.iter().all(|other| other.name() != band.name()) {
-                bands.push(band);
-            }
-        }
+        let bands = check_bands(&self.bands)?;
         Ok(Box::new(Quasars {
             catalogue: self.catalogue.check(checker)?,
             bands,
@@ -72,6 +63,21 @@ impl StepOptions for Options {
             hosts: self.hosts,
         }))
     }
+}
+
+/// The bands of these names, each once.
+pub(crate) fn check_bands(names: &[String]) -> Result<Vec<Band>, Mistake> {
+    let mut bands = Vec::<Band>::new();
+    for name in names {
+        let Some(band) = Band::named(name) else {
+            let hint = spelling::suggest(name, Band::names());
+            refuse!("bands", "there is no band `{name}`; {hint}");
+        };
+        if bands.iter().all(|other| other.name() != band.name()) {
+            bands.push(band);
+        }
+    }
+    Ok(bands)
 }
 
 impl Step for Quasars {
@@ -92,41 +98,14 @@ impl Step for Quasars {
     }
 }
 
-/// Each band is in its survey's own magnitudes, or AB where that has none.
 fn columns(bands: &[Band], hosts: bool) -> ResultColumns<Simulated<SimulatedQuasar>> {
     let mut columns = ResultColumns::<Simulated<SimulatedQuasar>>::default();
     columns
         .integer("id", "number of the simulated quasar", |row| Some(row.id))
         .number("ra", "deg", "right ascension", |row| row.source.ra)
         .number("dec", "deg", "declination", |row| row.source.dec)
-        .number("redshift", "", "redshift", |row| row.source.redshift)
-        .number("ebv", "mag", "Galactic E(B-V), SFD scale", |row| {
-            row.source.ebv
-        });
-    for (index, band) in bands.iter().enumerate() {
-        let own = band
-            .calibration(FluxUnit::Magnitude)
-            .map(|own| ("mag", own));
-        let (suffix, scale) = own
-            .or_else(|_| band.calibration(FluxUnit::Ab).map(|ab| ("ab", ab)))
-            .expect("every band has AB magnitudes");
-        let listed = move |row: &Simulated<SimulatedQuasar>| {
-            scale.catalogue_value(&row.source.photometry[index])
-        };
-        columns
-            .number(
-                &format!("{}_{suffix}", band.name()),
-                "mag",
-                "simulated magnitude, uncorrected",
-                move |row| listed(row).0,
-            )
-            .number(
-                &format!("{}_err", band.name()),
-                "mag",
-                "its one-sigma error",
-                move |row| listed(row).1,
-            );
-    }
+        .number("redshift", "", "redshift", |row| row.source.redshift);
+    add_photometry(&mut columns, bands, |row| &row.source);
     columns
         .number(
             "log_l2kev",
@@ -145,33 +124,75 @@ fn columns(bands: &[Band], hosts: bool) -> ResultColumns<Simulated<SimulatedQuas
             "Angstrom",
             "rest equivalent width of Mg II",
             |row| row.source.mgii_ew,
-        )
-        .number(
-            "true_log_lbol",
-            "log(erg/s)",
-            "log10 of the simulated luminosity, 4 um to 10 keV",
-            |row| row.source.true_log_lbol,
         );
+    add_truth(&mut columns, hosts, |row| &row.source);
+    columns
+}
+
+/// Adds the reddening, and each band in its survey's own magnitudes, or AB where that has none.
+pub(crate) fn add_photometry<T: Sync + 'static>(
+    columns: &mut ResultColumns<T>,
+    bands: &[Band],
+    of: fn(&T) -> &SimulatedQuasar,
+) {
+    columns.number("ebv", "mag", "Galactic E(B-V), SFD scale", move |row| {
+        of(row).ebv
+    });
+    for (index, band) in bands.iter().enumerate() {
+        let own = band
+            .calibration(FluxUnit::Magnitude)
+            .map(|own| ("mag", own));
+        let (suffix, scale) = own
+            .or_else(|_| band.calibration(FluxUnit::Ab).map(|ab| ("ab", ab)))
+            .expect("every band has AB magnitudes");
+        let listed = move |row: &T| scale.catalogue_value(&of(row).photometry[index]);
+        columns
+            .number(
+                &format!("{}_{suffix}", band.name()),
+                "mag",
+                "simulated magnitude, uncorrected",
+                move |row| listed(row).0,
+            )
+            .number(
+                &format!("{}_err", band.name()),
+                "mag",
+                "its one-sigma error",
+                move |row| listed(row).1,
+            );
+    }
+}
+
+/// Adds what was simulated.
+pub(crate) fn add_truth<T: Sync + 'static>(
+    columns: &mut ResultColumns<T>,
+    hosts: bool,
+    of: fn(&T) -> &SimulatedQuasar,
+) {
+    columns.number(
+        "true_log_lbol",
+        "log(erg/s)",
+        "log10 of the simulated luminosity, 4 um to 10 keV",
+        move |row| of(row).true_log_lbol,
+    );
     if hosts {
         columns
             .number(
                 "true_agn_ebv",
                 "mag",
                 "E(B-V) of the nucleus's own dust",
-                |row| row.source.true_ebv,
+                move |row| of(row).true_ebv,
             )
             .number(
                 "true_agn_fraction",
                 "",
                 "the nucleus's share at 5100 A, before dust",
-                |row| row.source.true_fraction,
+                move |row| of(row).true_fraction,
             )
             .number(
                 "true_log_mstar",
                 "log(solMass)",
                 "log10 of the simulated stellar mass",
-                |row| row.source.true_log_mstar,
+                move |row| of(row).true_log_mstar,
             );
     }
-    columns
 }

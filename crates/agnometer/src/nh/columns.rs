@@ -6,6 +6,8 @@ use obscuration::{
 };
 use pipeline::ResultColumns;
 
+pub(crate) const CLASS_RANGES: [&str; 4] =
+    ["below 22", "from 22 to 23", "from 23 to 24", "24 or more"];
 const LOG_COLUMN: &str = "log(cm-2)";
 const LOG_LUMINOSITY: &str = "log(erg/s)";
 
@@ -16,6 +18,12 @@ pub(super) struct Obscuration {
     pub(super) estimate: Estimate,
     /// The other methods', if they were asked for.
     pub(super) comparison: Option<Comparison>,
+}
+
+impl AsRef<Estimate> for Obscuration {
+    fn as_ref(&self) -> &Estimate {
+        &self.estimate
+    }
 }
 
 /// Every method's answer for one row.
@@ -40,70 +48,75 @@ impl Comparison {
     }
 }
 
-/// The columns of `nh`.
-pub(super) fn columns(compare: bool) -> ResultColumns<Obscuration> {
-    let mut columns = ResultColumns::<Obscuration>::default();
+/// Adds the column density and the X-ray luminosities.
+pub(crate) fn add_estimate<T: AsRef<Estimate> + Sync + 'static>(columns: &mut ResultColumns<T>) {
     columns
         .number(
             "log_nh",
             LOG_COLUMN,
             "log10 of the column density at the source",
-            |row| row.estimate.log_nh,
+            |row| row.as_ref().log_nh,
         )
         .interval("log_nh", LOG_COLUMN, 90, |row| {
-            [row.estimate.log_nh_lo, row.estimate.log_nh_hi]
+            [row.as_ref().log_nh_lo, row.as_ref().log_nh_hi]
         })
         .integer(
             "log_nh_censored",
             "-1 if the data give only an upper limit, 1 if only a lower limit, else 0",
             |row| {
-                row.estimate
+                row.as_ref()
                     .flags
                     .has_value()
-                    .then_some(row.estimate.limit as i64)
+                    .then_some(row.as_ref().limit as i64)
             },
         );
-    for (class, range) in
-        Class::ALL
-            .into_iter()
-            .zip(["below 22", "from 22 to 23", "from 23 to 24", "24 or more"])
-    {
+    for (class, range) in Class::ALL.into_iter().zip(CLASS_RANGES) {
         let description = format!("probability that log10 N_H is {range}");
         columns.number(
             &format!("p_{}", class.name()),
             "",
             &description,
-            move |row| row.estimate.class_probabilities[class as usize],
+            move |row| row.as_ref().class_probabilities[class as usize],
         );
     }
     columns
         .text("nh_class", "the class in which log_nh lies", |row| {
-            row.estimate.class().map(Class::name)
+            row.as_ref().class().map(Class::name)
         })
         .number(
             "compton_thick_bayes_factor",
             "",
             "factor by which the data raise the odds of Compton-thick",
-            |row| row.estimate.compton_thick_bayes_factor,
+            |row| row.as_ref().compton_thick_bayes_factor,
         )
         .number(
             "log_lx",
             LOG_LUMINOSITY,
             "log10 of the rest-frame 2-10 keV luminosity before absorption",
-            |row| row.estimate.luminosity.log_lx,
+            |row| row.as_ref().luminosity.log_lx,
         )
         .interval("log_lx", LOG_LUMINOSITY, 68, |row| {
             [
-                row.estimate.luminosity.log_lx_lo,
-                row.estimate.luminosity.log_lx_hi,
+                row.as_ref().luminosity.log_lx_lo,
+                row.as_ref().luminosity.log_lx_hi,
             ]
         })
         .number(
             "log_lx_observed",
             LOG_LUMINOSITY,
             "log10 of the rest-frame 2-10 keV luminosity after absorption at the source",
-            |row| row.estimate.luminosity.log_lx_observed,
+            |row| row.as_ref().luminosity.log_lx_observed,
         );
+}
+
+pub(crate) fn add_status<T: AsRef<Estimate> + Sync + 'static>(columns: &mut ResultColumns<T>) {
+    columns.status("nh", "the column density", |row| row.as_ref().flags);
+}
+
+/// The columns of `nh`.
+pub(super) fn columns(compare: bool) -> ResultColumns<Obscuration> {
+    let mut columns = ResultColumns::<Obscuration>::default();
+    add_estimate(&mut columns);
     if compare {
         for method in Method::ALL {
             let (name, index) = (method.name(), method as usize);
@@ -146,6 +159,6 @@ pub(super) fn columns(compare: bool) -> ResultColumns<Obscuration> {
                 |row| Some(row.comparison?.curvature_status().name()),
             );
     }
-    columns.status("nh", "the column density", |row| row.estimate.flags);
+    add_status(&mut columns);
     columns
 }

@@ -1,18 +1,18 @@
-//! `nh`: each AGN's absorbing column density, with its report, training and simulation.
+//! `nh`: each AGN's absorbing column density, with its report and training.
 
 mod assumptions;
-mod columns;
+pub(crate) mod columns;
 mod job;
 mod plot;
 mod read;
 mod report;
 mod sentences;
 pub(crate) mod show;
-pub(crate) mod simulate;
+
 mod step;
 pub(crate) mod train;
-mod xrays;
+pub(crate) mod xrays;
 
 pub(crate) use read::readiness;
 pub use read::{AgnColumns, Agns};
-pub(crate) use step::Options;
+pub(crate) use step::{Options, prior_text};

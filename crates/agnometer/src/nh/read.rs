@@ -265,6 +265,20 @@ impl Reader {
 }
 
 impl Agns {
+    /// One row's source, or the flags of a row with an impossible value.
+    pub fn source(&self, row: usize) -> Result<Source<'_>, Flags<Status>> {
+        let remarks = self.remarks[row];
+        remarks
+            .has_value()
+            .then(|| self.catalog.source(row))
+            .ok_or(remarks)
+    }
+
+    /// The doubts that a row's cells raise, and that its posterior cannot know.
+    pub fn remarks(&self, row: usize) -> Flags<Status> {
+        self.remarks[row]
+    }
+
     /// Every row's estimate, with what reading its cells found.
     pub fn estimate(&self, estimator: &Estimator) -> Vec<Estimate> {
         let uses_nh_gal = matches!(estimator, Estimator::Posterior(_));

@@ -57,7 +57,9 @@ pub(crate) struct Options {
 pipeline::default_from_flags!(Options);
 
 /// Reads a prior's text, or its shares as a list of numbers.
-fn prior_text<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+pub(crate) fn prior_text<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> Result<Option<String>, D::Error> {
     let words: Vec<toml::Value> = pipeline::values::one_or_many(from)?;
     let text = |word: &toml::Value| {
         word.as_str()
@@ -110,7 +112,7 @@ impl Options {
             cosmology: xrays.cosmology,
             missing: check_missing(self.missing.as_deref())?,
         };
-        let model = ModelChoice::check(self.model.as_deref(), checker)?;
+        let model = ModelChoice::check("model", self.model.as_deref(), checker)?;
         let output = checker.output(&self.output, Some(&xrays.input))?;
         checker.report(&self.report, self.output.overwrite)?;
         Ok(Nh {

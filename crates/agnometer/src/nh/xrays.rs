@@ -1,4 +1,4 @@
-//! The options that turn a table into AGN, shared by `nh` and `train nh`.
+//! The options that turn a table into AGN, shared by every job that reads X-ray measurements.
 
 use std::{
     path::{Path, PathBuf},
@@ -22,7 +22,7 @@ use crate::common::{self, CosmologyOptions, ForegroundPlan, GalacticOptions, Ins
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 #[command(next_help_heading = "X-ray measurements")]
-pub(crate) struct XrayOptions {
+pub(crate) struct InstrumentOptions {
     #[command(flatten)]
     #[serde(flatten)]
     galactic: GalacticOptions,
@@ -34,6 +34,16 @@ pub(crate) struct XrayOptions {
     #[arg(long, value_name = "NAME=INDEX[,NH]", value_parser = pair)]
     #[serde(with = "pairs")]
     flux_spectrum: Vec<(String, String)>,
+}
+
+pipeline::default_from_flags!(InstrumentOptions);
+
+#[derive(Serialize, Deserialize, clap::Args)]
+#[serde(default)]
+pub(crate) struct XrayOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    instruments: InstrumentOptions,
     #[command(flatten)]
     #[serde(flatten)]
     cosmology: CosmologyOptions,
@@ -68,6 +78,18 @@ impl XrayOptions {
         input: &InputOptions,
         checker: &mut Checker,
     ) -> Result<Xrays, Mistake> {
+        self.instruments
+            .check(checker.input(input)?, self.cosmology.check()?, checker)
+    }
+}
+
+impl InstrumentOptions {
+    pub(crate) fn check(
+        &self,
+        input: Input,
+        cosmology: Cosmology,
+        checker: &mut Checker,
+    ) -> Result<Xrays, Mistake> {
         let (mut responses, mut stand_ins) = (Vec::new(), Vec::new());
         for (name, files) in &self.response {
             if name.is_empty() || name.contains('_') {
@@ -98,8 +120,8 @@ impl XrayOptions {
             .iter()
             .map(|(name, text)| Ok((name_key(name), assumed_spectrum(text)?)));
         Ok(Xrays {
-            input: checker.input(input)?,
-            cosmology: self.cosmology.check()?,
+            input,
+            cosmology,
             nh_gal: self.galactic.check(checker)?,
             responses,
             stand_ins,

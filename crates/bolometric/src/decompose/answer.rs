@@ -16,13 +16,24 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub(crate) const MISSING: Self = Self {
+    /// No number.
+    pub const MISSING: Self = Self {
         value: f64::NAN,
         lo: f64::NAN,
         hi: f64::NAN,
     };
 
-    pub(crate) fn map(self, f: impl Fn(f64) -> f64) -> Self {
+    /// A value with a symmetric interval.
+    pub fn around(value: f64, error: f64) -> Self {
+        Self {
+            value,
+            lo: value - error,
+            hi: value + error,
+        }
+    }
+
+    /// What a rising function makes of it.
+    pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
         Self {
             value: f(self.value),
             lo: f(self.lo),
@@ -67,6 +78,12 @@ pub struct Parts {
     pub fraction: Interval,
     /// The nucleus at 5100 A, before dust.
     pub log_l5100: Interval,
+    /// The same at 3000 A.
+    pub log_l3000: Interval,
+    /// The same at 2500 A.
+    pub log_l2500: Interval,
+    /// The same at 1350 A.
+    pub log_l1350: Interval,
     /// The nucleus at 6 um, before dust.
     pub log_l6um: Interval,
     /// log of the stars' mass in solar masses; only a limit where the nucleus hides them.
@@ -91,6 +108,9 @@ impl Parts {
             &mut self.ebv,
             &mut self.fraction,
             &mut self.log_l5100,
+            &mut self.log_l3000,
+            &mut self.log_l2500,
+            &mut self.log_l1350,
             &mut self.log_l6um,
             &mut self.log_mstar,
         ];
@@ -108,13 +128,17 @@ pub struct Decomposed {
 }
 
 impl Decomposed {
-    pub(crate) fn missing(reasons: impl Into<Flags<Status>>) -> Self {
+    /// No numbers, for one reason or several.
+    pub fn missing(reasons: impl Into<Flags<Status>>) -> Self {
         let none = Interval::MISSING;
         let parts = Parts {
             p_agn: f64::NAN,
             ebv: none,
             fraction: none,
             log_l5100: none,
+            log_l3000: none,
+            log_l2500: none,
+            log_l1350: none,
             log_l6um: none,
             log_mstar: none,
             log_monochromatic: [none; 5],

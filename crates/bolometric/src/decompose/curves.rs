@@ -13,13 +13,12 @@ use crate::{CurvePoint, Observation};
 
 impl Decomposer {
     /// The likeliest hypothesis from the Lyman limit to 30 um, and the bands that lie far from it.
-    pub(crate) fn curves(&self, observation: &Observation) -> (Vec<CurvePoint>, Vec<usize>) {
-        let mut solver = Solver::default();
-        let has_nucleus = self
-            .decompose(observation, &mut solver)
-            .estimate
-            .flags
-            .has_value();
+    pub(crate) fn curves(
+        &self,
+        observation: &Observation,
+        solver: &Solver,
+        has_nucleus: bool,
+    ) -> (Vec<CurvePoint>, Vec<usize>) {
         let (leader, _) = solver.weights(LANES);
         let (host, lane) = match (has_nucleus, leader) {
             (true, (_, NO_NUCLEUS)) => solver.weights(DUST_CELLS).0,

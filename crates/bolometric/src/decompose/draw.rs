@@ -7,7 +7,9 @@ use simd::Lanes;
 
 use super::Decomposer;
 use super::dust::DUST_CELLS;
+use super::equations::LEVELS_CORRELATION;
 use super::response::{DUST, HOST, NUCLEUS, ORIGIN, UNKNOWNS, ebv};
+use crate::SimulatedNucleus;
 use crate::integral::LOG_5100_AA;
 
 /// A source drawn from the priors.
@@ -18,21 +20,24 @@ pub(crate) struct Drawn {
     pub(crate) ebv: f64,
     pub(crate) fraction: f64,
     pub(crate) log_mstar: f64,
+    /// The nucleus at 5100, 3000, 2500 and 1350 A and at 6 um.
+    pub(crate) log_nucleus: [f64; 5],
 }
 
 impl Decomposer {
-    /// A nucleus near `log_lbol` with its dust and host, in bands whose emission lines add `lines_dex` to it.
+    /// A nucleus with its dust and host, in bands whose emission lines add `lines_dex` to it.
     pub(crate) fn draw(
         &self,
         rng: &mut impl Rng,
         log_stretch: f64,
-        log_lbol: f64,
+        nucleus: SimulatedNucleus,
         lines_dex: &[f64],
     ) -> Drawn {
         let population = &self.responses.population;
         let all = || {
             (0..population.shares.len())
                 .flat_map(|host| (0..DUST_CELLS).map(move |lane| (host, lane)))
+                .filter(|&(_, lane)| nucleus.dust.is_none_or(|dust| dust == lane))
         };
         let share = |(host, lane): (usize, usize)| population.shares[host][lane];
         let mut left = rng.random::<f32>() * all().map(share).sum::<f32>();
@@ -45,7 +50,9 @@ impl Decomposer {
 
         let mut numbers: [f32; UNKNOWNS] = std::array::from_fn(|_| rng.sample(StandardNormal));
         let [level, width] = population.nucleus.level;
-        numbers[NUCLEUS] = (log_lbol as f32 - level) / width;
+        numbers[NUCLEUS] = (nucleus.log_lbol as f32 - level) / width;
+        numbers[HOST] = LEVELS_CORRELATION * numbers[NUCLEUS]
+            + (1.0 - LEVELS_CORRELATION.powi(2)).sqrt() * numbers[HOST];
         let unknowns = numbers.map(Lanes::all);
         let ebv = ebv(&unknowns);
         let band = |(band, &lines_dex): (usize, &f64)| {
@@ -66,7 +73,7 @@ impl Decomposer {
             population.bare_nucleus(LOG_5100_AA).at(own) - self.at_5100().hosts[host].at(stars);
         let luminosity = self
             .integrator
-            .integrate(own, f64::NAN, 0.0, (0.0, 0.0))
+            .integrate(own, nucleus.log_l2kev, 0.0, (0.0, 0.0))
             .light;
         Drawn {
             bands: lines_dex.iter().enumerate().map(band).collect(),
@@ -74,6 +81,10 @@ impl Decomposer {
             ebv: ebv.0[lane].into(),
             fraction: 1.0 / (1.0 + exp10(-f64::from(contrast))),
             log_mstar: ORIGIN + f64::from(self.masses[host].at(stars)),
+            log_nucleus: self
+                .nucleus
+                .each_ref()
+                .map(|light| ORIGIN + f64::from(light.at(own))),
         }
     }
 }

@@ -3,8 +3,9 @@
 use sed::{Point, Sed};
 use simd::Lanes;
 
-/// The hypotheses that have a nucleus behind dust come first among the lanes.
-pub(super) const DUST_CELLS: usize = 6;
+/// The number of ranges of dust. Their median E(B-V) is 0, 0.13, 0.42, 1.5, 5.5 and 10.
+// These hypotheses come first among the lanes.
+pub const DUST_CELLS: usize = 6;
 /// The lane of a torus seen from the side, whose warm outer dust shines in all directions.
 const TORUS: usize = 5;
 /// The lane in which a jet stands in for the nucleus.

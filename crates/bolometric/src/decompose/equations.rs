@@ -5,13 +5,14 @@ use std::f32::consts::LN_10;
 use impute::Factor;
 use simd::Lanes;
 
+use super::expectation::Level;
 use super::response::{HOST, NUCLEUS, Response, UNKNOWNS, Unknowns, each_unknown, ebv};
 
 /// Residuals follow Student's distribution with five degrees of freedom, so a wild band pulls little.
 const FREEDOM: f32 = 5.0;
 
 /// Luminous nuclei live in luminous hosts.
-const LEVELS_CORRELATION: f32 = 0.5;
+pub(super) const LEVELS_CORRELATION: f32 = 0.5;
 
 /// One measurement, with the response that it is compared to.
 #[derive(Debug, Clone, Copy)]
@@ -59,6 +60,7 @@ impl Equations {
         readings: &[Reading],
         surveys: &mut [Survey],
         (host, host_dex): (usize, f32),
+        level: &Level,
         unknowns: &Unknowns,
     ) -> Self {
         let one = Lanes::all(1.0);
@@ -75,6 +77,11 @@ impl Equations {
         (precision[NUCLEUS][NUCLEUS], precision[HOST][HOST]) = (tight.into(), tight.into());
         precision[HOST][NUCLEUS] = (-link * tight).into();
         distance -= own * (own + pull[NUCLEUS]) + stars * (stars + pull[HOST]);
+        // The level's own prior replaces the standard one. The host's, given the level, stays.
+        let offset = own - level.mean;
+        precision[NUCLEUS][NUCLEUS] += level.precision - 1.0;
+        pull[NUCLEUS] += own - offset * level.precision;
+        distance += offset * offset * level.precision - own * own;
         for survey in surveys.iter_mut() {
             (survey.coupling, survey.precision, survey.pull) =
                 ([Lanes::ZERO; UNKNOWNS], one, -survey.offset);

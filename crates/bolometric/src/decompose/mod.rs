@@ -13,6 +13,7 @@ mod curves;
 mod draw;
 mod dust;
 mod equations;
+mod expectation;
 mod family;
 mod luminosity;
 mod population;
@@ -23,6 +24,9 @@ mod solve;
 mod summary;
 
 pub use answer::{AgnType, Decomposed, Interval, Parts};
+pub use dust::DUST_CELLS;
+pub use expectation::{Nuclei, Solved};
+pub(crate) use expectation::{revise, solved};
 pub use family::{Draw, Family, grid_aa};
 pub use population::Population;
 pub(crate) use solve::Solver;

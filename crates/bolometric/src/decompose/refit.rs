@@ -178,7 +178,8 @@ impl Population {
     ) -> Vec<T> {
         let decomposer = Decomposer::new(Arc::new(self.clone()), bands, Range::default());
         let one = |solver: &mut Solver, source: &&Observation| {
-            read(decomposer.decompose(source, solver), solver)
+            decomposer.solve(source, None, solver);
+            read(decomposer.answer(source, solver), solver)
         };
         observations
             .par_iter()

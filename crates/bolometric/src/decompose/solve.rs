@@ -6,6 +6,7 @@ use simd::{LANES, Lanes};
 
 use super::dust::{DUST_CELLS, EBV, NO_NUCLEUS};
 use super::equations::{Equations, Kind, Reading, Survey};
+use super::expectation::{Level, Nuclei};
 use super::population::HOSTS;
 use super::response::{
     ABSENT_DEX, DUST, HOST, NUCLEUS, ORIGIN, Response, Responses, UNKNOWNS, Unknowns,
@@ -35,6 +36,10 @@ pub(super) struct Solution {
     pub(super) ln_weight: Lanes,
     /// Like chi-square, with the unknowns' distance from their prior.
     pub(super) misfit: Lanes,
+    /// The covariance of each unknown with the nucleus's level, once an expectation has needed it.
+    pub(super) with_level: Unknowns,
+    /// After a revision, the factor on the square of that by which any variance has grown.
+    pub(super) growth: Option<Lanes>,
 }
 
 /// One source's fit. Its memory serves one source after another.
@@ -45,6 +50,7 @@ pub(crate) struct Solver {
     surveys: Vec<Survey>,
     /// Added to the host, to remove it where the photometry has none.
     pub(super) host_dex: f32,
+    level: Level,
     pub(super) solutions: [Solution; HOSTS],
 }
 
@@ -55,11 +61,14 @@ impl Default for Solver {
             factor: Factor([[Lanes::ZERO; UNKNOWNS]; UNKNOWNS]),
             ln_weight: Lanes::ZERO,
             misfit: Lanes::ZERO,
+            with_level: [Lanes::ZERO; UNKNOWNS],
+            growth: None,
         };
         Self {
             readings: Vec::new(),
             surveys: Vec::new(),
             host_dex: 0.0,
+            level: Level::USUAL,
             solutions: std::array::from_fn(|_| solution.clone()),
         }
     }
@@ -72,12 +81,19 @@ pub(super) fn solve(
     responses: &Responses,
     at_5100: &Response,
     observation: &Observation,
+    expected: Option<&Nuclei>,
 ) {
     solver.read(responses, at_5100, observation);
+    let population = &*responses.population;
+    solver.level = expected.map_or(Level::USUAL, |expected| Level::new(population, expected));
     let mut to_beat = f32::MIN;
     // The commonest class first, so that the others can be given up early.
     for host in [1, 0, 2] {
-        let mut ln_prior = Lanes::new(responses.population.shares[host]).ln();
+        let mut ln_prior = match expected {
+            Some(expected) => solver.level.ln_prior(population, expected, host),
+            None => Lanes::new(population.shares[host]).ln(),
+        };
+        solver.solutions[host].growth = None;
         ln_prior.0[NO_NUCLEUS] += 100.0 * solver.host_dex;
         to_beat = solver.fit(host, ln_prior, to_beat);
     }
@@ -164,7 +180,8 @@ impl Solver {
         }
         let first = &self.readings[0].response;
         let mut unknowns = [Lanes::ZERO; UNKNOWNS];
-        unknowns[NUCLEUS] = ((nucleus - 0.3) / first.nucleus.slopes[0]).min(4.0);
+        unknowns[NUCLEUS] = ((nucleus - 0.3) / first.nucleus.slopes[0])
+            .min(self.level.mean + self.level.precision.sqrt().recip() * 4.0);
         unknowns[NUCLEUS].0[NO_NUCLEUS] = 0.0;
         let width = first.hosts[host].slopes[0];
         if self.host_dex == 0.0 {
@@ -193,6 +210,7 @@ impl Solver {
                 &self.readings,
                 &mut self.surveys,
                 (host, self.host_dex),
+                &self.level,
                 &unknowns,
             );
             factor.factorise(Lanes::all(1.0));

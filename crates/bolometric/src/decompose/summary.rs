@@ -7,6 +7,7 @@ use simd::{LANES, Lanes};
 
 use super::answer::{Decomposed, Interval, Parts};
 use super::dust::{DUST_CELLS, EBV, JET, LN_EBV_SCATTER, NO_NUCLEUS, dimming_dex};
+use super::expectation::Nuclei;
 use super::luminosity::Integrator;
 use super::population::{HOSTS, Population};
 use super::quantiles::{Normal, intervals};
@@ -57,8 +58,8 @@ pub(crate) struct Decomposer {
     pub(super) responses: Responses,
     pub(super) integrator: Integrator,
     monochromatic: [Response; 5],
-    /// At 5100 A and 6 um, before dust.
-    nucleus: [Light<f32>; 2],
+    /// At each of [`NUCLEUS_AA`], before dust.
+    pub(super) nucleus: [Light<f32>; 5],
     pub(super) masses: [Light<f32>; HOSTS],
 }
 
@@ -70,8 +71,10 @@ const LBOL: usize = 0;
 const LN_EBV: usize = 1;
 const CONTRAST: usize = 2;
 const L5100: usize = 3;
-const L6UM: usize = 4;
+
 const MASS: usize = 5;
+/// The wavelengths of the numbers from [`L5100`] on.
+const NUCLEUS_AA: [f64; 5] = [5100.0, 3000.0, 2500.0, 1350.0, 6e4];
 
 impl Solver {
     /// The likeliest hypothesis among the first `lanes` lanes, and each one's weight over its.
@@ -116,7 +119,14 @@ impl Solver {
 impl Solution {
     /// The mean and the width of a number with these derivatives and this variance of its own.
     #[inline(always)]
-    fn normal(&self, mean: Lanes, mut gradient: Unknowns, variance: Lanes) -> [Lanes; 2] {
+    fn normal(&self, mean: Lanes, mut gradient: Unknowns, mut variance: Lanes) -> [Lanes; 2] {
+        if let Some(growth) = self.growth {
+            let pairs = gradient.iter().zip(&self.with_level);
+            let with_level = pairs.fold(Lanes::ZERO, |sum, (&slope, &covariance)| {
+                sum + slope * covariance
+            });
+            variance += growth * with_level * with_level;
+        }
         [
             mean,
             (self.factor.quadratic_form(&mut gradient) + variance).map(f32::sqrt),
@@ -179,7 +189,7 @@ impl Decomposer {
         Self {
             integrator: Integrator::new(&population, range),
             monochromatic: LOG_MONOCHROMATIC_AA.map(|x| Response::at(&population, x)),
-            nucleus: [LOG_5100_AA, log10(6e4)].map(|x| population.bare_nucleus(x)),
+            nucleus: NUCLEUS_AA.map(|aa| population.bare_nucleus(log10(aa))),
             masses: population
                 .hosts
                 .each_ref()
@@ -193,9 +203,28 @@ impl Decomposer {
     }
 
     /// Fits one source in the memory of `solver`, which then holds the fit.
-    pub(crate) fn decompose(&self, observation: &Observation, solver: &mut Solver) -> Decomposed {
-        solve(solver, &self.responses, self.at_5100(), observation);
+    pub(crate) fn solve(
+        &self,
+        observation: &Observation,
+        expected: Option<&Nuclei>,
+        solver: &mut Solver,
+    ) {
+        solve(
+            solver,
+            &self.responses,
+            self.at_5100(),
+            observation,
+            expected,
+        );
+    }
+
+    /// The numbers of the fit that `solver` holds.
+    pub(crate) fn answer(&self, observation: &Observation, solver: &Solver) -> Decomposed {
         summarise(self, solver, observation)
+    }
+
+    pub(crate) fn population(&self) -> &Population {
+        &self.responses.population
     }
 
     #[inline(always)]
@@ -256,7 +285,10 @@ impl Decomposer {
             }),
             fraction: interval(own, CONTRAST).map(|dex| 1.0 / (1.0 + exp10(-dex))),
             log_l5100: power(own, L5100),
-            log_l6um: power(own, L6UM),
+            log_l3000: power(own, L5100 + 1),
+            log_l2500: power(own, L5100 + 2),
+            log_l1350: power(own, L5100 + 3),
+            log_l6um: power(own, L5100 + 4),
             log_mstar: power(whole, MASS),
             log_monochromatic: std::array::from_fn(|i| power(whole, i)),
         };
@@ -292,7 +324,18 @@ impl Decomposer {
             );
         } else {
             lbol = lbol.as_limit();
-            [parts.ebv, parts.fraction, parts.log_l5100, parts.log_l6um] = [Interval::MISSING; 4];
+            let Parts {
+                p_agn,
+                log_mstar,
+                log_monochromatic,
+                ..
+            } = parts;
+            parts = Parts {
+                p_agn,
+                log_mstar,
+                log_monochromatic,
+                ..Decomposed::missing(flags).parts
+            };
         }
         let estimate = Estimate {
             log_lbol: lbol.value,
@@ -312,16 +355,12 @@ impl Decomposer {
 
     /// The numbers that describe the nucleus, under the hypotheses of one host.
     #[inline(always)]
-    fn of_nucleus(
-        &self,
-        solver: &Solver,
-        host: usize,
-        lbol: &Light<f32>,
-    ) -> [[Lanes; 2]; L6UM + 1] {
+    fn of_nucleus(&self, solver: &Solver, host: usize, lbol: &Light<f32>) -> [[Lanes; 2]; LANES] {
         let solution = &solver.solutions[host];
-        let mut numbers = [solution.linear(lbol, NUCLEUS); L6UM + 1];
-        numbers[L5100] = solution.linear(&self.nucleus[0], NUCLEUS);
-        numbers[L6UM] = solution.linear(&self.nucleus[1], NUCLEUS);
+        let mut numbers = [solution.linear(lbol, NUCLEUS); LANES];
+        for (number, light) in numbers[L5100..].iter_mut().zip(&self.nucleus) {
+            *number = solution.linear(light, NUCLEUS);
+        }
 
         let screen = EBV / (EBV + 0.3) * SCREEN_DEX;
         for [_, width] in &mut numbers {

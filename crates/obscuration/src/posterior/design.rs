@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// One observable, ready to be compared with the model.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Column {
     /// Indices into [`Design::tables`]: none, one, or the softer and the harder band.
     pub(super) bands: Vec<usize>,
@@ -40,6 +40,7 @@ pub(super) struct Column {
 /// The observables of a catalogue, with the tables of their bands.
 #[derive(Debug, Clone)]
 pub(super) struct Design {
+    /// The catalogue's, and then the [`nucleus`](Self::nucleus).
     pub(super) observables: Vec<Observable>,
     pub(super) columns: Vec<Column>,
     pub(super) tables: Vec<Arc<BandTable>>,
@@ -131,7 +132,18 @@ impl Design {
                 same_bands,
             });
         }
+        let (name, kind) = ("nucleus at 6 um".to_owned(), Kind::Other);
+        design.observables.push(Observable { name, kind });
+        design.columns.push(Column {
+            epoch: observables.len(),
+            ..Column::default()
+        });
         Ok(design)
+    }
+
+    /// The place of the one observable that is in no row: a nucleus's mid-infrared from a fit of its SED.
+    pub(super) fn nucleus(&self) -> usize {
+        self.columns.len() - 1
     }
 
     fn table_of(&mut self, band: Band) -> usize {

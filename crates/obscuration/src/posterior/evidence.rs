@@ -8,13 +8,36 @@ use status::Flags;
 use super::{
     design::Design,
     luminosity::Distance,
-    readings::{Reading, Row},
+    readings::{self, Reading, Row},
     tables::{MAX_REDSHIFT, Place},
 };
 use crate::{Source, Status, pile_up};
 
 /// The nearest galaxies approach us, but none faster than this.
 const LOWEST_REDSHIFT: f64 = -0.002;
+
+/// What is known of a source beside its row. The default is nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Given {
+    /// What stands for its mid-infrared.
+    pub infrared: Infrared,
+    /// log10 of 4 pi D_L^2 in cm^2, in place of the one that its redshift implies.
+    pub log_area_cm2: Option<f64>,
+    /// Whether one flux is enough, and a column is given even where the data rule out none.
+    pub always_answers: bool,
+}
+
+/// The measure of a source's power before absorption.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Infrared {
+    /// The row's own WISE bands.
+    #[default]
+    Wise,
+    /// None, since the mid-infrared is counted elsewhere.
+    Elsewhere,
+    /// log of the nucleus's nu L_nu at 6 µm before dust, in erg/s, and its error.
+    Nucleus(f64, f64),
+}
 
 /// What a datum says about its quantity. Data are used in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +91,8 @@ pub(super) struct Evidence {
     /// How badly Chandra's detector is piled up, from 0 to 1.
     pub(super) pile_up: f32,
     pub(super) data: Vec<Datum>,
+    /// See [`Given`].
+    pub(super) always_answers: bool,
     /// The reservations that do not depend on the result.
     pub(super) flags: Flags<Status>,
 }
@@ -78,6 +103,7 @@ impl Evidence {
         design: &Design,
         cosmology: &Cosmology,
         source: Source<'_>,
+        given: Given,
         without: Option<usize>,
     ) -> Result<Self, Flags<Status>> {
         let mut flags = Flags::OK;
@@ -117,19 +143,34 @@ impl Evidence {
                 });
             }
         };
-        for index in 0..design.columns.len() {
+        for index in 0..design.nucleus() {
             if let Some((reading, scale)) = row.x_rays(index) {
                 add(index, reading, scale);
             }
         }
-        let log_area = cosmology.log_luminosity_area_cm2(redshift);
+        let log_area =
+            (given.log_area_cm2).unwrap_or_else(|| cosmology.log_luminosity_area_cm2(redshift));
         let mut ln_blueness = 0.0;
-        if let Some((index, reading, rest_um)) = row.mid_infrared(redshift, log_area) {
-            add(index, reading, Scale::Flux);
-            ln_blueness = (12.0 / rest_um).ln().max(0.0) as f32;
+        match given.infrared {
+            Infrared::Wise => {
+                if let Some((index, reading, rest_um)) = row.mid_infrared(redshift, log_area) {
+                    add(index, reading, Scale::Flux);
+                    ln_blueness = (12.0 / rest_um).ln().max(0.0) as f32;
+                }
+            }
+            Infrared::Nucleus(log_l6um, error_dex) => {
+                let reading = readings::of_nucleus(log_l6um, LN_10 * error_dex, log_area);
+                add(design.nucleus(), reading, Scale::Flux);
+            }
+            Infrared::Elsewhere => {}
         }
         anchor(&mut data);
-        if data.iter().all(|datum| datum.role == Role::Anchor) {
+        let is_needless = |datum: &Datum| {
+            let is_flux =
+                datum.scale == Scale::Flux && design.observables[datum.observable].is_x_ray();
+            datum.role == Role::Anchor && !(given.always_answers && is_flux)
+        };
+        if data.iter().all(is_needless) {
             return Err(flags.with(Status::TooFewMeasurements));
         }
         let known = source.nh_gal >= 0.0;
@@ -142,7 +183,8 @@ impl Evidence {
         };
         Ok(Self {
             place: Place::new(redshift, nh_gal),
-            distance: (source.redshift > 0.0)
+            always_answers: given.always_answers,
+            distance: (source.redshift > 0.0 || given.log_area_cm2.is_some())
                 .then(|| Distance::new(design, &mut data, redshift, log_area))
                 .flatten(),
             galactic_scatter: (LN_10 * scatter_dex) as f32,

@@ -7,10 +7,10 @@ use regress::{Folds, LinearParams};
 use super::{
     Model, Population,
     design::Design,
-    evidence::Evidence,
+    evidence::{Evidence, Given},
     likelihood::{Scratch, evaluate},
     population::{BELIEFS, Cells, PARAMETERS},
-    weigh::Weigher,
+    weigh::{Weigher, weigh},
 };
 use crate::{
     Catalog, Error, Estimate, Label, Prior,
@@ -118,8 +118,14 @@ impl Params {
         Label::check(labels)?;
         let design = Design::new(catalog.observables())?;
         let example = |(row, &label): (usize, &Label)| {
-            let evidence =
-                Evidence::of(&design, &self.cosmology, catalog.source(row), None).ok()?;
+            let evidence = Evidence::of(
+                &design,
+                &self.cosmology,
+                catalog.source(row),
+                Given::default(),
+                None,
+            )
+            .ok()?;
             let counts = |log_lx: &f64| log_lx.is_finite() && evidence.distance.is_some();
             Some(Example {
                 log_lx: self.log_lx.get(row).copied().filter(counts),
@@ -215,7 +221,7 @@ impl Objective<'_> {
         let scratch = &mut Scratch::default();
         let score = |(example, &label): (&&Example, &Lanes)| {
             let fit = evaluate(self.design, &cells, &example.evidence, scratch);
-            let weighed = weigher.apply(&fit, example.evidence.distance);
+            let weighed = weigh(&weigher, &fit, example.evidence.distance);
             let ln_mean = |weights: Lanes| f64::from((weighed.likelihood * weights).sum()).ln();
             let ln_data_given_label =
                 ln_mean(label) + f64::from(fit.ln_scale) + constants[fit.values];

@@ -17,10 +17,10 @@ use crate::grid::Lanes;
 
 /// Memory that is reused from source to source.
 #[derive(Debug, Default)]
-pub(super) struct Scratch {
+pub struct Scratch {
     comparison: Comparison,
-    /// The log likelihood and the luminosities in each branch.
-    branches: Vec<(Lanes, Implied)>,
+    /// The weight and the luminosities of each branch.
+    pub(super) branches: Vec<(Lanes, Implied)>,
 }
 
 /// The likelihood of one source.
@@ -33,7 +33,7 @@ pub(super) struct Likelihood {
     /// It has a meaning only for evidence with a distance.
     pub(super) implied: Implied,
     /// The intrinsic luminosity that a monitor's flux alone implies.
-    pub(super) monitored: Option<Lanes>,
+    pub(super) monitored: Option<Implied>,
     /// Chi-square in the best cell, with limits counted as -2 ln P.
     pub(super) misfit: f32,
     /// Values beyond those that only fix a scale.
@@ -80,7 +80,11 @@ pub(super) fn evaluate(
         if number == 0
             && let Some(datum) = evidence.distance.and_then(|at| at.monitored)
         {
-            monitored = Some(unabsorbed + departures[datum]);
+            monitored = Some(Implied {
+                intrinsic: unabsorbed + departures[datum],
+                variance: covariance[at(datum, datum)] + cells.burial_variance,
+                observed,
+            });
         }
         let (ln, chi_square, inflation) = factorise(cells, data, values, departures, covariance);
         if number == 0 && evidence.distance.is_some_and(|at| at.epoch.is_some()) {

@@ -20,6 +20,8 @@ pub(super) struct Distance {
     pub(super) ln_area: f32,
     /// The epoch whose luminosity is sought, unless no X-ray flux was detected.
     pub(super) epoch: Option<usize>,
+    /// The variance of ln L that comes from that epoch's calibration.
+    pub(super) calibration: f32,
     /// Which datum is a monitor's flux, if any is.
     pub(super) monitored: Option<usize>,
 }
@@ -55,6 +57,9 @@ impl Distance {
             redshift: redshift as f32,
             ln_area: (LN_10 * (log_area - LOG_UNIT)) as f32,
             epoch,
+            calibration: epoch.map_or(0.0, |first| {
+                (LN_10 * design.columns[first].calibration_dex).powi(2) as f32
+            }),
             monitored: data
                 .iter()
                 .position(|datum| is_flux(datum) && design.columns[datum.observable].is_monitor),

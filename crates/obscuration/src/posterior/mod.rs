@@ -3,6 +3,7 @@
 //! [`Params::fit`] gives a [`Model`]: a [`Population`] of spectra and a prior. The model and a
 //! catalogue's observables give a [`Predictor`].
 
+mod cellwise;
 mod changes;
 mod comparison;
 mod design;
@@ -24,19 +25,23 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use status::Flags;
 
+pub use cellwise::{Cellwise, Counted, Luminosities};
+pub use evidence::{Given, Infrared};
 pub use fit::{Params, prior_folds};
+pub use likelihood::Scratch;
 pub(crate) use linear::{MID_INFRARED_DIMMING, MID_INFRARED_SLOPE_SCATTER};
 pub use population::Population;
 pub(crate) use population::{burial, large_change_dex, thickness};
+pub use space_density::published_absorbed_share;
 pub(crate) use tables::MAX_REDSHIFT;
 
 use crate::{Catalog, Error, Estimate, Observable, Prior, Source, Status, grid::CELLS};
 use design::Design;
 use evidence::Evidence;
-use likelihood::{Likelihood, Scratch};
+use likelihood::Likelihood;
 
 use population::Cells;
-use weigh::Weigher;
+use weigh::{Weighed, Weigher};
 
 /// A fitted population and prior.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -85,6 +90,14 @@ pub struct Predictor {
     cosmology: Cosmology,
 }
 
+/// One source's posterior, which other measurements can still [revise](Predictor::revise).
+#[derive(Debug, Clone)]
+pub struct Fit {
+    evidence: Evidence,
+    likelihood: Likelihood,
+    weighed: Weighed,
+}
+
 /// One source's posterior over the cells of the [`grid`](crate::grid), for plots.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Posterior {
@@ -128,6 +141,11 @@ impl Predictor {
         })
     }
 
+    /// The cosmology of its luminosities.
+    pub fn cosmology(&self) -> Cosmology {
+        self.cosmology
+    }
+
     /// The estimate for one source.
     pub fn predict(&self, source: Source<'_>) -> Estimate {
         self.predict_with(source, &mut Scratch::default())
@@ -145,15 +163,17 @@ impl Predictor {
     /// The whole posterior of one source, or the reason why it has none.
     pub fn posterior(&self, source: Source<'_>) -> Result<Posterior, Status> {
         let scratch = &mut Scratch::default();
-        let (evidence, fit) = self.weigh(source, None, scratch).map_err(Flags::status)?;
-        let whole = self.weigher.apply(&fit, evidence.distance);
-        let prior = self.weigher.prior(&whole);
-        let mut data = evidence.data;
+        let whole = self
+            .fit(source, Given::default(), scratch)
+            .map_err(Flags::status)?;
+        let mut data = whole.evidence.data.clone();
         data.sort_by_key(|datum| datum.observable);
         let contribution = |datum: &evidence::Datum| {
-            let mut gain = whole.likelihood;
-            if let Ok((_, rest)) = self.weigh(source, Some(datum.observable), scratch) {
-                gain = gain / self.weigher.apply(&rest, None).likelihood;
+            let mut gain = whole.weighed.likelihood;
+            if let Ok(rest) =
+                self.fit_without(source, Given::default(), Some(datum.observable), scratch)
+            {
+                gain = gain / rest.weighed.likelihood;
             }
             Contribution {
                 name: self.design.observables[datum.observable].name.clone(),
@@ -161,31 +181,69 @@ impl Predictor {
                 likelihood: summary::relative(gain),
             }
         };
-        let likelihood = summary::relative(whole.likelihood);
         Ok(Posterior {
-            estimate: self.predict(source),
-            probability: summary::probability(&likelihood, &prior),
-            prior,
-            likelihood,
             contributions: data.iter().map(contribution).collect(),
+            ..self.posterior_of(&whole)
         })
     }
 
-    fn predict_with(&self, source: Source<'_>, scratch: &mut Scratch) -> Estimate {
-        match self.weigh(source, None, scratch) {
-            Ok((evidence, fit)) => summary::estimate(&self.weigher, &evidence, &fit),
-            Err(flags) => Estimate::missing(flags),
+    /// The posterior of a fit, without each measurement's contribution.
+    pub fn posterior_of(&self, fit: &Fit) -> Posterior {
+        let (likelihood, prior) = (
+            summary::relative(fit.weighed.likelihood),
+            self.weigher.prior(&fit.weighed),
+        );
+        Posterior {
+            estimate: self.summarise(fit),
+            probability: summary::probability(&likelihood, &prior),
+            prior,
+            likelihood,
+            contributions: Vec::new(),
         }
     }
 
-    fn weigh(
+    /// One source's posterior before it is summed up, or the reasons why it has none.
+    pub fn fit(
         &self,
         source: Source<'_>,
+        given: Given,
+        scratch: &mut Scratch,
+    ) -> Result<Fit, Flags<Status>> {
+        self.fit_without(source, given, None, scratch)
+    }
+
+    /// The numbers for a table.
+    pub fn summarise(&self, fit: &Fit) -> Estimate {
+        summary::estimate(&self.weigher, fit)
+    }
+
+    fn predict_with(&self, source: Source<'_>, scratch: &mut Scratch) -> Estimate {
+        match &self.fit(source, Given::default(), scratch) {
+            Ok(fit) => self.summarise(fit),
+            Err(flags) => Estimate::missing(*flags),
+        }
+    }
+
+    #[inline(always)]
+    fn fit_without(
+        &self,
+        source: Source<'_>,
+        given: Given,
         without: Option<usize>,
         scratch: &mut Scratch,
-    ) -> Result<(Evidence, Likelihood), Flags<Status>> {
-        let evidence = Evidence::of(&self.design, &self.cosmology, source, without)?;
+    ) -> Result<Fit, Flags<Status>> {
+        let evidence = Evidence::of(&self.design, &self.cosmology, source, given, without)?;
         let likelihood = likelihood::evaluate(&self.design, &self.cells, &evidence, scratch);
-        Ok((evidence, likelihood))
+        if likelihood.misfit.is_nan()
+            || likelihood.misfit > 8.0 * summary::poor_fit(evidence.data.len())
+        {
+            return Err(evidence.flags.with(Status::Inconsistent));
+        }
+        let weighed = weigh::weigh(&self.weigher, &likelihood, evidence.distance);
+        Ok(Fit {
+            evidence,
+            likelihood,
+            weighed,
+        })
     }
 }

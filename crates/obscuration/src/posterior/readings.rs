@@ -22,6 +22,13 @@ const LIMIT_SOFTNESS: f64 = 0.35;
 /// A logarithm, its error and its role.
 pub(super) type Reading = (f64, f64, Role);
 
+/// The 2-10 keV flux before absorption that a nucleus's luminosity at 6 µm implies.
+pub(super) fn of_nucleus(log_l6um: f64, sigma: f64, log_area: f64) -> Reading {
+    let doubt = LN_10 * mid_infrared::stern_doubt_dex(log_l6um);
+    let ln_flux = LN_10 * (mid_infrared::stern_log_lx(log_l6um) - log_area);
+    (ln_flux, (sigma * sigma + doubt * doubt).sqrt(), Role::Value)
+}
+
 /// One source's cells.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
@@ -238,8 +245,7 @@ impl<'a> Row<'a> {
         let rest_um = mid_infrared::WAVELENGTH_UM[band] / (1.0 + redshift);
         let log_l6um = mid_infrared::nu_f_nu(band, mjy).log10() + log_area
             - mid_infrared::log_template(rest_um);
-        let ln_flux = LN_10 * (mid_infrared::stern_log_lx(log_l6um) - log_area);
-        let sigma = sigma.hypot(LN_10 * mid_infrared::stern_doubt_dex(log_l6um));
+        let (ln_flux, sigma, _) = of_nucleus(log_l6um, sigma, log_area);
         Some((self.design.wise[band]?, (ln_flux, sigma, role), rest_um))
     }
 }

@@ -4,7 +4,7 @@
 
 use std::f32::consts::LN_10;
 
-use super::Population;
+use super::{Population, luminosity::Implied};
 use crate::{
     Class,
     grid::{self, CELLS, Lanes},
@@ -40,6 +40,39 @@ pub(super) fn ln_density(ln_lx: Lanes, redshift: f32) -> (Lanes, Lanes) {
     let rise = x * (0.84 / LN_10) + 4.78;
     let evolution = rise * first - (second - first) * 1.5 - (now - second) * 6.2;
     (local + evolution, slope + first * (0.84 / LN_10))
+}
+
+/// The same logarithm, summed over an uncertain luminosity. Faint AGN outnumber bright ones, so
+/// this also lowers that luminosity. An error that is `common` to all sources, as a variance, does not.
+#[inline(always)]
+pub(super) fn ln_density_over(luminosity: &mut Implied, common: f32, redshift: f32) -> Lanes {
+    /// The function is taken as a power law over no more than this variance of ln L.
+    const WIDEST: f32 = 0.5;
+    let (ln_density, slope) = ln_density(luminosity.intrinsic, redshift);
+    let shift = slope * (luminosity.variance - common).max(0.0).min(WIDEST);
+    luminosity.intrinsic += shift;
+    luminosity.observed += shift.0[0];
+    ln_density + slope * shift * 0.5
+}
+
+/// The share of Compton-thin AGN that lie above 1e22 cm^-2, with changes to its level and slope.
+#[inline(always)]
+fn absorbed_share(ln_lx: Lanes, redshift: f32, offset: f32, tilt: f32) -> Lanes {
+    let at_pivot = offset + 0.43 * simd::rough_exp(0.48 * simd::rough_ln(1.0 + redshift.min(2.0)));
+    ((ln_lx * (1.0 / LN_10) + 0.25) * (tilt - 0.24) + at_pivot)
+        .max(0.2)
+        .min(0.84)
+}
+
+/// The share of the AGN below 1e24 cm^-2 that lie above 1e22, by Ueda et al. (2014).
+///
+/// ```
+/// let share = obscuration::posterior::published_absorbed_share(43.75, 0.0);
+/// assert!((share - 0.43).abs() < 1e-5);
+/// ```
+pub fn published_absorbed_share(log_lx: f64, redshift: f64) -> f64 {
+    let ln_lx = Lanes::all((log_lx - LOG_UNIT) as f32 * LN_10);
+    absorbed_share(ln_lx, redshift as f32, 0.0, 0.0).0[0].into()
 }
 
 /// ln(1 + z) at which the evolution turns, for this ln of the luminosity over a pivot's.
@@ -93,12 +126,8 @@ impl Columns {
     #[inline(always)]
     pub(super) fn at(&self, ln_lx: Lanes, redshift: f32) -> Lanes {
         let nearness = (1.0 - redshift / NEARBY_REDSHIFT).max(0.0);
-        let [offset, tilt] = self.nearby_share.map(|change| change * nearness);
-        let at_pivot =
-            offset + 0.43 * simd::rough_exp(0.48 * simd::rough_ln(1.0 + redshift.min(2.0)));
-        let absorbed = ((ln_lx * (1.0 / LN_10) + 0.25) * (tilt - 0.24) + at_pivot)
-            .max(0.2)
-            .min(0.84);
+        let [offset, tilt] = self.nearby_share;
+        let absorbed = absorbed_share(ln_lx, redshift, offset * nearness, tilt * nearness);
         self.unobscured
             + (self.absorbed + self.nearby_absorbed * nearness - self.unobscured) * absorbed
     }

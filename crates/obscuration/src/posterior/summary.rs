@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{evidence::Evidence, likelihood::Likelihood, weigh::Weigher};
+use super::{Fit, weigh::Weigher};
 use crate::{
     Class, Estimate, Limit, Luminosity, Status,
     grid::{self, CELLS, Lanes},
@@ -22,6 +22,11 @@ static FLAT: LazyLock<Lanes> = LazyLock::new(|| grid::lanes(|cell| flat()[cell])
 const STARBURST_LOG_LX: f64 = 42.0;
 /// Above 14 keV it is as bright as a nucleus of 1e41 erg/s, whose ln(L / 1e44 erg/s) this is.
 const STARBURST_MONITORED: f32 = -3.0 * std::f32::consts::LN_10;
+
+/// Real sources, with their heavy tails, pass this chi-square about once in a thousand.
+pub(super) fn poor_fit(data: usize) -> f32 {
+    16.0 + 4.0 * data as f32
+}
 
 /// The likelihood of each cell as a share of the best.
 #[inline(always)]
@@ -51,20 +56,21 @@ pub(super) fn describe(probability: &[f64; CELLS]) -> Estimate {
 }
 
 #[simd::vectorised]
-pub(super) fn estimate(weigher: &Weigher, evidence: &Evidence, fit: &Likelihood) -> Estimate {
+pub(super) fn estimate(weigher: &Weigher, fit: &Fit) -> Estimate {
+    let Fit {
+        evidence,
+        likelihood: fit,
+        weighed,
+    } = fit;
     let mut flags = evidence.flags;
-    // Real sources, with their heavy tails, pass this about once in a thousand.
-    let poor_fit = 16.0 + 4.0 * evidence.data.len() as f32;
-    if fit.misfit.is_nan() || fit.misfit > 8.0 * poor_fit {
-        return Estimate::missing(flags.with(Status::Inconsistent));
-    }
-    let weighed = weigher.apply(fit, evidence.distance);
+    let is_poor = fit.misfit > poor_fit(evidence.data.len());
     let likelihood = relative(weighed.likelihood);
-    if likelihood.iter().all(|&share| share > RULED_OUT) {
-        flags.raise_if(fit.misfit > poor_fit, Status::Inconsistent);
+    let is_open = likelihood.iter().all(|&share| share > RULED_OUT);
+    if is_open && !evidence.always_answers {
+        flags.raise_if(is_poor, Status::Inconsistent);
         return Estimate::missing(flags.with(Status::Unconstrained));
     }
-    let prior = &weigher.prior(&weighed);
+    let prior = &weigher.prior(weighed);
     let probability = probability(&likelihood, prior);
     let estimate = describe(&probability);
     let open_below = likelihood[0] > RULED_OUT || estimate.log_nh_lo == grid::FLOOR;
@@ -83,11 +89,11 @@ pub(super) fn estimate(weigher: &Weigher, evidence: &Evidence, fit: &Likelihood)
     } else {
         Limit::None
     };
-    flags.raise_if(fit.misfit > poor_fit, Status::PoorFit);
+    flags.raise_if(is_poor, Status::PoorFit);
     // Where the data give only an upper limit, an obscured median is the prior's doing.
     let obscured_by_prior = open_below && estimate.log_nh >= Class::EDGES[0];
     flags.raise_if(
-        moved < LEAST_MOVED || obscured_by_prior,
+        is_open || moved < LEAST_MOVED || obscured_by_prior,
         Status::PriorDominated,
     );
     flags.raise_if(
@@ -95,12 +101,12 @@ pub(super) fn estimate(weigher: &Weigher, evidence: &Evidence, fit: &Likelihood)
         Status::TwoSolutions,
     );
     let luminosity = match evidence.distance {
-        Some(distance) => weigher.luminosity(&weighed, distance),
+        Some(distance) => weigher.luminosity(weighed, distance),
         None => Luminosity::UNKNOWN,
     };
     let is_hard = fit
         .monitored
-        .is_some_and(|ln_lx| ln_lx.0[0] > STARBURST_MONITORED);
+        .is_some_and(|it| it.intrinsic.0[0] > STARBURST_MONITORED);
     flags.raise_if(
         luminosity.log_lx_observed < STARBURST_LOG_LX && !is_hard,
         Status::MaybeStarFormation,

@@ -13,8 +13,6 @@ use crate::{
     grid::{self, CELLS, Lanes},
 };
 
-/// The luminosity function is taken as a power law over no more than this variance of ln L.
-const WIDEST: f32 = 0.5;
 /// Below 14 keV this share of the prior ignores the luminosity function. It stands for sources that
 /// were chosen by other light, such as the infrared, and for errors in the function itself.
 const OTHERWISE_SELECTED: f32 = 0.1;
@@ -25,6 +23,8 @@ pub(super) struct Weigher {
     fixed: [f64; CELLS],
     /// For the population's prior, which replaces the fixed one wherever there is a flux.
     columns: Option<Columns>,
+    /// Whether the luminosity function counts in full, and with the fixed shares.
+    is_for_census: bool,
     changing_share: f32,
 }
 
@@ -33,20 +33,62 @@ pub(super) struct Weigher {
 pub(super) struct Weighed {
     /// The likelihood of each true column.
     pub(super) likelihood: Lanes,
-    /// Its prior, up to a factor, if that is the source's own.
-    own_prior: Option<Lanes>,
     /// The part of the prior that does not come from the luminosity function.
     by_column: Lanes,
-    /// The likelihood of each column seen, times the luminosity function.
+    /// The part that does, if any, for each column seen and for each true one.
+    density: Option<[Lanes; 2]>,
+    /// The likelihood of each column seen.
     seen: Lanes,
-    implied: Implied,
+    pub(super) implied: Implied,
 }
 
 impl Weighed {
     /// The prior of each true column, up to a factor.
+    #[inline(always)]
     pub(super) fn prior(&self) -> Lanes {
-        self.own_prior.unwrap_or(self.by_column)
+        match self.density {
+            Some([_, density]) => self.by_column * density,
+            None => self.by_column,
+        }
     }
+}
+
+/// Under the population's prior, each cell counts by the space density of AGN with that column
+/// and with the luminosity that it implies.
+#[simd::vectorised]
+pub(super) fn weigh(weigher: &Weigher, fit: &Likelihood, distance: Option<Distance>) -> Weighed {
+    let Some(distance) = distance.filter(|_| weigher.is_for_census || weigher.columns.is_some())
+    else {
+        return weigher.weighed(fit.seen, weigher.fixed(), None, fit.implied);
+    };
+    // The spectra were fitted to sources that a monitor selected. Given its flux, they already
+    // hold what the steepness of the luminosity function does to the other measurements.
+    let mut counted = fit.monitored.unwrap_or(fit.implied);
+    // A census's selection holds all scatter, so its sources must too.
+    let common = distance.calibration * f32::from(!weigher.is_for_census);
+    let ln_density = match fit.monitored.is_none() || weigher.is_for_census {
+        true => space_density::ln_density_over(&mut counted, common, distance.redshift),
+        false => space_density::ln_density(counted.intrinsic, distance.redshift).0,
+    };
+    let implied = if fit.monitored.is_some() {
+        fit.implied
+    } else {
+        counted
+    };
+    let other = OTHERWISE_SELECTED * f32::from(fit.monitored.is_none() && !weigher.is_for_census);
+    let by_column = weigher.by_column(counted.intrinsic, distance.redshift);
+    let density = (ln_density - ln_density.largest()).floored_exp();
+    let mean = (density * by_column).sum() / by_column.sum();
+    let density = density * ((1.0 - other) / mean) + other;
+    weigher.weighed(fit.seen, by_column, Some(density), implied)
+}
+
+/// Multiplies the likelihood of each column seen by `gain`.
+#[simd::vectorised]
+pub(super) fn revise(weigher: &Weigher, weighed: &mut Weighed, gain: &Lanes) {
+    let (seen, density) = (weighed.seen * *gain, weighed.density.map(|both| both[0]));
+    let seen = (seen * seen.largest().recip()).max(1e-20);
+    *weighed = weigher.weighed(seen, weighed.by_column, density, weighed.implied);
 }
 
 impl Weigher {
@@ -55,75 +97,84 @@ impl Weigher {
         trained: &[f64; CELLS],
         population: &Population,
     ) -> Result<Self, Error> {
-        let columns = || Columns::new(trained, population);
+        let is_population = prior == Prior::Population;
         Ok(Self {
             fixed: prior.cells(trained)?,
-            columns: (prior == Prior::Population).then(columns),
+            columns: is_population.then(|| Columns::new(trained, population)),
+            is_for_census: false,
             changing_share: population.changing_share as f32,
         })
     }
 
-    /// Under the population's prior, each cell counts by the space density of AGN with that column
-    /// and with the luminosity that it implies.
-    #[inline(always)]
-    pub(super) fn apply(&self, fit: &Likelihood, distance: Option<Distance>) -> Weighed {
-        let likelihood = changes::by_true_cell(fit.seen, self.changing_share);
-        let mut implied = fit.implied;
-        let Some((columns, distance)) = self.columns.as_ref().zip(distance) else {
-            return Weighed {
-                likelihood,
-                own_prior: None,
-                by_column: grid::lanes(|cell| self.fixed[cell]),
-                seen: fit.seen,
-                implied,
-            };
-        };
-        // The spectra were fitted to sources that a monitor selected. Given its flux, they already
-        // hold what the steepness of the luminosity function does to the other measurements.
-        let counted = fit.monitored.unwrap_or(implied.intrinsic);
-        let (mut ln_density, slope) = space_density::ln_density(counted, distance.redshift);
-        if fit.monitored.is_none() {
-            // Faint AGN outnumber bright ones, so an uncertain luminosity is more likely the lower.
-            let shift = slope * implied.variance.min(WIDEST);
-            ln_density += slope * shift * 0.5;
-            implied.intrinsic += shift;
+    /// The same with the luminosity function in full. A census measures how the shares change with
+    /// luminosity and redshift, so here they are everywhere those of a typical source.
+    pub(super) fn for_census(self) -> Self {
+        let typical = self.by_column(Lanes::ZERO, 0.5);
+        Self {
+            fixed: crate::prior::normalised(grid::doubled(typical)),
+            columns: None,
+            is_for_census: true,
+            ..self
         }
-        let by_column = columns.at(
-            fit.monitored.unwrap_or(implied.intrinsic),
-            distance.redshift,
-        );
-        let density = (ln_density - ln_density.largest()).floored_exp();
-        let mean = (density * by_column).sum() / by_column.sum();
-        let other = if fit.monitored.is_some() {
-            0.0
-        } else {
-            OTHERWISE_SELECTED
-        };
-        let seen = fit.seen * (density * ((1.0 - other) / mean) + other);
-        let gain = changes::by_true_cell(seen, self.changing_share) / likelihood;
-        Weighed {
+    }
+
+    #[inline(always)]
+    fn fixed(&self) -> Lanes {
+        grid::lanes(
+            #[inline(always)]
+            |cell| self.fixed[cell],
+        )
+    }
+
+    /// How common each column is among AGN of a luminosity.
+    #[inline(always)]
+    pub(super) fn by_column(&self, ln_lx: Lanes, redshift: f32) -> Lanes {
+        match &self.columns {
+            Some(columns) => columns.at(ln_lx, redshift),
+            None => self.fixed(),
+        }
+    }
+
+    #[inline(always)]
+    fn weighed(
+        &self,
+        seen: Lanes,
+        by_column: Lanes,
+        density: Option<Lanes>,
+        implied: Implied,
+    ) -> Weighed {
+        let likelihood = changes::by_true_cell(seen, self.changing_share);
+        let mut weighed = Weighed {
             likelihood,
-            own_prior: Some(gain * by_column),
             by_column,
+            density: None,
             seen,
             implied,
+        };
+        if let Some(density) = density {
+            let counted = changes::by_true_cell(seen * density, self.changing_share);
+            weighed.density = Some([density, counted / likelihood]);
         }
+        weighed
     }
 
     /// The source's prior as shares of the cells.
     #[inline(always)]
     pub(super) fn prior(&self, weighed: &Weighed) -> [f64; CELLS] {
-        match weighed.own_prior {
-            Some(own) => crate::prior::normalised(grid::doubled(own)),
+        match weighed.density {
+            Some(_) => crate::prior::normalised(grid::doubled(weighed.prior())),
             None => self.fixed,
         }
     }
 
     /// The probability of each column seen, given the true one's lying in these cells.
     #[inline(always)]
-    fn seen_given(&self, weighed: &Weighed, allowed: Lanes) -> Lanes {
+    pub(super) fn seen_given(&self, weighed: &Weighed, allowed: Lanes) -> Lanes {
         let prior = changes::by_seen_cell(weighed.by_column * allowed, self.changing_share);
-        let weights = weighed.seen * prior;
+        let mut weights = weighed.seen * prior;
+        if let Some([density, _]) = weighed.density {
+            weights = weights * density;
+        }
         (weights * weights.sum().recip()).max(1e-12)
     }
 

@@ -70,11 +70,24 @@ pub struct Agn {
     /// log of the 2-10 keV luminosity before absorption, in erg/s, when the first instrument other
     /// than a monitor saw it.
     pub log_lx: f64,
+    /// The photon index of its continuum.
+    pub photon_index: f64,
     /// One measurement for each observable.
     pub measurements: Vec<Measurement>,
 }
 
 impl Agn {
+    /// log of nu L_nu at rest 2 keV before absorption, for a power law of its index.
+    pub fn log_l2kev(&self) -> f64 {
+        self.log_lx
+            - xray_model::components::power_law_integral(
+                self.photon_index - 1.0,
+                5f64.sqrt().ln(),
+                5f64.ln(),
+            )
+            .log10()
+    }
+
     /// What an estimator may know of it.
     pub fn source(&self) -> Source<'_> {
         Source {
@@ -179,6 +192,7 @@ impl Simulator {
                 nh_gal,
                 log_nh,
                 log_lx,
+                photon_index: f64::NAN,
                 measurements: Vec::new(),
             },
         )
@@ -270,6 +284,7 @@ impl Simulator {
         }
         Agn {
             measurements,
+            photon_index: typical.photon_index,
             ..truth
         }
     }

@@ -31,6 +31,8 @@ pub enum Kind {
     Wavelength,
     /// Mpc.
     Distance,
+    /// km/s.
+    Speed,
     /// A pure number, such as 0.01 for `%`.
     Number,
     /// keV.
@@ -55,6 +57,7 @@ impl Kind {
             Self::Mass => ("mass", "solMass"),
             Self::Wavelength => ("wavelength", "Angstrom"),
             Self::Distance => ("distance", "Mpc"),
+            Self::Speed => ("speed", "km/s"),
             Self::Number => ("pure number", "1"),
             Self::Energy => ("energy", "keV"),
             Self::Frequency => ("frequency", "Hz"),

@@ -1,4 +1,4 @@
-//! `simulate agn`: X-ray and WISE measurements of AGN whose columns are known.
+//! `simulate agn`: X-rays, and WISE or whole SEDs, of AGN whose columns and luminosities are known.
 
 use obscuration::{
     Kind, Measurement, Model, Observable,
@@ -6,12 +6,18 @@ use obscuration::{
     simulate::{Agn, Params, Simulator},
 };
 use pipeline::{
-    Checker, Context, Mistake, Result, ResultColumns, Step, StepOptions, Summary, refuse,
+    Blame, Checker, Context, Mistake, Result, ResultColumns, Step, StepOptions, Summary, refuse,
     values::words,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::common::simulation::{Catalogue, CatalogueOptions, Simulated};
+use crate::{
+    common::simulation::{Catalogue, CatalogueOptions, Simulated},
+    lbol::simulate::{BANDS, add_photometry, add_truth, check_bands},
+};
+
+/// The word that stands for the bands of `simulate quasars`.
+const USUAL: &str = "usual";
 
 /// Words that stand for an instrument's usual measurements.
 const SETS: [(&str, &str); 7] = [
@@ -52,6 +58,10 @@ pub(crate) struct Options {
     )]
     #[serde(deserialize_with = "words")]
     measurements: Vec<String>,
+    /// Also give each AGN a host, dust, a mass and photometry in these bands, in place of the measurement `wise` [`usual`, or no list: GALEX, SDSS, UKIDSS, VISTA and WISE]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', num_args = 0..=1, default_missing_value = USUAL)]
+    #[serde(deserialize_with = "words")]
+    bands: Vec<String>,
     /// The fewest counts that a focusing instrument collects from a source
     #[arg(long, value_name = "N", default_value_t = Params::default().counts[0])]
     min_counts: f64,
@@ -69,6 +79,8 @@ struct SimulateAgn {
     catalogue: Catalogue,
     observables: Vec<Observable>,
     simulator: Simulator,
+    /// With photometry, its bands and the simulator of both sides.
+    whole: Option<(Vec<sed::Band>, joint::Simulator)>,
 }
 
 impl StepOptions for Options {
@@ -91,6 +103,13 @@ impl StepOptions for Options {
                 }
             }
         }
+        let bands = match &self.bands[..] {
+            [word] if word == USUAL => {
+                check_bands(&BANDS.split(',').map(str::to_owned).collect::<Vec<_>>())?
+            }
+            names => check_bands(names)?,
+        };
+        observables.retain(|it| bands.is_empty() || !matches!(it.kind, Kind::Wise(_)));
         let catalogue = self.catalogue.check(checker)?;
         let params = Params {
             seed: catalogue.seed,
@@ -103,7 +122,14 @@ impl StepOptions for Options {
             obscuration::Error::BadSetting { name, .. } => Mistake::new(name, cause),
             _ => Mistake::new("measurements", cause),
         })?;
+        let whole =
+            (!bands.is_empty()).then(|| joint::Simulator::new(&bands, &observables, &params));
+        let whole = whole
+            .transpose()
+            .in_option("measurements")?
+            .map(|simulator| (bands, simulator));
         Ok(Box::new(SimulateAgn {
+            whole,
             catalogue,
             observables,
             simulator,
@@ -113,25 +139,45 @@ impl StepOptions for Options {
 
 impl Step for SimulateAgn {
     fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
-        self.catalogue
-            .write(context, summary, &columns(&self.observables), |number| {
+        let Some((bands, whole)) = &self.whole else {
+            let columns = columns(&self.observables, |agn| agn);
+            return self.catalogue.write(context, summary, &columns, |number| {
                 self.simulator.agn(number)
-            })
+            });
+        };
+        let mut columns = columns(&self.observables, |agn: &joint::Agn| &agn.xrays);
+        add_photometry(&mut columns, bands, |row| &row.source.photometry);
+        columns.number(
+            "log_mbh",
+            "log(solMass)",
+            "log10 of the black-hole mass",
+            |row| row.source.photometry.log_mbh,
+        );
+        add_truth(&mut columns, true, |row| &row.source.photometry);
+        self.catalogue
+            .write(context, summary, &columns, |number| whole.agn(number))
     }
 }
 
-fn columns(observables: &[Observable]) -> ResultColumns<Simulated<Agn>> {
-    let mut columns = ResultColumns::<Simulated<Agn>>::default();
+fn columns<T: Sync + 'static>(
+    observables: &[Observable],
+    of: fn(&T) -> &Agn,
+) -> ResultColumns<Simulated<T>> {
+    let mut columns = ResultColumns::<Simulated<T>>::default();
     columns
         .integer("id", "number of the simulated AGN", |row| Some(row.id))
-        .number("ra", "deg", "right ascension", |row| row.source.ra)
-        .number("dec", "deg", "declination", |row| row.source.dec)
-        .number("redshift", "", "redshift", |row| row.source.redshift)
+        .number("ra", "deg", "right ascension", move |row| {
+            of(&row.source).ra
+        })
+        .number("dec", "deg", "declination", move |row| of(&row.source).dec)
+        .number("redshift", "", "redshift", move |row| {
+            of(&row.source).redshift
+        })
         .number(
             "nh_gal",
             "cm-2",
             "simulated Galactic column density",
-            |row| row.source.nh_gal,
+            move |row| of(&row.source).nh_gal,
         );
     for (index, Observable { name, kind }) in observables.iter().enumerate() {
         let (suffix, unit, wise) = match *kind {
@@ -140,8 +186,8 @@ fn columns(observables: &[Observable]) -> ResultColumns<Simulated<Agn>> {
             Kind::Wise(band) => ("_vega", "mag", Some(band)),
             _ => ("", "", None),
         };
-        let listed = move |row: &Simulated<Agn>| {
-            let Measurement { value, error, .. } = row.source.measurements[index];
+        let listed = move |row: &Simulated<T>| {
+            let Measurement { value, error, .. } = of(&row.source).measurements[index];
             wise.map_or((value, error), |band| {
                 (
                     vega_magnitude(band, value),
@@ -168,13 +214,13 @@ fn columns(observables: &[Observable]) -> ResultColumns<Simulated<Agn>> {
             "true_log_lx",
             "log(erg/s)",
             "log10 of the simulated 2-10 keV luminosity before absorption",
-            |row| row.source.log_lx,
+            move |row| of(&row.source).log_lx,
         )
         .number(
             "true_log_nh",
             "log(cm-2)",
             "log10 of the simulated column density",
-            |row| row.source.log_nh,
+            move |row| of(&row.source).log_nh,
         );
     columns
 }

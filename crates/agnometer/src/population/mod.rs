@@ -1,0 +1,7 @@
+//! `population`: the shares of the column-density classes against luminosity and redshift.
+
+mod columns;
+mod selection;
+mod step;
+
+pub(crate) use step::Options;
