@@ -1,6 +1,7 @@
 """NumPy arrays to and from Arrow columns."""
 
 import functools
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -16,35 +17,81 @@ _FEW_ROWS = 100
 _THREADED_ROWS = 100_000
 
 
+def is_instance(value: Any, module: str, name: str) -> bool:
+    """Tests a type without importing its library: one that is not loaded has no instances."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def decoded(cell: Any) -> str:
+    """Anything as valid text. Bytes are read as in a FITS file: as UTF-8, or else as Latin-1."""
+    if type(cell) is str and cell.isascii():
+        return cell
+    if not isinstance(cell, bytes):
+        text = str(cell)
+        try:
+            # Python keeps the bytes that it could not decode as halves of surrogate pairs.
+            cell = text.encode(errors="surrogateescape")
+        except UnicodeEncodeError:
+            cell = text.encode(errors="replace")
+    content: bytes = cell.partition(b"\0")[0]
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("latin-1")
+
+
 def to_arrow(values: Any) -> pa.Array:
     """A column of any byte order, masked or not, with scalar or vector cells."""
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype in _AS_THEY_ARE:
         return pa.array(values)
     if isinstance(values, (pa.Array, pa.ChunkedArray)):
         return values
+    if is_instance(values, "astropy.time", "Time"):
+        values = values.value
     mask = getattr(values, "mask", None)
-    if not isinstance(mask, (np.ndarray, np.bool_)) or not mask.any():
+    if not isinstance(mask, (np.ndarray, np.bool_)) or mask.dtype != bool or not mask.any():
         mask = None
-    data = np.asarray(getattr(values, "unmasked", values))
+    data = _array(getattr(values, "unmasked", values))
     if data.ndim == 0:
         data = data.reshape(1)
-    if not data.dtype.isnative:
-        data = data.astype(data.dtype.newbyteorder("="))
-    flat = data.reshape(-1)
+    if 0 in data.shape[1:]:
+        return pa.nulls(len(data))
     if mask is not None:
         mask = np.broadcast_to(mask, data.shape).reshape(-1)
-    try:
-        array = pa.array(flat, mask=mask, from_pandas=flat.dtype.kind == "O")
-    except (pa.ArrowException, OverflowError):
-        # Cells of mixed types are read as text is, one by one.
-        array = pa.array(
-            [None if cell is None else str(cell) for cell in flat], pa.string(), mask=mask
-        )
-    if flat.dtype.kind == "S":
-        array = pc.utf8_rtrim_whitespace(array.cast(pa.string()))
+    array = _cells(data.reshape(-1), mask)
     if data.ndim > 1:
         return pa.FixedSizeListArray.from_arrays(array, int(np.prod(data.shape[1:])))
     return array
+
+
+def _array(values: Any) -> NDArray[Any]:
+    """An array in this machine's byte order, of objects if its cells differ in length."""
+    try:
+        data = np.asarray(values)
+    except ValueError:
+        data = np.fromiter(values, object)
+    return data if data.dtype.isnative else data.astype(data.dtype.newbyteorder("="))
+
+
+def _cells(flat: NDArray[Any], mask: Any) -> pa.Array:
+    holds_objects = flat.dtype.kind == "O"
+    if holds_objects and len(flat) and isinstance(flat[0], np.ndarray):
+        # The cells of a FITS column of varying length keep the file's byte order.
+        cells = (_array(cell) if isinstance(cell, np.ndarray) else cell for cell in flat)
+        flat = np.fromiter(cells, object)
+    try:
+        array = pa.array(flat, mask=mask, from_pandas=holds_objects)
+        is_bytes = pa.types.is_binary(array.type)
+        array = array.cast(pa.string()) if is_bytes else array
+    except (pa.ArrowException, OverflowError, TypeError, ValueError):
+        # Cells of mixed types, and text that is not UTF-8, are read one by one.
+        texts = [None if _is_missing(cell) else decoded(cell) for cell in flat]
+        array, is_bytes = pa.array(texts, pa.string(), mask=mask), flat.dtype.kind in "SO"
+    return pc.utf8_rtrim_whitespace(array) if is_bytes else array
+
+
+def _is_missing(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, float) and cell != cell)
 
 
 def to_numpy(column: pa.ChunkedArray, text_as_bytes: bool = False) -> NDArray[Any]:

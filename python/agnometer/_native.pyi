@@ -6,7 +6,7 @@ import pyarrow as pa
 VERSION: str
 
 _Tables = list[tuple[str, pa.Table]]
-_Results = tuple[list[tuple[str, list[str], pa.Table]], list[str]]
+_Results = tuple[list[tuple[str, list[str], pa.Table]], list[tuple[str, str]]]
 
 class Model:
     def __new__(cls, content: bytes, origin: str) -> Model: ...

@@ -2,16 +2,11 @@
 
 from typing import Any
 
+from ._arrays import is_instance
 from ._calls import add_columns, is_path
+from ._cosmology import with_cosmology
 from ._errors import OptionError
-from ._frames import is_instance
 from ._model import Model
-
-
-def is_partitioned(table: Any) -> bool:
-    return is_instance(table, "lsdb", "Catalog") or is_instance(
-        table, "dask.dataframe", "DataFrame"
-    )
 
 
 def add_columns_lazily(command: str, table: Any, options: dict[str, Any]) -> Any:
@@ -19,7 +14,7 @@ def add_columns_lazily(command: str, table: Any, options: dict[str, Any]) -> Any
 
     What the columns mean follows from their names and types, so it is the same in every partition,
     and a mistake is raised here. Only the first partition's values are tested against it, just as
-    only the first rows of a file are.
+    only the first rows of a file are, and only its flagged rows are counted in a warning.
     """
     for option in ("output", "report"):
         if options.get(option) is not None:
@@ -29,7 +24,7 @@ def add_columns_lazily(command: str, table: Any, options: dict[str, Any]) -> Any
     if is_path(options.get("model")):
         # Workers need not see this machine's files.
         options = options | {"model": Model.load(options["model"])}
-    job = _Job(command, options)
+    job = _Job(command, with_cosmology(options))
     if is_instance(table, "lsdb", "Catalog"):
         first = next(iter(table.get_healpix_pixels()), None)
         meta = job.in_pixel(table.meta, None, first)

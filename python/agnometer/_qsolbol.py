@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
 from typing import TYPE_CHECKING
 
 from . import _native
 from ._errors import DataError
+from ._warnings import FlaggedRowsWarning, count_flagged, warn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -90,10 +90,6 @@ class QSOLbol:
         )
 
         self.status = answers["status"].to_pylist()
-        flagged = Counter(status for status in self.status if status != "ok")
-        if flagged:
-            counts = ", ".join(f"{rows} {status}" for status, rows in flagged.most_common())
-            warnings.warn(
-                f"sources are flagged ({counts}); see the attribute `status`", stacklevel=2
-            )
+        if counts := count_flagged(Counter(self.status)):
+            warn(f"sources are flagged ({counts}); see the attribute `status`", FlaggedRowsWarning)
         return np.array(answers["log_lbol"]), np.array(answers["error"])

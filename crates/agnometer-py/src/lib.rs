@@ -2,6 +2,7 @@
 
 mod listed;
 mod options;
+mod pools;
 mod worker;
 
 use std::{ffi::OsString, path::PathBuf, sync::Arc};
@@ -46,9 +47,12 @@ impl Model {
     }
 }
 
-/// The tables of a finished run, and each step's summary. A table comes after its name and the names
-/// of the columns that were skipped.
-type Results = (Vec<(String, Vec<String>, PyArrowType<Table>)>, Vec<String>);
+/// The tables of a finished run, and each step's summary as text and as JSON. A table comes after
+/// its name and the names of the columns that were skipped.
+type Results = (
+    Vec<(String, Vec<String>, PyArrowType<Table>)>,
+    Vec<(String, String)>,
+);
 
 /// Runs one command. `tables` and `models` are there for its options to name. The first `skip`
 /// columns of its table are not handed over, as the caller has them already.
@@ -134,11 +138,11 @@ fn run(
         let table = handed_over().map_err(|cause| DataError::new_err(cause.to_string()))?;
         Ok((name, skipped.collect(), PyArrowType(table)))
     });
-    let texts = outcome
-        .summaries
-        .iter()
-        .map(|summary| summary.text.clone().unwrap_or_else(|| summary.to_string()));
-    Ok((tables.collect::<PyResult<_>>()?, texts.collect()))
+    let summaries = outcome.summaries.iter().map(|summary| {
+        let text = summary.text.clone().unwrap_or_else(|| summary.to_string());
+        (text, serde_json::json!(summary).to_string())
+    });
+    Ok((tables.collect::<PyResult<_>>()?, summaries.collect()))
 }
 
 /// Which of a table's columns a command with these options could read.

@@ -2,7 +2,6 @@
 
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
@@ -11,7 +10,8 @@ use std::{
 
 use agnometer::Observer;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::pools::Pool;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -23,34 +23,21 @@ impl Observer for Stop {
     }
 }
 
-/// This process's threads. A forked child inherits a pool without its threads, so it makes its own.
-fn pool() -> PyResult<Arc<ThreadPool>> {
-    static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
-    let mut held = POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, pool)) = held
-        .as_ref()
-        .filter(|(process, _)| *process == std::process::id())
-    {
-        return Ok(pool.clone());
-    }
-    let pool = Arc::new(
-        ThreadPoolBuilder::new()
-            .build()
-            .map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?,
-    );
-    // Dropping the parent's pool would signal threads that are not here.
-    std::mem::forget(held.replace((std::process::id(), pool.clone())));
-    Ok(pool)
-}
-
-/// Runs `work` on the pool while this thread watches for signals, which only it can see.
+/// Runs `work` on a pool while this thread watches for signals, which only it can see. What the
+/// work warned of then becomes Python warnings, even if it ended in an error.
 pub(crate) fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&dyn Observer) -> T + Send,
 ) -> PyResult<T> {
-    let (pool, stop) = (pool()?, Stop(AtomicBool::new(false)));
-    py.detach(|| {
-        pool.in_place_scope(|scope| {
+    let pool = loop {
+        match Pool::take(py, SIGNAL_INTERVAL)? {
+            Some(pool) => break pool,
+            None => py.check_signals()?,
+        }
+    };
+    let stop = Stop(AtomicBool::new(false));
+    let (result, warnings) = py.detach(move || {
+        let result = pool.threads().in_place_scope(|scope| {
             let (sender, receiver) = mpsc::channel();
             let stop = &stop;
             scope.spawn(move |_| drop(sender.send(work(stop))));
@@ -67,6 +54,13 @@ pub(crate) fn interruptible<T: Send>(
                     }
                 }
             }
-        })
-    })
+        });
+        (result, pool.warnings())
+    });
+    let result = result?;
+    for warning in warnings {
+        py.import("agnometer._warnings")?
+            .call_method1("warn", (warning,))?;
+    }
+    Ok(result)
 }
