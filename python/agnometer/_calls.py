@@ -89,12 +89,19 @@ def call(
     return Outcome(table, summaries[0][0], facts, skipped)
 
 
-def add_columns(command: str, table: Any, options: dict[str, Any], *, trusted: bool = False) -> Any:
+def add_columns(
+    command: str,
+    table: Any,
+    options: dict[str, Any],
+    *,
+    trusted: bool = False,
+    kind: Kind | None = None,
+) -> Any:
     """`table` with the columns that `command` adds. Its own columns are shared."""
     if is_path(table):
         made = call(command, {"input": table}, options, keep=options.get("output") is None).table
         return None if made is None else KINDS["astropy"].build(made)
-    kind, options = kind_of(table), with_cosmology(options)
+    kind, options = kind or kind_of(table), with_cosmology(options)
     names, wanted = kind.names(table), None
     if (
         kind.rows(table) >= MANY_ROWS

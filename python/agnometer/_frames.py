@@ -177,6 +177,19 @@ class Pandas(Kind):
         return result
 
 
+class Partition(Pandas):
+    """A part of a lazy frame. Its array columns are typed, or Dask could not save them."""
+
+    def build(self, table: pa.Table) -> Any:
+        import pandas as pd
+
+        frame = super().build(table)
+        for name, column in zip(table.column_names, table.columns, strict=True):
+            if column.type.num_fields:
+                frame[name] = pd.arrays.ArrowExtensionArray(column)
+        return frame
+
+
 class Polars(Kind):
     def names(self, table: Any) -> list[Any]:
         return list(table.columns)

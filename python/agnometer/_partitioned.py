@@ -6,6 +6,7 @@ from ._arrays import is_instance
 from ._calls import add_columns, is_path
 from ._cosmology import with_cosmology
 from ._errors import OptionError
+from ._frames import Partition
 from ._model import Model
 
 
@@ -40,7 +41,10 @@ class _Job:
 
     def in_partition(self, frame: Any, partition_info: dict[str, Any] | None = None) -> Any:
         first = partition_info is not None and partition_info["number"] == 0
-        return add_columns(self.command, frame, self.options, trusted=not first)
+        return self._extended(frame, first)
 
     def in_pixel(self, frame: Any, pixel: Any, first: Any) -> Any:
-        return type(frame)(add_columns(self.command, frame, self.options, trusted=pixel != first))
+        return type(frame)(self._extended(frame, pixel == first))
+
+    def _extended(self, frame: Any, first: bool) -> Any:
+        return add_columns(self.command, frame, self.options, trusted=not first, kind=Partition())

@@ -6,11 +6,13 @@ import signal
 import dask.dataframe as dd
 import lsdb
 import pandas as pd
+import pyarrow as pa
 import pytest
 from distributed import Client, LocalCluster, as_completed, futures_of
 from numpy.testing import assert_array_equal
 
 import agnometer
+from agnometer._frames import Partition
 
 # Set AGNOMETER_CLUSTER_ROWS to 5000000 for the full-size run.
 ROWS = int(os.environ.get("AGNOMETER_CLUSTER_ROWS", 100_000))
@@ -57,6 +59,24 @@ def test_a_small_partition_of_bad_rows_is_only_flagged():
     statuses = agnometer.lbol(dd.from_pandas(frame, npartitions=3)).compute()["lbol_status"]
     assert list(statuses) == list(agnometer.lbol(frame)["lbol_status"])
     assert list(statuses[-2:]) == ["bad_redshift"] * 2
+
+
+def test_l2kev_is_lazy_too_but_a_selection_is_not():
+    frame = pd.DataFrame({"z": [0.5, 1, 2], "nh_gal": 1e20, "flux_0p5_2": 1e-14})
+    lazy = agnometer.l2kev(dd.from_pandas(frame, npartitions=2))
+    assert_array_equal(lazy.compute()["log_l2kev"], agnometer.l2kev(frame)["log_l2kev"])
+    with pytest.raises(TypeError, match="compute"):
+        agnometer.select(lazy, top=1)
+
+
+def test_an_added_column_of_arrays_can_be_saved(tmp_path):
+    def extend(frame):
+        pairs = pa.array([[a, -a] for a in frame["a"]], pa.list_(pa.float64(), 2))
+        return Partition().extend(frame, {}, pa.table({"pairs": pairs}))
+
+    frame = dd.from_pandas(pd.DataFrame({"a": [1.0, 2.0]}), npartitions=2)
+    frame.map_partitions(extend, meta=extend(frame._meta)).to_parquet(tmp_path)
+    assert_array_equal(agnometer.read(tmp_path)["pairs"], [[1, -1], [2, -2]])
 
 
 def test_an_lsdb_catalogue_stays_one(quasars):
