@@ -6,7 +6,7 @@ use bolometric::{
 use obscuration::{
     Class, Estimate,
     grid::{self, Lanes},
-    posterior::{Counted, Fit, Given, Infrared, Predictor, Scratch},
+    posterior::{Fit, Given, Infrared, Predictor, Scratch},
 };
 use quantities::constants::MPC_CM;
 use status::Flags;
@@ -88,21 +88,6 @@ impl Estimator {
         }
         answer.gather_doubts();
         answer
-    }
-
-    /// The latest source as a census counts it: see [`Predictor::counted`].
-    pub fn counted(
-        &self,
-        source: &Source,
-        selecting: &[usize],
-        memory: &mut Memory,
-    ) -> Option<Counted> {
-        self.xrays.counted(
-            source.xrays.ok()?,
-            memory.fit.as_ref()?,
-            selecting,
-            &mut memory.scratch,
-        )
     }
 
     /// The SED behind one source's answer, if it has photometry.

@@ -4,8 +4,8 @@ use std::{path::PathBuf, sync::Arc};
 
 use arrow_array::RecordBatch;
 use joint::{Answer, Estimator, Memory, Source};
-use obscuration::{Prior, posterior};
-use pipeline::{Blame, Checker, Context, InputOptions, Mistake, Result, Stream, Summary, refuse};
+use obscuration::Prior;
+use pipeline::{Blame, Checker, Context, InputOptions, Mistake, Result, Stream, Summary};
 use serde::{Deserialize, Serialize};
 use survey::{BandColumn, Layout};
 
@@ -50,13 +50,6 @@ pub(crate) struct Sides {
     models: [ModelChoice; 2],
 }
 
-/// What the sources are read for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    Answers,
-    Census { with_photometry: bool },
-}
-
 /// An open table with the estimator made ready for it.
 pub(crate) struct Open {
     pub(crate) stream: Stream,
@@ -64,12 +57,11 @@ pub(crate) struct Open {
     pub(crate) photometry: QuasarColumns,
     pub(crate) xrays: AgnColumns,
     pub(crate) estimator: Estimator,
-    pub(crate) spectra: posterior::Model,
+
     pub(crate) models: (Arc<bolometric::Model>, Arc<obscuration::Model>),
     /// The two models in words.
     pub(crate) description: String,
     pub(crate) prior: Prior,
-    purpose: Purpose,
 }
 
 impl SideOptions {
@@ -95,22 +87,12 @@ impl SideOptions {
 
 impl Sides {
     /// Finds and checks the table's columns, and notes in `summary` what will be used.
-    pub(crate) fn open(
-        &self,
-        purpose: Purpose,
-        context: &Context,
-        summary: &mut Summary,
-    ) -> Result<Open> {
+    pub(crate) fn open(&self, context: &Context, summary: &mut Summary) -> Result<Open> {
         let ((nuclei, for_lbol), (columns, for_nh)) = (
             self.models[0].luminosity()?,
             self.models[1].column_density()?,
         );
-        let Some(spectra) = columns.posterior.clone() else {
-            refuse!(
-                "nh_model",
-                "it has only the silver method; train it with --method posterior"
-            );
-        };
+        let spectra = common::posterior_of(&columns, "nh_model")?;
         let prior = self.prior.unwrap_or(spectra.default_prior);
         summary.note("lbol model", &for_lbol);
         summary.note("nh model", &for_nh);
@@ -119,34 +101,24 @@ impl Sides {
         let stream = context.open(&self.photometry.input)?;
         let layout = common::layout(&stream)?;
         let find = |layout: &Layout, own_bands: &[sed::Band], reddening| {
-            let bands = match purpose {
-                Purpose::Census {
-                    with_photometry: false,
-                } => Vec::new(),
-                _ => BandColumn::all(layout, own_bands)?,
-            };
-            QuasarColumns::with_any_bands(layout, bands, reddening)
+            QuasarColumns::with_any_bands(layout, BandColumn::all(layout, own_bands)?, reddening)
         };
         let photometry = self
             .photometry
             .columns_by(find, &stream, &layout, summary)?;
         let xrays = self.xrays.columns(&stream, &layout, &[], summary)?;
         let has_flux = xrays.observables().iter().any(|it| it.kev().is_some());
-        if !has_flux && purpose != Purpose::Answers {
-            return Err(stream.blame(xrays.lacking("population", "an X-ray flux or count rate")));
-        } else if !has_flux && photometry.bands.len() < 2 {
+        if !has_flux && photometry.bands.len() < 2 {
             return Err(stream.blame(xrays.lacking(
                 "joint",
                 "an X-ray flux or count rate, or two bands of photometry",
             )));
         }
         let settings = &self.photometry.settings;
-        let mut predictor = spectra
+        let predictor = spectra
             .predictor(xrays.observables(), prior, settings.cosmology)
             .in_data(&stream)?;
-        if purpose != Purpose::Answers {
-            predictor = predictor.for_census();
-        }
+
         let decomposer =
             bolometric::Estimator::new(nuclei.clone(), &photometry.band_list(), settings);
         Ok(Open {
@@ -157,9 +129,7 @@ impl Sides {
             layout,
             photometry,
             xrays,
-            spectra,
             prior,
-            purpose,
         })
     }
 }
@@ -177,15 +147,10 @@ impl Open {
             &mut Memory::default(),
         );
         let row = |row: usize| {
-            let mut source = Source {
+            let source = Source {
                 photometry: quasars.source(row),
                 xrays: agns.source(row),
             };
-            if let (Ok(photometry), Purpose::Census { .. }) = (&mut source.photometry, self.purpose)
-            {
-                // It would only widen intervals that a census does not read.
-                photometry.redshift_error = f64::NAN;
-            }
             let mut answer = self.estimator.estimate(&source, memory);
             if answer.xrays.flags.has_value() {
                 answer.xrays.flags |= agns.remarks(row);

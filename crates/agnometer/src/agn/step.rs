@@ -11,7 +11,7 @@ use status::{Flags, Status};
 
 use super::{
     columns::{Whole, columns},
-    sides::{Open, Purpose, SideOptions, Sides},
+    sides::{Open, SideOptions, Sides},
 };
 
 const MOST_SAMPLES: usize = 10_000;
@@ -80,7 +80,7 @@ impl StepOptions for Options {
 impl Step for Agn {
     fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
         let job = AgnJob {
-            open: self.sides.open(Purpose::Answers, context, summary)?,
+            open: self.sides.open(context, summary)?,
             step: self,
         };
         context.add_columns(&job, &self.output, summary, |_| ())

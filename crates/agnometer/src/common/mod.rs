@@ -22,6 +22,6 @@ pub(crate) use meaning::{
     Surveys, check_slips, layout, layout_of, note_surveys, note_unread_bands,
 };
 pub use models::Model;
-pub(crate) use models::ModelChoice;
+pub(crate) use models::{ModelChoice, posterior_of};
 pub(crate) use one_source::{OneSource, OneSourceOptions, compare_with_table};
 pub(crate) use training::{ModelOutput, ModelOutputOptions, SCORED, check_folds};

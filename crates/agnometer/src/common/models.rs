@@ -126,3 +126,15 @@ impl ModelChoice {
         )
     }
 }
+
+/// The posterior of the model that option `key` names.
+pub(crate) fn posterior_of<'m>(
+    model: &'m obscuration::Model,
+    key: &str,
+) -> Result<&'m obscuration::posterior::Model, Mistake> {
+    let advice = "it has only the silver method; train it with --method posterior";
+    model
+        .posterior
+        .as_ref()
+        .ok_or_else(|| Mistake::new(key, advice))
+}

@@ -1,9 +1,9 @@
 //! How the sources were selected: the band, and the survey's area against flux.
 
-use obscuration::{Kind, Observable, census::Area};
-use pipeline::{Blame, Context, Input, Result, Summary, refuse};
+use obscuration::{Kind, Observable, census::Area, posterior};
+use pipeline::{Blame, Context, Input, Result, Stream, Summary, refuse};
 
-use crate::{agn::sides::Open, common};
+use crate::{AgnColumns, common};
 
 /// Far more than any curve needs.
 const MOST_ROWS: usize = 100_000;
@@ -11,18 +11,14 @@ const MOST_ROWS: usize = 100_000;
 /// The curve, and the name of the catalogue's measurement that it is for.
 pub(super) fn area(
     input: &Input,
-    open: &Open,
+    columns: &AgnColumns,
+    (model, cosmology): (&posterior::Model, quantities::Cosmology),
     context: &Context,
     summary: &mut Summary,
 ) -> Result<(Area, String)> {
     let stream = context.open(input)?;
     let layout = common::layout(&stream)?;
-    let fluxes = || {
-        open.xrays
-            .observables()
-            .iter()
-            .filter(|it| it.kev().is_some())
-    };
+    let fluxes = || columns.observables().iter().filter(|it| it.kev().is_some());
     let mut found = Vec::new();
     for observable in fluxes() {
         found.extend(
@@ -64,7 +60,7 @@ pub(super) fn area(
             curve.push(point.into());
         }
     }
-    let cosmology = open.estimator.predictor().cosmology();
+
     summary.note(
         "selection",
         format!(
@@ -72,16 +68,21 @@ pub(super) fn area(
             observable.name
         ),
     );
-    let area = Area::new(&open.spectra, cosmology, observable, &curve).in_data(&stream)?;
+    let area = Area::new(model, cosmology, observable, &curve).in_data(&stream)?;
     Ok((area, observable.name.clone()))
 }
 
 /// The catalogue's fluxes and count rates, by their claim to have selected its sources: the one
 /// `named`, then those that most of the first rows have, and among equals the hardest.
-pub(super) fn bands(named: Option<&str>, open: &Open, summary: &mut Summary) -> Result<Vec<usize>> {
+pub(super) fn bands(
+    named: Option<&str>,
+    columns: &AgnColumns,
+    stream: &Stream,
+    summary: &mut Summary,
+) -> Result<Vec<usize>> {
     let (observables, sample) = (
-        open.xrays.observables(),
-        open.xrays.read(&open.stream.sample()?).catalog,
+        columns.observables(),
+        columns.read(&stream.sample()?).catalog,
     );
     let is_named = |index: usize| {
         named.is_some_and(|name| spelling::name_key(name) == observables[index].name)

@@ -2,16 +2,14 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use arrow_array::RecordBatch;
-use joint::Status;
 use obscuration::{
-    Class,
+    Class, Prior, Status,
     census::{Bins, Census},
-    posterior::Counted,
+    posterior::{Counted, Predictor, Scratch},
 };
 use pipeline::{
-    Blame, Checker, Context, Input, Mistake, Output, OutputOptions, ReportOptions, Result, Step,
-    StepOptions, Summary, refuse, values::numbers,
+    Blame, Checker, Context, Input, InputOptions, Mistake, Output, OutputOptions, ReportOptions,
+    Result, Step, StepOptions, Summary, refuse, values::numbers,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -20,12 +18,11 @@ use super::{
     columns::{columns, flags},
     selection,
 };
-use crate::agn::sides::{Open, Purpose, SideOptions, Sides};
-
-/// The rows that one thread takes at a time.
-const TASK_ROWS: usize = 256;
-/// The X-rays of these sources are not those of an ordinary nucleus.
-const LEFT_OUT: [Status; 2] = [Status::Jet, Status::Extended];
+use crate::{
+    Agns,
+    common::{self, ModelChoice},
+    nh::xrays::{XrayOptions, Xrays},
+};
 
 /// Fit the obscured fraction of a survey, and the shares of the N_H classes, in bins of luminosity and redshift
 #[derive(Serialize, Deserialize, clap::Args)]
@@ -55,12 +52,19 @@ pub(crate) struct Options {
     /// Without --area: the flux or count rate on which the sources were selected [default: the one that most rows have]
     #[arg(long, value_name = "NAME")]
     selected_by: Option<String>,
-    /// Read only what `nh` reads, which is much faster for a table with photometry
+    /// The prior that the fit starts from, as for `nh`. Only its shape within each class is kept [default: population, or trained for a model of your own]
     #[arg(long)]
-    xrays_only: bool,
+    #[serde(deserialize_with = "crate::nh::prior_text")]
+    prior: Option<String>,
+    /// A model from `train nh` [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     #[serde(flatten)]
-    sides: SideOptions,
+    input: InputOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    xrays: XrayOptions,
     #[command(flatten)]
     #[serde(flatten)]
     output: OutputOptions,
@@ -72,11 +76,13 @@ pub(crate) struct Options {
 pipeline::default_from_flags!(Options);
 
 struct Population {
-    sides: Sides,
+    xrays: Xrays,
+    model: ModelChoice,
+    prior: Option<Prior>,
     bins: Bins,
     area: Option<Input>,
     selected_by: Option<String>,
-    with_photometry: bool,
+
     output: Output,
 }
 
@@ -92,17 +98,26 @@ impl StepOptions for Options {
                 "the table of --area names the band itself; leave one of the two out"
             );
         }
-        let sides = self.sides.check(checker)?;
+        let xrays = self.xrays.check(&self.input, checker)?;
+        let prior = self
+            .prior
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .in_option("prior")?;
+        let model = ModelChoice::check("model", self.model.as_deref(), checker)?;
         let area = (self.area.as_deref())
             .map(|name| checker.table("area", Some(name), &Default::default(), &[]));
         let (area, output) = (area.transpose()?, checker.output(&self.output, None)?);
         checker.report(&self.report, self.output.overwrite)?;
         Ok(Box::new(Population {
-            sides,
+            xrays,
+            model,
+            prior,
             bins,
             area,
             selected_by: self.selected_by.clone(),
-            with_photometry: !self.xrays_only,
+
             output,
         }))
     }
@@ -110,36 +125,46 @@ impl StepOptions for Options {
 
 impl Step for Population {
     fn run(&self, context: &Context, summary: &mut Summary) -> Result<()> {
-        let open = self.sides.open(
-            Purpose::Census {
-                with_photometry: self.with_photometry,
-            },
-            context,
-            summary,
-        )?;
-        let area = self
-            .area
-            .as_ref()
-            .map(|input| selection::area(input, &open, context, summary));
+        let (model, description) = self.model.column_density()?;
+        let (spectra, cosmology) = (common::posterior_of(&model, "model")?, self.xrays.cosmology);
+        let prior = self.prior.unwrap_or(spectra.default_prior);
+        summary.note("model", &description);
+        summary.note("prior", prior);
+        let stream = context.open(&self.xrays.input)?;
+        let layout = common::layout(&stream)?;
+        let read = self.xrays.columns(&stream, &layout, &[], summary)?;
+        let predictor = spectra
+            .predictor(read.observables(), prior, cosmology)
+            .in_data(&stream)?
+            .for_census();
+        let has_flux = read.observables().iter().any(|it| it.kev().is_some());
+        if let Some(needs) = predictor
+            .lacks()
+            .or((!has_flux).then(|| "an X-ray flux or count rate".to_owned()))
+        {
+            return Err(stream.blame(read.lacking("population", &needs)));
+        } else if read.redshift.is_none() {
+            return Err(stream.blame(layout.missing("redshift")));
+        }
+        let area = (self.area.as_ref())
+            .map(|input| selection::area(input, &read, (spectra, cosmology), context, summary));
         let (area, band) = area.transpose()?.unzip();
         let selecting = match band {
             Some(_) => Vec::new(),
-            None => selection::bands(self.selected_by.as_deref(), &open, summary)?,
+            None => selection::bands(self.selected_by.as_deref(), &read, &stream, summary)?,
         };
-        let mut census = Census::new(open.estimator.predictor(), self.bins.clone(), area);
+
+        let mut census = Census::new(&predictor, self.bins.clone(), area);
         let (mut rows, mut left_out) = (0, BTreeMap::<&str, u64>::new());
-        context.observer.start(&context.title, open.stream.rows);
-        let claimed = open.stream.names().zip(open.layout.claimed());
-        for batch in open
-            .stream
-            .batches_of(claimed.filter(|column| column.1).map(|column| column.0))?
-        {
+        context.observer.start(&context.title, stream.rows);
+        let claimed = stream.names().zip(layout.claimed());
+        for batch in stream.batches_of(claimed.filter(|column| column.1).map(|column| column.0))? {
             let batch = batch?;
-            for source in counted(&open, &selecting, &batch).iter().flatten() {
+            for source in &counted(&predictor, &selecting, &read.read(&batch)) {
                 match source {
                     Ok(source) if census.add(source) => {}
                     Ok(_) => *left_out.entry("outside --z-bins").or_default() += 1,
-                    Err(reason) => *left_out.entry(reason).or_default() += 1,
+                    Err(reason) => *left_out.entry(reason.name()).or_default() += 1,
                 }
             }
             rows += batch.num_rows() as u64;
@@ -152,7 +177,7 @@ impl Step for Population {
             .collect();
         let used = rows - left_out.values().sum::<u64>();
         if used == 0 {
-            return Err(open.stream.blame(format!(
+            return Err(stream.blame(format!(
                 "no source can be counted ({})",
                 if rows == 0 {
                     "it has no rows".into()
@@ -165,7 +190,7 @@ impl Step for Population {
         if used < rows {
             summary.note("left out", reasons.join(", "));
         }
-        let (bins, overall) = census.finish().in_data(&open.stream)?;
+        let (bins, overall) = census.finish().in_data(&stream)?;
         if flags(&overall).has_value() {
             let text = |[lo, share, hi]: [f64; 3]| format!("{share:.3} ({lo:.3} to {hi:.3})");
             let (obscured, thick) = (
@@ -182,7 +207,7 @@ impl Step for Population {
             &self.output,
             &columns(band.is_some()),
             &bins,
-            Some(&open.description),
+            Some(&description),
         )?;
         summary.set_rows(rows, written);
         Ok(())
@@ -191,37 +216,14 @@ impl Step for Population {
 
 /// Each row as a census counts it, or the reason why it cannot.
 fn counted(
-    open: &Open,
+    predictor: &Predictor,
     selecting: &[usize],
-    batch: &RecordBatch,
-) -> Vec<Vec<Result<Counted, &'static str>>> {
-    let task = |start: usize| {
-        open.each(
-            &batch.slice(start, TASK_ROWS.min(batch.num_rows() - start)),
-            |source, answer, memory| {
-                if let Some(doubt) = LEFT_OUT
-                    .into_iter()
-                    .find(|&doubt| answer.flags.contains(doubt))
-                {
-                    return Err(doubt.name());
-                }
-                open.estimator.counted(source, selecting, memory).ok_or(
-                    match answer.xrays.status() {
-                        status
-                            if status.has_value()
-                                || status == obscuration::Status::TooFewMeasurements =>
-                        {
-                            "without an X-ray flux and a distance"
-                        }
-                        status => status.name(),
-                    },
-                )
-            },
-        )
-    };
-    (0..batch.num_rows())
-        .into_par_iter()
-        .step_by(TASK_ROWS)
-        .map(task)
-        .collect()
+    agns: &Agns,
+) -> Vec<Result<Counted, Status>> {
+    let rows = (0..agns.catalog.len()).into_par_iter().with_min_len(256);
+    rows.map_init(Scratch::default, |scratch, row| match agns.source(row) {
+        Ok(_) if agns.remarks(row).contains(Status::Extended) => Err(Status::Extended),
+        source => predictor.counted(source.map_err(|flags| flags.status())?, selecting, scratch),
+    })
+    .collect()
 }

@@ -6,7 +6,6 @@ use status::Flags;
 
 use super::{
     Fit, Given, Predictor, Scratch,
-    luminosity::Distance,
     space_density::{self, LOG_UNIT},
     weigh,
 };
@@ -70,7 +69,7 @@ impl Fit {
         );
         if let Some(monitored) = self.likelihood.monitored {
             implied = monitored;
-            space_density::ln_density_over(&mut implied, 0.0, redshift);
+            space_density::ln_density_over(&mut implied, space_density::Reach::CENSUS, redshift);
         }
         (
             probability * probability.sum().recip(),
@@ -88,20 +87,26 @@ impl Predictor {
         }
     }
 
-    /// What a census needs of a source, if its fit has a flux.
+    /// What a census needs of a source, or why it cannot be counted.
     ///
     /// A census without an area must know which flux selected the sources. `selecting` lists the
     /// observables by that claim, and the first one that this source has is taken.
     pub fn counted(
         &self,
         source: Source<'_>,
-        fit: &Fit,
         selecting: &[usize],
         scratch: &mut Scratch,
-    ) -> Option<Counted> {
-        let Distance {
-            redshift, ln_area, ..
-        } = fit.evidence.distance.filter(|_| fit.has_flux())?;
+    ) -> Result<Counted, Status> {
+        let given = Given {
+            always_answers: true,
+            ..Given::default()
+        };
+        let fit = self.fit(source, given, scratch).map_err(Flags::status)?;
+        let redshift = match fit.evidence.distance {
+            _ if source.redshift <= 0.0 => return Err(Status::ZeroRedshift),
+            Some(distance) if fit.has_flux() => distance.redshift,
+            _ => return Err(Status::TooFewMeasurements),
+        };
         let mut prior = None;
         if let Some(&index) = selecting
             .iter()
@@ -118,26 +123,17 @@ impl Predictor {
                     error
                 },
             );
-            let log_area_cm2 = Some(LOG_UNIT + f64::from(ln_area * LOG10_E));
-            let given = Given {
-                log_area_cm2,
-                always_answers: true,
-                ..Given::default()
-            };
-            prior = Some(
-                self.fit(
-                    Source {
-                        measurements,
-                        ..source
-                    },
-                    given,
-                    scratch,
-                )
-                .ok()?
-                .counted(redshift),
+            let selected = self.fit(
+                Source {
+                    measurements,
+                    ..source
+                },
+                given,
+                scratch,
             );
+            prior = Some(selected.map_err(Flags::status)?.counted(redshift));
         }
-        Some(Counted {
+        Ok(Counted {
             redshift: redshift.into(),
             prior,
             posterior: fit.counted(redshift),

@@ -239,7 +239,12 @@ impl Predictor {
         {
             return Err(evidence.flags.with(Status::Inconsistent));
         }
-        let weighed = weigh::weigh(&self.weigher, &likelihood, evidence.distance);
+        let weighed = weigh::weigh(
+            &self.weigher,
+            &likelihood,
+            evidence.distance,
+            &mut scratch.branches,
+        );
         Ok(Fit {
             evidence,
             likelihood,

@@ -42,14 +42,41 @@ pub(super) fn ln_density(ln_lx: Lanes, redshift: f32) -> (Lanes, Lanes) {
     (local + evolution, slope + first * (0.84 / LN_10))
 }
 
+/// How much of the variance of ln L the luminosity function acts on.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reach {
+    /// The part that is common to all sources, and so selects none.
+    common: f32,
+    /// The most over which the function is taken as a power law.
+    widest: f32,
+}
+
+impl Reach {
+    /// A census's selection holds all scatter, so its sources must too.
+    pub(super) const CENSUS: Self = Self {
+        common: 0.0,
+        widest: 3.0,
+    };
+
+    /// For a source on its own, with this variance from its instrument's calibration.
+    pub(super) fn of_source(common: f32) -> Self {
+        Self {
+            common,
+            widest: 0.5,
+        }
+    }
+}
+
 /// The same logarithm, summed over an uncertain luminosity. Faint AGN outnumber bright ones, so
-/// this also lowers that luminosity. An error that is `common` to all sources, as a variance, does not.
+/// this also lowers that luminosity.
 #[inline(always)]
-pub(super) fn ln_density_over(luminosity: &mut Implied, common: f32, redshift: f32) -> Lanes {
-    /// The function is taken as a power law over no more than this variance of ln L.
-    const WIDEST: f32 = 0.5;
+pub(super) fn ln_density_over(
+    luminosity: &mut Implied,
+    Reach { common, widest }: Reach,
+    redshift: f32,
+) -> Lanes {
     let (ln_density, slope) = ln_density(luminosity.intrinsic, redshift);
-    let shift = slope * (luminosity.variance - common).max(0.0).min(WIDEST);
+    let shift = slope * (luminosity.variance - common).max(0.0).min(widest);
     luminosity.intrinsic += shift;
     luminosity.observed += shift.0[0];
     ln_density + slope * shift * 0.5

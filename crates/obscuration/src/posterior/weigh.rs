@@ -6,7 +6,7 @@ use super::{
     Population, changes,
     likelihood::Likelihood,
     luminosity::{Distance, Implied},
-    space_density::{self, Columns, LOG_UNIT},
+    space_density::{self, Columns, LOG_UNIT, Reach},
 };
 use crate::{
     Error, Luminosity, Prior,
@@ -56,7 +56,12 @@ impl Weighed {
 /// Under the population's prior, each cell counts by the space density of AGN with that column
 /// and with the luminosity that it implies.
 #[simd::vectorised]
-pub(super) fn weigh(weigher: &Weigher, fit: &Likelihood, distance: Option<Distance>) -> Weighed {
+pub(super) fn weigh(
+    weigher: &Weigher,
+    fit: &Likelihood,
+    distance: Option<Distance>,
+    branches: &mut [(Lanes, Implied)],
+) -> Weighed {
     let Some(distance) = distance.filter(|_| weigher.is_for_census || weigher.columns.is_some())
     else {
         return weigher.weighed(fit.seen, weigher.fixed(), None, fit.implied);
@@ -64,11 +69,29 @@ pub(super) fn weigh(weigher: &Weigher, fit: &Likelihood, distance: Option<Distan
     // The spectra were fitted to sources that a monitor selected. Given its flux, they already
     // hold what the steepness of the luminosity function does to the other measurements.
     let mut counted = fit.monitored.unwrap_or(fit.implied);
-    // A census's selection holds all scatter, so its sources must too.
-    let common = distance.calibration * f32::from(!weigher.is_for_census);
-    let ln_density = match fit.monitored.is_none() || weigher.is_for_census {
-        true => space_density::ln_density_over(&mut counted, common, distance.redshift),
-        false => space_density::ln_density(counted.intrinsic, distance.redshift).0,
+    let ln_density = match (fit.monitored, weigher.is_for_census) {
+        (Some(_), false) => space_density::ln_density(counted.intrinsic, distance.redshift).0,
+        (None, false) => space_density::ln_density_over(
+            &mut counted,
+            Reach::of_source(distance.calibration),
+            distance.redshift,
+        ),
+        (Some(_), true) => {
+            space_density::ln_density_over(&mut counted, Reach::CENSUS, distance.redshift)
+        }
+        // A census adds up thousands of sources, so it cannot take the branches for one distribution.
+        (None, true) => {
+            let mut before = Lanes::ZERO;
+            for (weight, implied) in &mut *branches {
+                before += *weight;
+                *weight = *weight
+                    * space_density::ln_density_over(implied, Reach::CENSUS, distance.redshift)
+                        .floored_exp();
+            }
+            let after;
+            (after, counted) = Implied::mixed(branches);
+            (after / before).ln()
+        }
     };
     let implied = if fit.monitored.is_some() {
         fit.implied

@@ -45,7 +45,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     std::fs::write(&area, AREA)?;
     let area = area.to_string_lossy().into_owned();
     // Sources without a redshift of their own are listed at 0.002.
-    let options = toml! { area = area xrays_only = true z_bins = [0.0025, 0.3] lx_bins = [42, 46] };
+    let options = toml! { area = area  z_bins = [0.0025, 0.3] lx_bins = [42, 46] };
     let all = xrays.through("population", options)?;
     let count = all.numbers("sources")?[0] as usize;
     let [share, lo, hi] =

@@ -1,8 +1,10 @@
 //! `agn` and `population`, on real and on simulated sources.
 
 mod bat;
+mod detected;
 mod masses;
 mod simulated;
+mod sky;
 mod stripe82x;
 mod surveys;
 
@@ -14,6 +16,7 @@ pub(super) const PARTS: &[Part] = &[
     ("masses", masses::run),
     ("simulated", simulated::run),
     ("surveys", surveys::run),
+    ("detected", detected::run),
 ];
 
 /// The share of the values that are true, and their number.
