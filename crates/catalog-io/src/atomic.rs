@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -104,17 +104,21 @@ impl AtomicFile {
         !matches!(self.stage, Stage::Device)
     }
 
-    /// The file itself, with everything written so far.
-    pub(crate) fn flushed(&mut self) -> io::Result<&File> {
-        self.file.flush()?;
-        Ok(self.file.get_ref())
+    /// Replaces bytes that were written, from `offset` on.
+    pub(crate) fn correct(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.file.write_all(bytes)?;
+        self.file.seek(SeekFrom::End(0)).map(drop)
     }
 
-    /// Begins afresh, and hands over what was written so far as a file without a name.
-    pub(crate) fn start_again(&mut self) -> io::Result<File> {
-        let fresh = Self::start(&self.path, self.overwrite)?;
-        let old = std::mem::replace(self, fresh);
-        old.file.into_inner().map_err(|error| error.into_error())
+    /// An empty file for the same name.
+    pub(crate) fn another(&self) -> io::Result<Self> {
+        Self::start(&self.path, self.overwrite)
+    }
+
+    /// What was written, as a file without a name.
+    pub(crate) fn into_file(self) -> io::Result<File> {
+        Ok(self.file.into_inner()?)
     }
 
     /// The folder that the file will appear in.

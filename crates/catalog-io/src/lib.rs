@@ -7,6 +7,7 @@ mod error;
 pub mod fits;
 mod format;
 mod frame;
+mod gzip;
 mod input;
 pub mod limits;
 mod masks;

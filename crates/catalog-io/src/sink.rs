@@ -1,13 +1,12 @@
 //! Where bytes go.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufWriter, Stdout, Write};
-use std::path::PathBuf;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use std::path::{Path, PathBuf};
 
 use crate::AtomicFile;
+use crate::gzip::GzipFile;
 
 /// Where a table is written to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,7 +29,7 @@ impl fmt::Display for Destination {
 /// An open [`Destination`].
 pub(crate) enum Sink {
     File(AtomicFile),
-    Gzip(Box<GzEncoder<AtomicFile>>),
+    Gzip(Box<GzipFile>),
     Stdout(BufWriter<Stdout>),
 }
 
@@ -45,7 +44,7 @@ impl Sink {
                 .extension()
                 .is_some_and(|end| end.eq_ignore_ascii_case("gz"))
             {
-                true => Self::Gzip(Box::new(GzEncoder::new(file, Compression::new(3)))),
+                true => Self::Gzip(Box::new(GzipFile::start(file)?)),
                 false => Self::File(file),
             },
         )
@@ -54,15 +53,51 @@ impl Sink {
     pub(crate) fn commit(self) -> io::Result<()> {
         match self {
             Self::File(file) => file.publish(),
-            Self::Gzip(encoder) => encoder.finish()?.publish(),
+            Self::Gzip(file) => file.publish(),
             Self::Stdout(mut stdout) => stdout.flush(),
+        }
+    }
+
+    /// The folder of a file whose head can be corrected, and which can be started again.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        let file = match self {
+            Self::File(file) => file,
+            Self::Gzip(gzip) => gzip.file(),
+            Self::Stdout(_) => return None,
+        };
+        file.is_seekable().then(|| file.folder())
+    }
+
+    /// Writes the first bytes so that they can be corrected.
+    pub(crate) fn write_head(&mut self, head: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Gzip(file) => file.write_head(head),
+            _ => self.write_all(head),
+        }
+    }
+
+    /// Replaces the head by one of the same length.
+    pub(crate) fn correct_head(&mut self, head: &[u8]) -> io::Result<()> {
+        match self {
+            Self::File(file) => file.correct(0, head),
+            Self::Gzip(file) => file.correct_head(head),
+            Self::Stdout(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+
+    /// Begins afresh, and hands over what was written so far as a plain file without a name.
+    pub(crate) fn start_again(&mut self) -> io::Result<File> {
+        match self {
+            Self::File(file) => std::mem::replace(file, file.another()?).into_file(),
+            Self::Gzip(file) => file.start_again(),
+            Self::Stdout(_) => Err(io::ErrorKind::NotSeekable.into()),
         }
     }
 
     fn stream(&mut self) -> &mut dyn Write {
         match self {
             Self::File(file) => file,
-            Self::Gzip(encoder) => encoder,
+            Self::Gzip(file) => file,
             Self::Stdout(stdout) => stdout,
         }
     }

@@ -1,5 +1,6 @@
 //! FITS, read from bytes laid out by the standard, and written as rows arrive.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use arrow_array::{
@@ -145,6 +146,11 @@ fn a_late_row_may_change_the_layout() {
                 .columns()
         );
         assert_eq!(file.len() % 2880, 0);
+        let (gzipped, mut inflated) = (written("fits.gz", &batches), Vec::new());
+        flate2::read::GzDecoder::new(&gzipped[..])
+            .read_to_end(&mut inflated)
+            .unwrap();
+        assert!(inflated == file);
     }
 }
 

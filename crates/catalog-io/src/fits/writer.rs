@@ -54,14 +54,12 @@ struct Output {
 }
 
 impl Output {
-    fn start(layout: &Layout, sink: &mut Sink) -> io::Result<Self> {
-        sink.write_all(&layout.headers())?;
-        let heap = SpooledTempFile::new_in(SPOOL_MEMORY_BYTES, scratch_folder(sink));
-        Ok(Self {
+    fn new(layout: &Layout, sink: &Sink) -> Self {
+        Self {
             encoder: RowEncoder::new(layout.slots()),
-            heap,
+            heap: SpooledTempFile::new_in(SPOOL_MEMORY_BYTES, scratch_folder(sink)),
             bytes: 0,
-        })
+        }
     }
 
     fn write(&mut self, batch: &RecordBatch, sink: &mut Sink) -> io::Result<()> {
@@ -85,21 +83,7 @@ impl Output {
 
 /// Beside the output, where there is room for it; the system's folder may live in memory.
 fn scratch_folder(sink: &Sink) -> PathBuf {
-    match sink {
-        Sink::File(file) if file.is_seekable() => file.folder().into(),
-        Sink::Gzip(encoder) if encoder.get_ref().is_seekable() => encoder.get_ref().folder().into(),
-        _ => std::env::temp_dir(),
-    }
-}
-
-/// Replaces the headers of the table in `sink` by ones of the same length.
-fn correct_headers(sink: &mut Sink, headers: &[u8]) -> io::Result<()> {
-    let Sink::File(file) = sink else {
-        return Err(io::ErrorKind::NotSeekable.into());
-    };
-    let mut file = file.flushed()?;
-    file.rewind()?;
-    file.write_all(headers)
+    sink.folder().map_or_else(std::env::temp_dir, PathBuf::from)
 }
 
 impl Writer {
@@ -142,12 +126,12 @@ impl Writer {
                     .slots()
                     .iter()
                     .any(|slot| slot.shape == Shape::Variable);
-                self.state = match &self.sink {
-                    Sink::File(file) if file.is_seekable() && !has_heap => {
-                        self.layout.leave_room();
-                        State::Direct(Output::start(&self.layout, &mut self.sink)?)
-                    }
-                    _ => self.spooling(None)?,
+                self.state = if self.sink.folder().is_some() && !has_heap {
+                    self.layout.leave_room();
+                    self.sink.write_head(&self.layout.headers())?;
+                    State::Direct(Output::new(&self.layout, &self.sink))
+                } else {
+                    self.spooling(None)?
                 };
                 held.iter().try_for_each(|batch| self.place(batch))
             }
@@ -163,11 +147,8 @@ impl Encoder for Writer {
             && output.encoder.slots != self.layout.slots()
         {
             output.finish(&mut self.sink)?;
-            correct_headers(&mut self.sink, &before.headers())?;
-            let Sink::File(file) = &mut self.sink else {
-                return Err(io::ErrorKind::NotSeekable.into());
-            };
-            let early = file.start_again()?;
+            self.sink.correct_head(&before.headers())?;
+            let early = self.sink.start_again()?;
             self.state = self.spooling(Some(early))?;
         }
         self.place(batch)
@@ -183,7 +164,7 @@ impl Encoder for Writer {
         let batches: Box<dyn Iterator<Item = io::Result<RecordBatch>>> = match state {
             State::Direct(mut output) => {
                 output.finish(&mut sink)?;
-                correct_headers(&mut sink, &layout.headers())?;
+                sink.correct_head(&layout.headers())?;
                 return Ok(sink);
             }
             State::Holding { batches, .. } => Box::new(batches.into_iter().map(Ok)),
@@ -200,7 +181,8 @@ impl Encoder for Writer {
                 )
             }
         };
-        let mut output = Output::start(&layout, &mut sink)?;
+        sink.write_all(&layout.headers())?;
+        let mut output = Output::new(&layout, &sink);
         for batch in batches {
             output.write(&batch?, &mut sink)?;
         }
