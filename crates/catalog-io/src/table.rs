@@ -53,12 +53,13 @@ impl Candidate {
     }
 }
 
-/// Decodes `count` independent chunks in order, a few at a time on all threads.
+/// Decodes `count` independent chunks in order, `per_thread` at a time on each thread.
 pub(crate) fn in_parallel(
     count: usize,
+    per_thread: usize,
     decode: impl Fn(usize) -> io::Result<Chunk> + Send + Sync + 'static,
 ) -> Chunks {
-    let wave = (2 * rayon::current_num_threads()).min(32);
+    let wave = (per_thread * rayon::current_num_threads()).min(32);
     Box::new((0..count).step_by(wave).flat_map(move |first| {
         match count - first {
             1 => vec![decode(first)],

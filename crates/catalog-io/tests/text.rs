@@ -100,6 +100,36 @@ fn a_late_odd_row_keeps_its_text_and_the_others_their_numbers() {
     assert_eq!((b.values[0], b.values[rows]), (1000.0, 2.5));
 }
 
+/// After the first block, a column of fractions is only searched for odd cells.
+#[test]
+fn a_late_cell_decides_the_type_as_an_early_one_does() {
+    let rows = "19.25,-0.5,1.5e-13\n".repeat(60_000);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    for (cells, expected) in [
+        ("007,1.2.3,1-2", ["Utf8"; 3]),
+        ("9007199254740993,1e999,12345678901234567.5", ["Utf8"; 3]),
+        ("true,1e,(1 2)", ["Utf8"; 3]),
+        ("NA,-12,1.5D+03", ["Float64"; 3]),
+        (",x, 2", ["Float64", "Utf8", "Float64"]),
+    ] {
+        let file = bytes(format!("a,b,c\n{rows}{cells}\n"));
+        let schema = pool.install(|| {
+            TableReader::open(&file, &ReadOptions::default())
+                .unwrap()
+                .schema()
+        });
+        let types: Vec<_> = schema
+            .fields()
+            .iter()
+            .map(|field| field.data_type().to_string())
+            .collect();
+        assert_eq!(types, expected, "{cells}");
+    }
+}
+
 #[test]
 fn quoted_line_breaks_survive_the_edges_of_blocks() {
     let note = "one\n\"two\",\r\nthree";

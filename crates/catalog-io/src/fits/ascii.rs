@@ -125,7 +125,7 @@ pub(super) fn open(header: &Header, area: RowArea) -> io::Result<(Vec<Field>, Ar
 
 impl Rows for AsciiTable {
     fn read(self: Arc<Self>, columns: Vec<usize>) -> Chunks {
-        in_parallel(self.area.batch_count(), move |batch| {
+        in_parallel(self.area.batch_count(), 2, move |batch| {
             let (rows, mut bytes) = (self.area.batch(batch), Vec::new());
             self.area.read(rows.clone(), &mut bytes)?;
             let decode = |&index: &usize| {

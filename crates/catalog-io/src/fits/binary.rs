@@ -186,7 +186,7 @@ pub(super) fn open(hdu: &Hdu, mut area: RowArea) -> io::Result<(Vec<Field>, Arc<
 
 impl Rows for BinaryTable {
     fn read(self: Arc<Self>, columns: Vec<usize>) -> Chunks {
-        in_parallel(self.area.batch_count(), move |batch| {
+        in_parallel(self.area.batch_count(), 2, move |batch| {
             self.decode(self.area.batch(batch), &columns)
         })
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::grid::Grid;
 use super::labels;
 use super::lines::place;
-use super::parse::CellParser;
+use super::parse::{Cell, CellParser};
 use super::scan::NonDigits;
 use super::split::Separator;
 use super::typing::{Evidence, uses_decimal_commas};
@@ -152,7 +152,7 @@ impl Body {
         let (mut text, mut grid) = (Vec::new(), Grid::default());
         let length = self.read_block(self.bytes.start, &mut text)?;
         grid.fill(self, &text[..length], self.bytes.start)?;
-        let cells = (0..grid.rows).map(|row| grid.span(row, 0).cell(&text).trimmed());
+        let cells = grid.column(0, &text).map(Cell::trimmed);
         Ok(labels::would_merge(cells))
     }
 
@@ -189,6 +189,7 @@ impl Body {
         let (mut buffer, mut grid, mut non_digits) =
             (Vec::new(), Grid::default(), NonDigits::default());
         let are_labels: Vec<_> = self.fields.iter().map(labels::is_named_so).collect();
+        let mut odd = Vec::new();
         let lock = || next.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let mut position = lock();
@@ -206,14 +207,15 @@ impl Body {
                 let text = &buffer[..length];
                 grid.fill(self, text, start)?;
                 non_digits.scan(text);
-                see_block(
-                    &grid,
+                let has_list = survey.evidence.iter().any(Evidence::is_settled)
+                    && grid.find_odd(self, text, &mut odd);
+                let block = Block {
+                    grid: &grid,
                     text,
-                    &non_digits,
-                    &mut survey.evidence,
-                    &self.nulls,
-                    &are_labels,
-                );
+                    non_digits: &non_digits,
+                    odd: has_list.then_some(&odd),
+                };
+                see_block(&block, &mut survey.evidence, &self.nulls, &are_labels);
                 survey.rows += grid.rows as u64;
                 survey.warning = grid.warning.take();
                 Ok(())
@@ -257,24 +259,47 @@ impl Body {
     }
 }
 
-/// Adds a block to the evidence, in strips of rows that stay in the cache.
+/// What the first pass knows of a block.
+struct Block<'a> {
+    grid: &'a Grid,
+    text: &'a [u8],
+    non_digits: &'a NonDigits,
+    /// The cells that may be other than plain numbers, if they are known.
+    odd: Option<&'a [u32]>,
+}
+
+/// Adds a block to the evidence, in strips of rows that stay in the cache. Of a settled column only
+/// the odd cells are looked at.
 #[simd::vectorised(avx2)]
-fn see_block(
-    grid: &Grid,
-    text: &[u8],
-    non_digits: &NonDigits,
-    evidence: &mut [Evidence],
-    nulls: &[String],
-    are_labels: &[bool],
-) {
+fn see_block(block: &Block<'_>, evidence: &mut [Evidence], nulls: &[String], are_labels: &[bool]) {
     const STRIP_ROWS: usize = 64;
+    let &Block {
+        grid,
+        text,
+        non_digits,
+        odd,
+    } = block;
+    let columns = evidence.len();
+    let is_skipped: Vec<_> = (evidence.iter().zip(are_labels))
+        .map(|(seen, is_label)| odd.is_some() && seen.is_settled() && !is_label)
+        .collect();
+    for &cell in odd.unwrap_or_default() {
+        let (row, column) = (cell as usize / columns, cell as usize % columns);
+        if is_skipped[column] {
+            let cell = std::iter::once(grid.span(row, column));
+            evidence[column].see(cell, text, non_digits, &nulls[column]);
+        }
+    }
+    let others: Vec<_> = (0..columns).filter(|&column| !is_skipped[column]).collect();
     for first in (0..grid.rows).step_by(STRIP_ROWS) {
-        for (column, seen) in evidence.iter_mut().enumerate() {
-            let cells =
-                (first..grid.rows.min(first + STRIP_ROWS)).map(|row| grid.span(row, column));
+        for &column in &others {
+            let cells = (first..grid.rows.min(first + STRIP_ROWS)).map(
+                #[inline(always)]
+                |row| grid.span(row, column),
+            );
             match are_labels[column] {
-                true => seen.see_labels(cells, text, non_digits),
-                false => seen.see(cells, text, non_digits, &nulls[column]),
+                true => evidence[column].see_labels(cells, text, non_digits),
+                false => evidence[column].see(cells, text, non_digits, &nulls[column]),
             }
         }
     }
@@ -288,27 +313,29 @@ struct Typed {
 
 impl Rows for Typed {
     fn read(self: Arc<Self>, columns: Vec<usize>) -> Chunks {
-        in_parallel(self.blocks.len(), move |index| {
+        let spare: Mutex<Vec<(Vec<u8>, Grid)>> = Mutex::default();
+        in_parallel(self.blocks.len(), 6, move |index| {
             let (body, block) = (&self.body, &self.blocks[index]);
-            let text = body
-                .input
-                .up_to(block.start, (block.end - block.start) as usize)?;
-            let mut grid = Grid::default();
+            let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+            let (mut text, mut grid) = spare().pop().unwrap_or_default();
+            text.resize((block.end - block.start) as usize, 0);
+            body.input.read_at(block.start, &mut text)?;
             grid.fill(body, &text, block.start)?;
             let rows = grid.rows;
             let parse = |&column: &usize| {
-                let span = |row| grid.span(row, column);
                 self.parsers[column]
-                    .parse((0..rows).map(|row| span(row).cell(&text)))
+                    .parse(grid.column(column, &text))
                     .map_err(|bad| {
-                        let line = place(&body.input, block.start + span(bad.row).start() as u64);
+                        let line = place(
+                            &body.input,
+                            block.start + grid.span(bad.row, column).start() as u64,
+                        );
                         bad.located(line, body.fields[column].name())
                     })
             };
-            Ok(Chunk {
-                rows,
-                columns: columns.iter().map(parse).collect::<io::Result<_>>()?,
-            })
+            let columns = columns.iter().map(parse).collect::<io::Result<_>>()?;
+            spare().push((text, grid));
+            Ok(Chunk { rows, columns })
         })
     }
 }

@@ -4,8 +4,9 @@ use std::io;
 
 use super::body::Body;
 use super::lines::{nul_byte, place};
+use super::parse::Cell;
 use super::ruler;
-use super::scan::{any_of, with_window};
+use super::scan::{cell_starts, odd_cells};
 use super::split::{Ending, Record, Separator, Span, Splitter, is_newline};
 use crate::error::{excerpt, invalid};
 
@@ -47,18 +48,35 @@ impl Grid {
         }
     }
 
+    /// The cells of a column, from the `text` that was split.
+    #[inline(always)]
+    pub(super) fn column<'a>(
+        &self,
+        column: usize,
+        text: &'a [u8],
+    ) -> impl Iterator<Item = Cell<'a>> + Clone {
+        (0..self.rows).map(
+            #[inline(always)]
+            move |row| self.span(row, column).cell(text),
+        )
+    }
+
+    /// Lists the [`odd_cells`], counted row by row, if the block is regular. It says whether it is.
+    pub(super) fn find_odd(&self, body: &Body, text: &[u8], odd: &mut Vec<u32>) -> bool {
+        odd.clear();
+        if let (true, &Separator::Byte(byte)) = (self.is_regular, &body.separator) {
+            odd_cells(text, byte, &self.starts, odd);
+        }
+        self.is_regular
+    }
+
     /// The fast way, for a block in which every line is a whole row without quotes. It says whether
     /// the block was one.
     fn fill_regular(&mut self, text: &[u8], separator: u8) -> bool {
-        let is_bare_return = |at: usize| text.get(at + 1) != Some(&b'\n');
-        if text.last() != Some(&b'\n')
-            || memchr::memchr3_iter(b'"', 0, b'\r', text)
-                .any(|at| text[at] != b'\r' || is_bare_return(at))
-        {
+        let Some((cells, lines)) = cell_starts(text, separator, &mut self.starts) else {
             return false;
-        }
-        let count = cell_starts(text, separator, &mut self.starts);
-        (self.rows, self.is_regular) = (memchr::memchr_iter(b'\n', text).count(), true);
+        };
+        (self.rows, self.is_regular) = (lines, true);
         let is_row = |row: usize| {
             let mut cells = (0..self.columns).map(|column| self.span(row, column));
             text[self.starts[(row + 1) * self.columns] as usize - 1] == b'\n'
@@ -67,7 +85,9 @@ impl Grid {
                     .starts_with(b"#")
                 && !cells.all(|span| span.is_void(text))
         };
-        count - 1 == self.rows * self.columns && (0..self.rows).all(is_row)
+        text.last() == Some(&b'\n')
+            && cells == self.rows * self.columns
+            && (0..self.rows).all(is_row)
     }
 
     /// Whether the cell just split is shorter than those above it, which are many and all alike.
@@ -149,31 +169,6 @@ impl Grid {
         }
         Ok(())
     }
-}
-
-/// Writes 0 and the position after each separator and line feed, and returns how many those are.
-#[simd::vectorised(avx2)]
-fn cell_starts(text: &[u8], separator: u8, starts: &mut Vec<u32>) -> usize {
-    let mut count = 1;
-    for base in (0..text.len()).step_by(64) {
-        if starts.len() < count + 64 {
-            starts.resize(2 * count + 4096, 0);
-        }
-        let mut marks = with_window(text, base, 0, |window| any_of(window, [separator, b'\n']));
-        let found = marks.count_ones() as usize;
-        // Writing a fixed number, too many if need be, spares the processor a guess per cell.
-        for group in starts[count..count + 64]
-            .chunks_exact_mut(4)
-            .take(found.div_ceil(4).max(3))
-        {
-            for start in group {
-                *start = base as u32 + 1 + marks.trailing_zeros();
-                marks &= marks.wrapping_sub(1);
-            }
-        }
-        count += found;
-    }
-    count
 }
 
 /// Between separators, a line that starts with `#` but has all its cells is a row: `#12` may be a

@@ -6,6 +6,7 @@
 mod body;
 mod cds;
 mod cells;
+mod decimal;
 mod delimited;
 pub(crate) mod ecsv;
 mod grid;

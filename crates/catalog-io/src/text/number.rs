@@ -56,67 +56,6 @@ pub(crate) fn is_grouped(cell: &[u8], mark: u8) -> bool {
     }
 }
 
-/// The fast way for a plain decimal of at most 15 digits: they and the power of ten are both exact
-/// in a float, so their quotient is correctly rounded (Clinger 1990).
-#[inline(always)]
-pub(crate) fn short_decimal(cell: &[u8]) -> Option<f64> {
-    const POWERS: [f64; 16] = [
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-    ];
-    let is_negative = *cell.first()? == b'-';
-    let digits = &cell[usize::from(is_negative)..];
-    if !(1..=15).contains(&digits.len()) || !digits[0].is_ascii_digit() {
-        return None;
-    }
-    let (size, decimals) = match digits.len() {
-        4..=8 => eight_digits(digits)?,
-        _ => any_digits(digits)?,
-    };
-    let size = size as f64 / POWERS[decimals];
-    Some(if is_negative { -size } else { size })
-}
-
-/// The digits as an integer, and how many follow the point.
-#[inline(always)]
-fn any_digits(digits: &[u8]) -> Option<(i64, usize)> {
-    let (mut size, mut decimals) = (0, None);
-    for (at, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => size = 10 * size + i64::from(byte - b'0'),
-            b'.' if decimals.is_none() => decimals = Some(digits.len() - 1 - at),
-            _ => return None,
-        }
-    }
-    Some((size, decimals.unwrap_or(0)))
-}
-
-/// [`any_digits`] for four to eight bytes, all handled at once in one word.
-#[inline(always)]
-fn eight_digits(digits: &[u8]) -> Option<(i64, usize)> {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
-    // The digits' values, right-aligned: the last is the highest byte.
-    let mut word =
-        half(digits.last_chunk()?) << 32 | half(digits.first_chunk()?) << (64 - 8 * digits.len());
-    let others = (word.wrapping_add(0x76 * EACH) | word) & (0x80 * EACH);
-    let mut decimals = 0;
-    if others != 0 {
-        let point = others.trailing_zeros() - 7;
-        if !others.is_power_of_two() || (word >> point) as u8 != b'.' ^ b'0' {
-            return None;
-        }
-        let before = (1 << point) - 1;
-        word = (word & before) << 8 | word & (!before << 8);
-        decimals = 7 - point as usize / 8;
-    }
-    let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((
-        (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64,
-        decimals,
-    ))
-}
-
 #[inline(never)]
 pub(crate) fn float<T: fast_float2::FastFloat>(cell: &[u8], decimal_comma: bool) -> Option<T> {
     fast_float2::parse(cell)
@@ -162,9 +101,7 @@ pub(crate) fn integer(cell: &[u8]) -> Option<i128> {
     let digit = |byte: &u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
     let size = match digits.len() {
         0 => return None,
-        1..=19 => digits
-            .iter()
-            .try_fold(0, |size, byte| Some(size * 10 + digit(byte)?))?,
+
         _ => digits.iter().try_fold(0u64, |size, byte| {
             size.checked_mul(10)?.checked_add(digit(byte)?)
         })?,

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use arrow_array::builder::StringBuilder;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
-use arrow_buffer::{NullBuffer, NullBufferBuilder};
+use arrow_buffer::{BooleanBufferBuilder, NullBuffer, NullBufferBuilder};
 use arrow_schema::{DataType, Field};
 
-use super::{number, spreadsheet};
+use super::{decimal, number, spreadsheet};
 use crate::column::{Shape, with_integer};
 use crate::error::{excerpt, invalid};
 
@@ -139,6 +139,10 @@ impl CellParser {
         }
     }
 
+    #[expect(
+        clippy::redundant_closure,
+        reason = "the function itself would not be inlined"
+    )]
     fn scalars<'a>(
         &self,
         element: &DataType,
@@ -146,18 +150,32 @@ impl CellParser {
     ) -> Result<ArrayRef, BadCell> {
         let comma = self.decimal_comma;
         match element {
-            DataType::Float64 => self.primitives::<Float64Type>(cells, f64::NAN, |cell| {
-                number::short_decimal(cell).or_else(|| number::float(cell, comma))
-            }),
-            DataType::Float32 => {
-                self.primitives::<Float32Type>(cells, f32::NAN, |cell| number::float(cell, comma))
-            }
+            DataType::Float64 => self.primitives::<Float64Type>(
+                cells,
+                f64::NAN,
+                #[inline(always)]
+                |cell| decimal::float(cell),
+                |cell| number::float(cell, comma),
+            ),
+            DataType::Float32 => self.primitives::<Float32Type>(
+                cells,
+                f32::NAN,
+                |_| None,
+                |cell| number::float(cell, comma),
+            ),
             DataType::Boolean => {
-                let (flags, nulls) = self.values(element, cells, false, number::boolean)?;
+                let (flags, nulls) =
+                    self.values(element, cells, false, |_| None, number::boolean)?;
                 Ok(Arc::new(BooleanArray::new(flags.into(), nulls)))
             }
             _ => with_integer!(element,
-                T => self.primitives::<T>(cells, 0, |cell| number::integer(cell)?.try_into().ok()),
+                T => self.primitives::<T>(
+                    cells,
+                    0,
+                    #[inline(always)]
+                    |cell| i128::from(decimal::integer(cell)?).try_into().ok(),
+                    |cell| number::integer(cell)?.try_into().ok(),
+                ),
                 _ => self.strings(cells)),
         }
     }
@@ -166,34 +184,65 @@ impl CellParser {
         &self,
         cells: impl Iterator<Item = Cell<'a>>,
         filler: T::Native,
+        quickly: impl Fn(&[u8]) -> Option<T::Native>,
         parse: impl Fn(&[u8]) -> Option<T::Native>,
     ) -> Result<ArrayRef, BadCell> {
-        let (values, nulls) = self.values(&T::DATA_TYPE, cells, filler, parse)?;
+        let (values, nulls) = self.values(&T::DATA_TYPE, cells, filler, quickly, parse)?;
         Ok(Arc::new(PrimitiveArray::<T>::new(values.into(), nulls)))
     }
 
+    /// `parse` gets the cells that could not be read `quickly`.
+    #[inline(never)]
     fn values<'a, T: Copy + PartialEq>(
         &self,
         element: &DataType,
         cells: impl Iterator<Item = Cell<'a>>,
         filler: T,
+        quickly: impl Fn(&[u8]) -> Option<T>,
         parse: impl Fn(&[u8]) -> Option<T>,
     ) -> Result<(Vec<T>, Option<NullBuffer>), BadCell> {
         // Compared as a value, so that a declared -99 also covers -99.00.
         let null = parse(&self.null);
-        let mut values = Vec::with_capacity(cells.size_hint().0);
-        let mut nulls = NullBufferBuilder::new(values.capacity());
+        let (mut values, mut missing) = (Vec::with_capacity(cells.size_hint().0), Vec::new());
         for cell in cells {
-            let text = cell.trimmed();
-            let value = match if text.is_empty() { None } else { parse(text) } {
-                Some(value) => Some(value).filter(|_| Some(value) != null),
-                None if number::missing(text) || text == self.null => None,
-                None => return Err(BadCell::new(values.len(), cell, element)),
+            let value = match quickly(cell.bytes) {
+                Some(value) => Some(value),
+                None if cell.bytes.is_empty() => None,
+                None => self
+                    .unusual(cell.trimmed(), &quickly, &parse)
+                    .ok_or_else(|| BadCell::new(values.len(), cell, element))?,
             };
-            values.push(value.unwrap_or(filler));
-            nulls.append(value.is_some());
+            values.push(match value {
+                Some(value) if Some(value) != null => value,
+                _ => {
+                    missing.push(values.len());
+                    filler
+                }
+            });
         }
-        Ok((values, nulls.finish()))
+        let nulls = (!missing.is_empty()).then(|| {
+            let mut valid = BooleanBufferBuilder::new(values.len());
+            valid.append_n(values.len(), true);
+            missing.iter().for_each(|&row| valid.set_bit(row, false));
+            valid.finish().into()
+        });
+        Ok((values, nulls))
+    }
+
+    /// The value, if any, of a cell that had blanks around it or is not plain. `None` if it is bad.
+    #[inline(never)]
+    fn unusual<T>(
+        &self,
+        text: &[u8],
+        quickly: impl Fn(&[u8]) -> Option<T>,
+        parse: impl Fn(&[u8]) -> Option<T>,
+    ) -> Option<Option<T>> {
+        let value = if text.is_empty() {
+            None
+        } else {
+            quickly(text).or_else(|| parse(text))
+        };
+        (value.is_some() || number::missing(text) || text == self.null).then_some(value)
     }
 
     /// In a column of text only a blank cell or the declared null is missing: `NA` may be a name.

@@ -2,7 +2,7 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
-use arrow_array::{Array, StringArray};
+use arrow_array::{Array, RecordBatch, StringArray};
 use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 
@@ -156,25 +156,38 @@ fn arrays<'a>(
     })
 }
 
-/// Renders `rows` rows on all threads, and writes them in order.
+/// Renders the rows of `batch` on all threads, and writes them in order.
 pub(crate) fn write_rows(
     sink: &mut impl std::io::Write,
-    rows: usize,
+    batch: &RecordBatch,
     render_row: impl Fn(usize, &mut Vec<u8>) + Sync,
 ) -> std::io::Result<()> {
     use rayon::prelude::*;
-    const PART_ROWS: usize = 512;
-    const WAVE_ROWS: usize = 32 * PART_ROWS;
-    for wave in (0..rows).step_by(WAVE_ROWS) {
-        let end = rows.min(wave + WAVE_ROWS);
-        let render_part = |first: usize| {
-            let mut text = Vec::with_capacity(64 << 10);
-            (first..end.min(first + PART_ROWS)).for_each(|row| render_row(row, &mut text));
-            text
-        };
-        let parts: Vec<_> = (wave..end)
+    const PART_CELLS: usize = 8192;
+
+    let (rows, part_rows) = (
+        batch.num_rows(),
+        (PART_CELLS / batch.num_columns().max(1)).max(8),
+    );
+    let numbers: Vec<_> = (batch.columns().iter())
+        .filter_map(|column| Some((column.data_type().primitive_width()?, column.to_data())))
+        .collect();
+    let render_part = |first: usize| {
+        let end = rows.min(first + part_rows);
+        // Row by row, the processor would wait for each column's memory in turn.
+        for (width, column) in &numbers {
+            let bytes = &column.buffers()[0][first * width..end * width];
+            std::hint::black_box(bytes.iter().step_by(64).fold(0, |all, byte| all | byte));
+        }
+        let mut text = Vec::with_capacity(20 * PART_CELLS);
+        (first..end).for_each(|row| render_row(row, &mut text));
+        text
+    };
+    let wave_rows = part_rows * (8 * rayon::current_num_threads()).min(64);
+    for wave in (0..rows).step_by(wave_rows) {
+        let parts: Vec<_> = (wave..rows.min(wave + wave_rows))
             .into_par_iter()
-            .step_by(PART_ROWS)
+            .step_by(part_rows)
             .map(render_part)
             .collect();
         parts.iter().try_for_each(|part| sink.write_all(part))?;

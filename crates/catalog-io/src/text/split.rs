@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::parse::{Cell, Quoting};
-use super::scan::{any_of, with_window};
+use super::scan::marks;
 
 /// What divides a line into cells.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -188,14 +188,12 @@ impl<'a> Splitter<'a> {
 
     #[inline]
     fn look_from(&mut self, base: usize) {
-        let (first, second) = match self.separator {
-            Separator::Byte(byte) => (*byte, *byte),
-            _ => (b' ', b'\t'),
+        let separators = match self.separator {
+            Separator::Byte(byte) => [*byte; 2],
+            _ => *b" \t",
         };
         self.base = base;
-        self.marks = with_window(self.text, base, b'\n', |window| {
-            any_of(window, [first, second, b'\n', b'\r', b'"'])
-        });
+        self.marks = marks(self.text, base, separators);
     }
 
     /// The position of the next mark. The end of the text counts as one.

@@ -73,7 +73,7 @@ impl Evidence {
         for span in cells {
             let cell = span.cell(text);
             self.scalars |= match plain_kind(cell.bytes, non_digits.at(span.start())) {
-                Some(INTEGER) => INTEGER,
+                Some(kind) if kind & FLOAT == 0 => kind,
                 _ if cell.trimmed().is_empty() => 0,
                 _ => label_kind(cell.trimmed()),
             };
@@ -117,6 +117,11 @@ impl Evidence {
         self.elements |= other.elements;
         let lengths = self.array_lengths.into_iter().chain(other.array_lengths);
         self.array_lengths = lengths.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    /// Whether no further plain number can change the column's type, as it has decimal fractions.
+    pub(super) fn is_settled(&self) -> bool {
+        self.scalars & (FLOAT | POINT) == FLOAT | POINT
     }
 
     pub(super) fn has_commas(&self) -> bool {
@@ -197,7 +202,7 @@ fn scalar_type(kinds: u16) -> DataType {
     }
 }
 
-/// The fast way to the [`kind`] of nearly every number, from where its non-digits are.
+/// The fast way to the [`kind`] of nearly every number and name, from where its non-digits are.
 #[inline(always)]
 fn plain_kind(cell: &[u8], non_digits: u64) -> Option<u16> {
     let length = cell.len();
@@ -207,8 +212,14 @@ fn plain_kind(cell: &[u8], non_digits: u64) -> Option<u16> {
     let sign = usize::from(cell[0] == b'-');
     let others = (non_digits & ((1 << length) - 1)) >> sign;
     if others == 0 {
-        let is_short_and_unpadded = length < 16 && (*cell.get(sign)? != b'0' || length == 1);
-        return is_short_and_unpadded.then_some(INTEGER | (NEGATIVE * sign as u16));
+        return match (length, *cell.get(sign)?) {
+            (1, _) | (..=15, b'1'..) => Some(INTEGER | (NEGATIVE * sign as u16)),
+            (17 | 18, b'1'..) | (19, b'1'..=b'8') if sign == 0 => Some(INTEGER | LONG),
+            _ => None,
+        };
+    }
+    if cell[0].is_ascii_alphabetic() {
+        return (others != (1 << length) - 1).then_some(TEXT);
     }
     let whole = others.trailing_zeros() as usize;
     let after_point = others & (others - 1);

@@ -145,10 +145,12 @@ impl Encoder for Writer {
                 )
             })
             .collect();
-        write_rows(&mut self.sink, batch.num_rows(), |row, line| {
+        write_rows(&mut self.sink, batch, |row, line| {
             let line_start = line.len();
             for (index, (renderer, is_numeric)) in columns.iter().enumerate() {
-                line.extend((index > 0).then_some(style.separator));
+                if index > 0 {
+                    line.push(style.separator);
+                }
                 let start = line.len();
                 if renderer.render(row, line) && !is_numeric {
                     style.protect(line, start, false);

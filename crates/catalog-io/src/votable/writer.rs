@@ -196,7 +196,7 @@ impl Encoder for Writer {
             let declared = Declaration::of(column.data_type());
             columns.push((Renderer::new(column, declared.brackets), declared.is_text));
         }
-        write_rows(&mut self.sink, batch.num_rows(), |row, line| {
+        write_rows(&mut self.sink, batch, |row, line| {
             line.extend_from_slice(b"<TR>");
             for (renderer, is_text) in &columns {
                 line.extend_from_slice(b"<TD>");
