@@ -14,7 +14,7 @@ KINDS: list[Any] = ["dict", "astropy", "pandas", "polars", "arrow"]
 
 
 def main(job: str, path: str) -> None:
-    function = getattr(agnometer, job)
+    function = partial(getattr(agnometer, job), method="posterior")
     tables = [agnometer.read(path, kind=kind) for kind in KINDS]
     timed = best_in_turn([partial(function, table) for table in tables])
     kinds, one = {}, {}

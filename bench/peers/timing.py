@@ -31,6 +31,8 @@ def best_in_turn(works: list[Callable[[], T]], output: str | None = None) -> lis
         for index, work in enumerate(works):
             if output:
                 Path(output).unlink(missing_ok=True)
+            # Freeing the last result is not part of the work.
+            results.pop(index, None)
             start = time.perf_counter()
             results[index] = work()
             times[index].append(time.perf_counter() - start)

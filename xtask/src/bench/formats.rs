@@ -11,18 +11,32 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::harness::{Bench, Row};
+use crate::product::Table;
 
 const COLUMNS: usize = 40;
 const BATCH_ROWS: usize = 20_000;
 
+/// The longest that writing gzip may take, in units of a plain write.
+const MOST_FOR_GZIP: f64 = 3.0;
+
 pub(super) fn run(bench: &mut Bench) -> Result<()> {
     let rows = bench.size(1_000_000);
-    simulate(bench, rows)?;
-    bench.prepare("convert in.fits -o in.csv")?;
+    for (numbers, is_rounded) in [("rounded", true), ("full-precision", false)] {
+        let table = format!("{} rows of {numbers} numbers", report::count(rows));
+        simulate(bench, rows, is_rounded)?;
+        bench.prepare("convert in.fits -o in.csv --overwrite")?;
+        read(bench, &table)?;
+        convert(bench, &table)?;
+    }
+    Ok(())
+}
+
+/// We read as the commands do: every row of every column is typed, whichever are selected.
+fn read(bench: &mut Bench, table: &str) -> Result<()> {
     for (file, every, peer, least_ratio) in [
         ("in.fits", 4, "astropy", 2.0),
-        ("in.csv", 4, "polars", 0.7),
-        ("in.csv", 1, "polars", 0.7),
+        ("in.csv", 4, "polars", 1.0),
+        ("in.csv", 1, "polars", 1.0),
     ] {
         let columns: Vec<_> = (0..COLUMNS).step_by(every).collect();
         let wanted: Vec<_> = columns.iter().copied().map(name).collect();
@@ -45,23 +59,39 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
             "{peer} sums the last column to {their_sum}, we to {sum}"
         );
         let task = format!(
-            "read {} of {COLUMNS} columns, {rows} rows of {file}",
+            "read {} of {COLUMNS} columns of {file}, {table}",
             columns.len()
         );
         bench.record(Row::new(task, ours).against(peer, theirs, least_ratio));
     }
-    for (from, to) in [
-        ("fits", "fits"),
-        ("csv", "fits"),
-        ("fits", "csv"),
-        ("fits", "parquet"),
-    ] {
+    Ok(())
+}
+
+fn convert(bench: &mut Bench, table: &str) -> Result<()> {
+    let timed = |bench: &Bench, from: &str, to: &str| -> Result<_> {
         let ours = bench.agnometer(&format!("convert in.{from} -o out.{to} --overwrite"))?;
-        bench.record(Row::new(
-            format!("convert {rows} rows, {from} to {to}"),
-            ours,
-        ));
+        let megabytes = bench.path(&format!("out.{to}")).metadata()?.len() as f64 / 1e6;
+        let task = format!("convert {table}, {from} to {megabytes:.0} MB of {to}");
+        Ok((Row::new(task, ours), ours))
+    };
+    for plain in ["fits", "csv"] {
+        let (row, timing) = timed(bench, "fits", plain)?;
+        bench.record(row);
+        let (gzipped, _) = timed(bench, "fits", &format!("{plain}.gz"))?;
+        bench.record(gzipped.within_seconds(MOST_FOR_GZIP * timing.seconds));
     }
+    for (from, to) in [("fits", "parquet"), ("csv", "fits")] {
+        let (row, _) = timed(bench, from, to)?;
+        bench.record(row);
+    }
+    let (row, _) = timed(bench, "csv", "csv")?;
+    let (theirs, _) = bench.python("copy_csv.py", &["polars"], "in.csv theirs.csv")?;
+    let read = |name| Table::read(&bench.path(name)).map(|table| table.0);
+    ensure!(
+        read("out.csv")? == read("theirs.csv")?,
+        "polars wrote other values"
+    );
+    bench.record(row.beside("polars", theirs));
     Ok(())
 }
 
@@ -70,7 +100,8 @@ fn name(column: usize) -> String {
 }
 
 /// An id, a name, a position, and then counts and magnitudes, of which a tenth are missing.
-fn simulate(bench: &Bench, rows: usize) -> Result<()> {
+fn simulate(bench: &Bench, rows: usize, is_rounded: bool) -> Result<()> {
+    let round = |value: f64| if is_rounded { value.round() } else { value };
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut batch = |first: usize| {
         let rows = first..rows.min(first + BATCH_ROWS);
@@ -80,7 +111,7 @@ fn simulate(bench: &Bench, rows: usize) -> Result<()> {
                 if draw < 0.1 {
                     f64::NAN
                 } else {
-                    (14e4 + 9e4 * draw).round() / 1e4
+                    round(14e4 + 9e4 * draw) / 1e4
                 }
             };
             match column {
@@ -92,7 +123,7 @@ fn simulate(bench: &Bench, rows: usize) -> Result<()> {
                     rows.clone().map(|row| format!("J{row:08}")),
                 )),
                 2 | 3 => Arc::new(Float64Array::from_iter_values(
-                    draws.map(|draw| (18e8 * draw - 9e8).round() / 1e7),
+                    draws.map(|draw| round(18e8 * draw - 9e8) / 1e7),
                 )),
                 _ if column % 6 == 4 => Arc::new(Int32Array::from_iter_values(
                     draws.map(|draw| (5e3 * draw) as i32),
@@ -109,7 +140,10 @@ fn simulate(bench: &Bench, rows: usize) -> Result<()> {
     let mut writer = TableWriter::create(
         &destination,
         batch(rows)?.schema(),
-        &WriteOptions::default(),
+        &WriteOptions {
+            overwrite: true,
+            ..WriteOptions::default()
+        },
     )?;
     for first in (0..rows).step_by(BATCH_ROWS) {
         writer.write(&batch(first)?)?;

@@ -46,14 +46,19 @@ impl Row {
         }
     }
 
-    /// Names the peer, and the least factor by which we must be faster.
-    pub(super) fn against(self, peer: impl Into<String>, timing: Timing, least_ratio: f64) -> Self {
-        let met = timing.seconds / self.ours.seconds >= least_ratio;
+    /// Names the peer, without a target.
+    pub(super) fn beside(self, peer: impl Into<String>, timing: Timing) -> Self {
         Self {
             peer: Some((peer.into(), timing)),
             ..self
         }
-        .target(format!("{least_ratio}x"), met)
+    }
+
+    /// Names the peer, and the least factor by which we must be faster.
+    pub(super) fn against(self, peer: impl Into<String>, timing: Timing, least_ratio: f64) -> Self {
+        let met = timing.seconds / self.ours.seconds >= least_ratio;
+        self.beside(peer, timing)
+            .target(format!("{least_ratio}x"), met)
     }
 
     pub(super) fn within_seconds(self, seconds: f64) -> Self {
@@ -70,6 +75,10 @@ impl Row {
         self.targets.push((target, met));
         self
     }
+}
+
+fn judged(target: &str, met: bool) -> String {
+    format!("{target}{}", if met { "" } else { " **missed**" })
 }
 
 fn duration(seconds: f64) -> String {
@@ -103,7 +112,7 @@ impl fmt::Display for Row {
         let targets: Vec<_> = self
             .targets
             .iter()
-            .map(|(target, met)| format!("{target}{}", if *met { "" } else { " **missed**" }))
+            .map(|(target, met)| judged(target, *met))
             .collect();
         write!(f, "{} |", targets.join(", "))
     }
@@ -134,6 +143,21 @@ impl<'o> Bench<'o> {
     pub(super) fn record(&mut self, row: Row) {
         self.missed += row.targets.iter().filter(|(_, met)| !met).count();
         println!("{row}");
+    }
+
+    /// Records our scatter and a peer's, in dex, and the least factor by which ours must be smaller.
+    pub(super) fn record_scatter(
+        &mut self,
+        task: &str,
+        peer: &str,
+        [ours, theirs]: [f64; 2],
+        least_ratio: f64,
+    ) {
+        let ratio = theirs / ours;
+        let met = ratio > least_ratio;
+        self.missed += usize::from(!met);
+        let target = judged(&format!("{least_ratio}x"), met);
+        println!("| {task} | {ours:.3} dex | {peer} | {theirs:.3} dex | {ratio:.2}x | {target} |");
     }
 
     pub(super) fn conclude(self) -> Result<()> {
@@ -209,13 +233,13 @@ impl<'o> Bench<'o> {
         .map(drop)
     }
 
-    /// Times a whole program, start-up included, and returns its standard output too.
+    /// Times a peer's whole program, start-up included, and returns its standard output too.
     pub(super) fn program(
         &self,
         program: impl AsRef<OsStr>,
         arguments: impl IntoIterator<Item: AsRef<OsStr>>,
     ) -> Result<(Timing, String)> {
-        let mut command = self.measured(program.as_ref());
+        let mut command = self.peer(program.as_ref());
         command.args(arguments);
         self.best(|| self.once(&mut command))
     }
@@ -228,7 +252,7 @@ impl<'o> Bench<'o> {
         packages: &[&str],
         arguments: &str,
     ) -> Result<(Timing, serde_json::Value)> {
-        let mut command = self.measured(shell::python(packages)?.as_os_str());
+        let mut command = self.peer(shell::python(packages)?.as_os_str());
         command
             .arg(shell::root().join("bench/peers").join(script))
             .args(arguments.split_whitespace());
@@ -244,6 +268,15 @@ impl<'o> Bench<'o> {
             },
             answer,
         ))
+    }
+
+    /// A peer's program, free to choose its best BLAS kernel whatever the environment has fixed.
+    fn peer(&self, program: &OsStr) -> Command {
+        let mut command = self.measured(program);
+        command
+            .env_remove("OPENBLAS_CORETYPE")
+            .env_remove("OPENBLAS_L2_SIZE");
+        command
     }
 
     /// `program` under GNU time, which reports a child's peak memory free of this process's own.

@@ -20,7 +20,6 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
     bench.prepare("simulate quasars -n 1 --seed 1 -o one.fits")?;
     let one = bench.agnometer("lbol one.fits -o out.fits --overwrite")?;
     bench.record(Row::new("one quasar, start-up included", one).within_seconds(0.05));
-    mixed_sources(bench)?;
 
     let rows = bench.size(QUASARS);
     bench.prepare(&format!("simulate quasars -n {rows} --seed 1 -o in.fits"))?;
@@ -45,9 +44,13 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         )
     };
     let name = "the paper's method in astropy, NumPy and SciPy";
-    let default = Row::new(task("posterior"), posterior).against(name, peer, 20.0);
-    bench.record(default.within_seconds(5.0).within_mb(1000.0));
     bench.record(Row::new(task("som"), som).against(name, peer, 5.0));
+    let other = Row::new(task("posterior"), posterior).against(
+        "the same, which is another method",
+        peer,
+        20.0,
+    );
+    bench.record(other.within_seconds(5.0).within_mb(1000.0));
 
     for name in ["peer.fits", "out.fits", "in.fits"] {
         fs::remove_file(bench.path(name))?;
@@ -67,24 +70,6 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
             .within_mb(same_memory),
     );
     Ok(())
-}
-
-/// `decompose` on nuclei in their hosts, beside `posterior` on the same file.
-fn mixed_sources(bench: &mut Bench) -> Result<()> {
-    const BANDS: &str = "galex_fuv,galex_nuv,sdss_u,sdss_g,sdss_r,sdss_i,sdss_z,vista_j,vista_h,vista_ks,wise_w1,wise_w2,wise_w3,wise_w4";
-    let rows = bench.size(QUASARS);
-    bench.prepare(&format!("simulate quasars --hosts -n {rows} --min-redshift 0.05 --max-redshift 1 --bands {BANDS} -o mixed.fits"))?;
-    let posterior =
-        bench.agnometer("lbol mixed.fits --method posterior -o out.fits --overwrite")?;
-    let decompose = bench.agnometer("lbol mixed.fits -o out.fits --overwrite")?;
-    let task = format!("{} simulated mixed sources, 14 bands", report::count(rows));
-    bench.record(Row::new(format!("{task}, `posterior`"), posterior));
-    let row = Row::new(format!("{task}, `decompose`"), decompose);
-    bench.record(
-        row.within_seconds(25.0 * posterior.seconds)
-            .within_mb(300.0),
-    );
-    Ok(fs::remove_file(bench.path("mixed.fits"))?)
 }
 
 /// Both give a cell's median, so most sources agree exactly; the rest fall in a nearby cell.

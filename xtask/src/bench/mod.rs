@@ -1,5 +1,6 @@
 //! `bench`: times agnometer and its peers side by side, on the same input and cores.
 
+mod decompose;
 mod fit;
 mod formats;
 mod harness;
@@ -22,6 +23,7 @@ type Topic = (&'static str, fn(&mut Bench) -> Result<()>);
 const TOPICS: &[Topic] = &[
     ("formats", formats::run),
     ("lbol", lbol::run),
+    ("decompose", decompose::run),
     ("maps", maps::run),
     ("match", matching::run),
     ("fit", fit::run),

@@ -1,4 +1,6 @@
 //! What calling from Python costs, over the same work called from Rust.
+//!
+//! Both jobs use `posterior`, since a slower method would hide that cost.
 
 use anyhow::{Result, ensure};
 
@@ -22,7 +24,11 @@ pub(super) fn run(bench: &mut Bench) -> Result<()> {
         ))?;
         let table = Table::read(&bench.path("in.fits"))?;
         let (rust, made) = bench.time(|| {
-            product::run_in_batches(job, toml::toml! { input = "table" }, &[("table", &table)])
+            product::run_in_batches(
+                job,
+                toml::toml! { input = "table"  method = "posterior" },
+                &[("table", &table)],
+            )
         })?;
         let expected: f64 = Table::whole(&made.tables[0])?
             .numbers(&format!("log_{job}"))?

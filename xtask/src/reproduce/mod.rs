@@ -32,6 +32,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+pub(crate) use decompose::unseen_nuclei;
 use finding::{Finding, Origin};
 use study::Study;
 

@@ -17,7 +17,7 @@ const FOLDS: usize = 5;
 const KINDS: [&str; 4] = ["quasar", "seyfert", "reddened", "obscured"];
 
 /// For each fold, the file of a model whose nuclei come from the quasars of the other folds.
-fn models(study: &Study, data: &Path) -> Result<Vec<String>> {
+fn models(data: &Path, folder: &Path) -> Result<Vec<String>> {
     let quasars = Table::read(&data.join("quasars/chen2025_750.csv"))?;
     let columns = QuasarColumns::new(
         &Layout::new(quasars.0.schema_ref(), &Default::default())?,
@@ -47,7 +47,7 @@ fn models(study: &Study, data: &Path) -> Result<Vec<String>> {
             .filter_map(|(source, _)| observer.observe(&source.ok()?).ok())
             .collect();
         let population = Population::builtin().with_quasars(&Prior::fit(&others, 0)?)?;
-        let path = study.scratch(&format!("nuclei{fold}.model"));
+        let path = folder.join(format!("nuclei{fold}.model"));
         std::fs::write(
             &path,
             Model::builtin()
@@ -79,10 +79,16 @@ fn held_out(table: &Table, models: &[String]) -> Result<Table> {
     )?))
 }
 
+/// `lbol` on the mixed sources, in another order, with models that are made in `folder` and have
+/// not seen their quasars.
+pub(crate) fn unseen_nuclei(table: &Table, data: &Path, folder: &Path) -> Result<Table> {
+    held_out(table, &models(data, folder)?)
+}
+
 pub(super) fn run(study: &mut Study, data: &Path) -> Result<()> {
     let (table, models) = (
         Table::read(&data.join("hosts/agn_in_hosts.csv"))?,
-        models(study, data)?,
+        models(data, &study.scratch(""))?,
     );
     let mut galaxies = table.texts("galaxy")?;
     galaxies.sort();

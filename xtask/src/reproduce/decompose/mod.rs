@@ -7,6 +7,8 @@ mod real;
 use anyhow::{Context, Result};
 use toml::toml;
 
+pub(crate) use mixed::unseen_nuclei;
+
 use super::{Finding, Origin, Study, lbol_sample::share};
 use crate::product::{self, Table};
 
