@@ -92,11 +92,9 @@ impl Area {
             )
         };
         Ok(Self {
-            predictor: model.predictor(
-                std::slice::from_ref(observable),
-                Prior::Trained,
-                cosmology,
-            )?,
+            predictor: model
+                .predictor(std::slice::from_ref(observable), Prior::Trained, cosmology)?
+                .for_census(),
             flux: 10f64.powf(middle),
             steps: (0..=count as usize)
                 .map(step)
@@ -125,7 +123,7 @@ impl Area {
                         * (share * gained);
                 }
             }
-            covered
+            self.predictor.by_true_column(covered)
         })
     }
 }

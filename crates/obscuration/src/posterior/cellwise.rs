@@ -5,7 +5,7 @@ use std::f32::consts::{LN_10, LOG10_E};
 use status::Flags;
 
 use super::{
-    Fit, Given, Predictor, Scratch,
+    Fit, Given, Predictor, Scratch, changes,
     space_density::{self, LOG_UNIT},
     weigh,
 };
@@ -69,7 +69,7 @@ impl Fit {
         );
         if let Some(monitored) = self.likelihood.monitored {
             implied = monitored;
-            space_density::ln_density_over(&mut implied, space_density::Reach::CENSUS, redshift);
+            space_density::density_over(&mut implied, redshift);
         }
         (
             probability * probability.sum().recip(),
@@ -80,7 +80,8 @@ impl Fit {
 
 impl Predictor {
     /// The same with the luminosity function in full, as a [`census`](crate::census) needs it.
-    pub fn for_census(self) -> Self {
+    pub fn for_census(mut self) -> Self {
+        self.cells.is_for_census = true;
         Self {
             weigher: self.weigher.for_census(),
             ..self
@@ -171,6 +172,11 @@ impl Predictor {
         );
         let density = space_density::ln_density(ln_lx, redshift).0.floored_exp();
         density * self.weigher.by_column(ln_lx, redshift)
+    }
+
+    /// The chance that a source of each true column is detected, from that of each column seen.
+    pub(crate) fn by_true_column(&self, seen: Lanes) -> Lanes {
+        changes::by_true_cell(seen, self.cells.population.changing_share as f32)
     }
 
     /// The luminosities that a source's one flux implies at a luminosity area of 1 cm^2, for each

@@ -91,7 +91,9 @@ pub(super) fn factorise(
     let ln_values = (ln_variances
         + (chi_square * freedom.recip() + 1.0).ln() * (freedom + values as f32))
         * -0.5;
-    let inflation = (chi_square + freedom) * (freedom + values as f32).recip();
+    // A Student distribution has a larger variance than its scale.
+    let inflation = (chi_square + freedom)
+        * (freedom + values as f32 - 2.0 * f32::from(cells.is_for_census)).recip();
     (
         ln_values + ln_limits,
         chi_square - ln_limits * 2.0,

@@ -221,12 +221,7 @@ impl Objective<'_> {
         let scratch = &mut Scratch::default();
         let score = |(example, &label): (&&Example, &Lanes)| {
             let fit = evaluate(self.design, &cells, &example.evidence, scratch);
-            let weighed = weigh(
-                &weigher,
-                &fit,
-                example.evidence.distance,
-                &mut scratch.branches,
-            );
+            let weighed = weigh(&weigher, &fit, example.evidence.distance, &scratch.branches);
             let ln_mean = |weights: Lanes| f64::from((weighed.likelihood * weights).sum()).ln();
             let ln_data_given_label =
                 ln_mean(label) + f64::from(fit.ln_scale) + constants[fit.values];

@@ -243,7 +243,7 @@ impl Predictor {
             &self.weigher,
             &likelihood,
             evidence.distance,
-            &mut scratch.branches,
+            &scratch.branches,
         );
         Ok(Fit {
             evidence,

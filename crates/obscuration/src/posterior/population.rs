@@ -258,6 +258,7 @@ pub(super) struct Cells {
     pub(super) hosts: Vec<Branch>,
     pub(super) soft_excess: f32,
     pub(super) ln_monitor_offset: f32,
+    pub(super) is_for_census: bool,
 }
 
 /// Dex as a natural logarithm.
@@ -291,6 +292,7 @@ impl Cells {
             hosts: Vec::new(),
             soft_excess: ln(population.log_soft_excess).exp(),
             ln_monitor_offset: ln(population.bat_offset),
+            is_for_census: false,
         };
         let branch = |weight: f64, dex: f64| {
             let scattered = (scattered + ln(dex)).floored_exp().min(1.0);

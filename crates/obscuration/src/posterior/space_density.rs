@@ -42,44 +42,37 @@ pub(super) fn ln_density(ln_lx: Lanes, redshift: f32) -> (Lanes, Lanes) {
     (local + evolution, slope + first * (0.84 / LN_10))
 }
 
-/// How much of the variance of ln L the luminosity function acts on.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Reach {
-    /// The part that is common to all sources, and so selects none.
-    common: f32,
-    /// The most over which the function is taken as a power law.
-    widest: f32,
-}
+/// The function is taken as a power law over no more than this variance of ln L.
+const WIDEST: f32 = 0.5;
 
-impl Reach {
-    /// A census's selection holds all scatter, so its sources must too.
-    pub(super) const CENSUS: Self = Self {
-        common: 0.0,
-        widest: 3.0,
-    };
-
-    /// For a source on its own, with this variance from its instrument's calibration.
-    pub(super) fn of_source(common: f32) -> Self {
-        Self {
-            common,
-            widest: 0.5,
-        }
-    }
-}
-
-/// The same logarithm, summed over an uncertain luminosity. Faint AGN outnumber bright ones, so
-/// this also lowers that luminosity.
+/// The same logarithm over an uncertain luminosity, in a quick approximation. Faint AGN outnumber
+/// bright ones, so this also lowers that luminosity. A variance that is `common` to all sources does not.
 #[inline(always)]
-pub(super) fn ln_density_over(
-    luminosity: &mut Implied,
-    Reach { common, widest }: Reach,
-    redshift: f32,
-) -> Lanes {
+pub(super) fn ln_density_over(luminosity: &mut Implied, common: f32, redshift: f32) -> Lanes {
     let (ln_density, slope) = ln_density(luminosity.intrinsic, redshift);
-    let shift = slope * (luminosity.variance - common).max(0.0).min(widest);
+    let shift = slope * (luminosity.variance - common).max(0.0).min(WIDEST);
     luminosity.intrinsic += shift;
     luminosity.observed += shift.0[0];
     ln_density + slope * shift * 0.5
+}
+
+/// The density itself, summed over an uncertain luminosity, which becomes that of the AGN found.
+/// A census needs this, since it adds up an error of each source thousands of times.
+#[simd::vectorised]
+pub(super) fn density_over(luminosity: &mut Implied, redshift: f32) -> Lanes {
+    let sigma = luminosity.variance.sqrt();
+    let centre = (ln_density(luminosity.intrinsic, redshift).1 * sigma).max(-2.0);
+    let [mut total, mut first, mut second] = [Lanes::ZERO; 3];
+    for step in -3..=3 {
+        let x = centre + 1.1 * step as f32;
+        let weight =
+            (ln_density(luminosity.intrinsic + x * sigma, redshift).0 - x * x * 0.5).floored_exp();
+        (total, first, second) = (total + weight, first + weight * x, second + weight * x * x);
+    }
+    let mean = first / total;
+    luminosity.intrinsic += mean * sigma;
+    luminosity.variance = luminosity.variance * (second / total - mean * mean).max(0.05);
+    total
 }
 
 /// The share of Compton-thin AGN that lie above 1e22 cm^-2, with changes to its level and slope.

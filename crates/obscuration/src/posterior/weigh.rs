@@ -6,7 +6,7 @@ use super::{
     Population, changes,
     likelihood::Likelihood,
     luminosity::{Distance, Implied},
-    space_density::{self, Columns, LOG_UNIT, Reach},
+    space_density::{self, Columns, LOG_UNIT},
 };
 use crate::{
     Error, Luminosity, Prior,
@@ -60,7 +60,7 @@ pub(super) fn weigh(
     weigher: &Weigher,
     fit: &Likelihood,
     distance: Option<Distance>,
-    branches: &mut [(Lanes, Implied)],
+    branches: &[(Lanes, Implied)],
 ) -> Weighed {
     let Some(distance) = distance.filter(|_| weigher.is_for_census || weigher.columns.is_some())
     else {
@@ -71,25 +71,20 @@ pub(super) fn weigh(
     let mut counted = fit.monitored.unwrap_or(fit.implied);
     let ln_density = match (fit.monitored, weigher.is_for_census) {
         (Some(_), false) => space_density::ln_density(counted.intrinsic, distance.redshift).0,
-        (None, false) => space_density::ln_density_over(
-            &mut counted,
-            Reach::of_source(distance.calibration),
-            distance.redshift,
-        ),
-        (Some(_), true) => {
-            space_density::ln_density_over(&mut counted, Reach::CENSUS, distance.redshift)
+        (None, false) => {
+            space_density::ln_density_over(&mut counted, distance.calibration, distance.redshift)
         }
-        // A census adds up thousands of sources, so it cannot take the branches for one distribution.
+        (Some(_), true) => space_density::density_over(&mut counted, distance.redshift).ln(),
+        // A census cannot take the branches for one normal distribution.
         (None, true) => {
-            let mut before = Lanes::ZERO;
-            for (weight, implied) in &mut *branches {
-                before += *weight;
-                *weight = *weight
-                    * space_density::ln_density_over(implied, Reach::CENSUS, distance.redshift)
-                        .floored_exp();
+            let [mut before, mut after] = [Lanes::ZERO; 2];
+            let mut found = Vec::with_capacity(branches.len());
+            for &(weight, mut implied) in branches {
+                let counted = weight * space_density::density_over(&mut implied, distance.redshift);
+                (before, after) = (before + weight, after + counted);
+                found.push((counted, implied));
             }
-            let after;
-            (after, counted) = Implied::mixed(branches);
+            counted = Implied::mixed(&found).1;
             (after / before).ln()
         }
     };

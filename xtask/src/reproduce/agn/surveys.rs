@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use obscuration::{
-    Class, Model, Prior,
+    Class, Measurement, Model, Prior,
     census::{Area, Bin, Bins, Census},
     posterior::Scratch,
     simulate::{Params, Simulator},
@@ -11,6 +11,7 @@ use quantities::Cosmology;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use rand_distr::{Distribution, Poisson};
 use rayon::prelude::*;
 
 use super::{share, sky::Sky};
@@ -24,6 +25,9 @@ const DETECTED: usize = 600;
 const LOG_LX_BINS: [f64; 3] = [42.5, 44.0, 46.0];
 /// Each source's flux limit lies up to this many dex above the deepest.
 const DEPTH_DEX: f64 = 0.6;
+/// The counts that a source at the deepest limit gives, in any band of that flux.
+const DEEPEST_COUNTS: f64 = 25.0;
+
 struct Kind {
     name: &'static str,
     /// Sources are selected on the first.
@@ -120,7 +124,14 @@ impl Kind {
             model
                 .predictor(&observables, Prior::Population, cosmology)?
                 .for_census(),
-            Simulator::new(model, &observables, &Params::default())?,
+            Simulator::new(
+                model,
+                &observables,
+                &Params {
+                    counts: [1e9; 2],
+                    ..Params::default()
+                },
+            )?,
         );
         let curve = [
             [self.deepest, 0.0],
@@ -135,7 +146,12 @@ impl Kind {
         let scratch = &mut Scratch::default();
         let mut detected = 0;
         while detected < DETECTED {
-            let agn = sky.agn(&simulator, rng);
+            let mut agn = sky.agn(&simulator, rng);
+            let per_count = self.deepest / DEEPEST_COUNTS;
+            for cell in &mut agn.measurements {
+                let counts: f64 = Poisson::new(cell.value / per_count + 1e-6)?.sample(rng);
+                *cell = Measurement::new(counts * per_count, (counts + 1.0).sqrt() * per_count);
+            }
             if agn.measurements[0].value
                 > self.deepest * 10f64.powf(DEPTH_DEX * rng.random::<f64>())
                 && let Ok(counted) = predictor.counted(agn.source(), &[], scratch)
