@@ -74,16 +74,73 @@ impl Browser {
         for domain in ["Page", "Network", "Runtime", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.events.clear();
-        browser.call(
+        browser.visit(page);
+        browser
+    }
+
+    /// Goes to another file.
+    pub(crate) fn visit(&mut self, page: &Path) {
+        self.events.clear();
+        self.call(
             "Page.navigate",
             json!({"url": format!("file://{}", page.display())}),
         );
-        while browser.events("Page.loadEventFired").next().is_none() {
-            let event = browser.receive();
-            browser.events.push(event);
+        self.wait_for("Page.loadEventFired", |_| true);
+    }
+
+    /// Presses Back, and waits for the `event` that ends it.
+    pub(crate) fn back(&mut self, event: &'static str) {
+        self.events.clear();
+        self.evaluate("history.back()");
+        self.wait_for(event, |_| true);
+    }
+
+    /// Presses the key with this name and code.
+    pub(crate) fn press(&mut self, key: &str, code: u8) {
+        for kind in ["rawKeyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code}),
+            );
         }
-        browser
+    }
+
+    /// Clicks the element that `selector` picks.
+    pub(crate) fn click(&mut self, selector: &str) {
+        self.evaluate(&format!("document.querySelector(`{selector}`).click()"));
+    }
+
+    /// Clicks a button, and waits until its file is in `folder`.
+    pub(crate) fn save(&mut self, selector: &str, folder: &Path) {
+        self.call(
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": folder, "eventsEnabled": true}),
+        );
+        self.events
+            .retain(|event| event["method"] != "Browser.downloadProgress");
+        self.click(selector);
+        self.wait_for("Browser.downloadProgress", |progress| {
+            progress["state"] == "completed"
+        });
+    }
+
+    /// Makes the window this wide, with a "light" or "dark" theme.
+    pub(crate) fn emulate(&mut self, width: u32, theme: &str) {
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 600}),
+        );
+        self.call(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-color-scheme", "value": theme}]}),
+        );
+    }
+
+    fn wait_for(&mut self, method: &'static str, holds: fn(&Value) -> bool) {
+        while !self.events(method).any(|event| holds(&event["params"])) {
+            let event = self.receive();
+            self.events.push(event);
+        }
     }
 
     /// The value of a JavaScript expression in the page.

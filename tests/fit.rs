@@ -273,9 +273,8 @@ fn a_pipeline_can_fix_parameters_and_choose_channels() {
     assert_relative_eq!(out.numbers("nh")[0], 3e23, max_relative = 0.01);
 }
 
-#[test]
-fn a_table_model_file_can_be_the_absorber() {
-    let scratch = observatory();
+/// `zero.fits`, a table of optical depths.
+pub(crate) fn write_optical_depths(scratch: &Scratch) {
     let energies = EnergyGrid::logarithmic(0.1, 20.0, 3000);
     let depths = |nh: f64| {
         energies
@@ -302,6 +301,12 @@ fn a_table_model_file_can_be_the_absorber() {
         spectra,
     };
     table.write(&scratch.path("zero.fits")).unwrap();
+}
+
+#[test]
+fn a_table_model_file_can_be_the_absorber() {
+    let scratch = observatory();
+    write_optical_depths(&scratch);
 
     let fit = format!("fit data/thin.pi {KNOWN} --exponential-table zero.fits");
     scratch.refuse(&fit, &["NH", "unit"]);

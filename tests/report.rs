@@ -1,18 +1,15 @@
-//! `--report`: the page, its folder of figures, and how a browser shows it.
+//! `--report`: the page and its folder of figures.
 
 use std::fs;
 
-use crate::{
-    browser::Browser,
-    support::{Scratch, assert_says},
-};
+use crate::support::{Scratch, assert_says};
 
-const HOSTILE: &str = "<script>alert(1)</script>";
+pub(crate) const HOSTILE: &str = "<script>alert(1)</script>";
 const ESCAPED: &str = "&lt;script&gt;alert(1)&lt;/script&gt;";
 const HEADER: &str = "name,redshift,ebv,sdss_u_mag,sdss_g_mag,sdss_r_mag,sdss_i_mag,sdss_z_mag\n";
 
 /// A catalogue's row for a quasar of this r magnitude.
-fn quasar(name: &str, redshift: &str, r: f64) -> String {
+pub(crate) fn quasar(name: &str, redshift: &str, r: f64) -> String {
     format!(
         "{name},{redshift},0.03,{},{},{r},{},{}\n",
         r + 0.3,
@@ -23,7 +20,7 @@ fn quasar(name: &str, redshift: &str, r: f64) -> String {
 }
 
 /// A folder with `q.csv`: the quasars Q1, Q2, ..., each fainter than the last, and then a hostile name.
-fn quasars(count: u32) -> Scratch {
+pub(crate) fn quasars(count: u32) -> Scratch {
     let rows = (1..=count).map(|i| {
         quasar(
             &format!("Q{i}"),
@@ -38,12 +35,24 @@ fn quasars(count: u32) -> Scratch {
     )
 }
 
+/// A folder with `agn.csv`: AGN whose 2-10 keV flux falls from a bare nucleus's to a buried one's.
+pub(crate) fn ever_deeper() -> Scratch {
+    let rows = (0..60).map(|step| format!("0.02,2e20,{:e},3e-11\n", 2e-11 * 0.89f64.powi(step)));
+    Scratch::with(
+        "agn.csv",
+        "redshift,nh_gal,flux_2_10,flux_14_195\n".to_owned() + &rows.collect::<String>(),
+    )
+}
+
 #[track_caller]
 fn assert_holds(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no `{part}`");
     }
-    assert!(!text.contains("NaN"));
+    // The script and the packed files are not for reading.
+    let mut shown = text.split("<script").next().unwrap().split("data-gzip=\"");
+    assert!(!shown.next().unwrap().contains("NaN"));
+    assert!(shown.all(|rest| !rest.split_once('"').unwrap().1.contains("NaN")));
 }
 
 /// The y values of one series in a figure's table of numbers.
@@ -91,35 +100,6 @@ fn the_sed_shows_the_catalogues_own_photometry() {
         (corrected[1] - observed[1] - 0.4 * 0.2285).abs() < 0.025,
         "{corrected:?}"
     );
-}
-
-#[test]
-fn methods_and_references_follow_the_settings() {
-    let scratch = quasars(2);
-    scratch.run("lbol q.csv -o c.csv --report c.html");
-    assert_holds(&scratch.read("c.html"), &["Temple et al. 2021", "Conroy"]);
-    scratch.run("lbol q.csv -o a.csv --method posterior --report a.html");
-    scratch.run("lbol q.csv -o b.csv --method posterior --report b.html --igm inoue --h0 67.4 --anisotropy --range 1um:2keV --already-corrected host");
-    let (usual, changed) = (scratch.read("a.html"), scratch.read("b.html"));
-    assert_holds(
-        &usual,
-        &[
-            "4 µm to 10 keV",
-            "Haardt &amp; Madau 2012, ApJ 746",
-            "Jalan et al. 2023, MNRAS",
-        ],
-    );
-    assert_holds(
-        &changed,
-        &[
-            "1 µm to 2 keV",
-            "= 67.4 km",
-            "Inoue et al. 2014, MNRAS",
-            "Nemmen",
-            "already corrected for host light",
-        ],
-    );
-    assert!(!usual.contains("Nemmen") && !changed.contains("Haardt") && !changed.contains("Jalan"));
 }
 
 #[test]
@@ -203,7 +183,16 @@ fn a_page_is_replaced_only_when_asked_and_takes_its_old_figures_with_it() {
         .map(|file| file.unwrap().file_name())
         .collect();
     files.sort();
-    assert_eq!(files, ["mine.svg", "source-1.csv", "source-1.svg"]);
+    assert_eq!(
+        files,
+        [
+            "methods.bib",
+            "methods.tex",
+            "mine.svg",
+            "source-1.csv",
+            "source-1.svg"
+        ]
+    );
 }
 
 #[test]
@@ -258,14 +247,14 @@ fn match_shows_the_offset_between_two_tables() {
         &scratch.read("page.html"),
         &[
             "0.360″ north",
-            "Of 3 left sources with a position, 2 have a partner",
+            "Of 3 sources with a position in the former, 2 had a partner",
             "unmatched",
         ],
     );
     scratch.run("match a.csv b.csv --on name -o names.csv --report names.html");
     assert_holds(
         &scratch.read("names.html"),
-        &["equal name in a.csv and name in b.csv"],
+        &["equal “name” in a.csv and “name” in b.csv"],
     );
 }
 
@@ -339,45 +328,74 @@ fn a_pipeline_gets_one_page_with_every_step() {
 }
 
 #[test]
-#[ignore = "needs Chromium; .ci/run runs it"]
-fn in_a_browser_a_search_shows_the_sources_plot() {
-    let scratch = quasars(30);
-    scratch.run("lbol q.csv -o out.csv --report page.html");
-    let page = scratch.path("page.html");
-    let mut browser = Browser::open(&page);
-    let shown = "[...document.querySelectorAll('.list tbody tr')].filter((row) => row.offsetHeight > 0).length";
-    let plot = "{ const svg = document.querySelector('.chosen figure > svg');
-        svg && svg.getBoundingClientRect().height > 100 ? [...svg.querySelectorAll('text')].map((text) => text.textContent) : [] }";
-    assert_eq!(browser.evaluate(shown), 31);
+fn a_source_is_found_by_its_position_under_any_surveys_name() {
+    let scratch = quasars(200);
+    scratch.write(
+        "q.csv",
+        scratch.read("q.csv") + &quasar("074521.78+473436.2", "1.2", 18.5),
+    );
+    let printed = scratch.run("lbol q.csv -o out.csv --method posterior --report page.html --report-source SDSSJ074521.78+473436.2");
+    assert!(!printed.contains("no source is called"));
+    assert!(scratch.path("page_figures/source-202.svg").exists());
+}
 
-    for (typed, rows, title) in [
-        ("q17", 1, "Q17"),
-        ("Q 2", 11, "Q2"),
-        ("<script>", 1, HOSTILE),
+#[test]
+fn limits_are_drawn_and_counted_apart_from_measurements() {
+    let scratch = ever_deeper();
+    scratch.run("nh agn.csv -o out.csv --report page.html");
+    let (out, page) = (scratch.table("out.csv"), scratch.read("page.html"));
+    let of_kind = |sign: f64, column: &str| -> Vec<f64> {
+        let rows = out
+            .numbers("log_nh_censored")
+            .into_iter()
+            .zip(out.numbers(column));
+        rows.filter(|row| row.0 == sign).map(|row| row.1).collect()
+    };
+    let [measured, upper, lower] = [(0.0, "log_nh"), (-1.0, "log_nh_hi"), (1.0, "log_nh_lo")]
+        .map(|(sign, column)| of_kind(sign, column));
+
+    // The second panel has a point for each source, after the first panel's bins.
+    for (name, expected) in [
+        ("Measured", &measured),
+        ("Upper limits", &upper),
+        ("Lower limits", &lower),
     ] {
-        browser.type_into(".sources input", typed);
-        assert_eq!(browser.evaluate(shown), rows, "{typed}");
-        let texts = browser.evaluate(plot);
-        assert!(
-            ["Predicted", title]
-                .iter()
-                .all(|&text| texts.as_array().unwrap().contains(&text.into())),
-            "{texts}"
-        );
+        let drawn = series(&scratch, "page_figures/columns.csv", name);
+        let (bins, points) = drawn.split_at(drawn.len() - expected.len());
+        assert!(!expected.is_empty() && bins.iter().sum::<f64>() == expected.len() as f64);
+        crate::support::assert_close(points, expected, 1e-4);
     }
-    browser.type_into(".sources input", "no such source");
-    assert_eq!(
-        browser.evaluate("document.querySelector('.chosen').textContent"),
-        "No listed source matches."
-    );
 
-    assert_eq!(browser.requests(), [format!("file://{}", page.display())]);
-    assert!(
-        browser.complaints().is_empty(),
-        "{:?}",
-        browser.complaints()
+    let within = |values: &[f64], from: f64, to: f64| {
+        values
+            .iter()
+            .filter(|&value| (from..to).contains(value))
+            .count()
+    };
+    let undecided = within(&upper, 22.0, 99.0);
+    assert!(undecided > 0);
+    for (class, numbers) in [
+        (
+            "Unobscured",
+            [within(&measured, 0.0, 22.0), within(&upper, 0.0, 22.0)],
+        ),
+        ("Obscured", [within(&measured, 22.0, 23.0), 0]),
+        ("Undecided: upper limit", [0, undecided]),
+    ] {
+        let row = page.split(&format!("<tr><td>{class}</td>")).nth(1).unwrap();
+        let cells: Vec<_> = row
+            .split("</td>")
+            .skip(1)
+            .take(2)
+            .map(|cell| cell.rsplit('>').next().unwrap())
+            .collect();
+        assert_eq!(cells, numbers.map(|number| number.to_string()), "{class}");
+    }
+    assert_holds(
+        &page,
+        &[
+            &format!("<span>&lt; {:.2}</span>", upper[0]),
+            &format!("<span>&gt; {:.2}</span>", lower[0]),
+        ],
     );
-    // A complaint would have been seen.
-    browser.evaluate("console.error('seen')");
-    assert_eq!(browser.complaints().len(), 1);
 }

@@ -55,5 +55,5 @@ pub const COMMANDS: &[Command] = &[
 impl Program for Agnometer {
     const COMMANDS: &[Command] = COMMANDS;
     const VOCABULARY: &dyn Vocabulary = &common::Surveys;
-    const WORKS: &[(&str, &str)] = common::WORKS;
+    const WORKS: &[report::Work] = common::WORKS;
 }

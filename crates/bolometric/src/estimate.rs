@@ -45,6 +45,8 @@ pub struct Estimate {
     pub log_edd_ratio_error: f64,
     /// Where the `som` method found the source.
     pub som_cell: Option<SomCell>,
+    /// For `bc` and `regression`, which of [`MONOCHROMATIC_AA`] the relation read.
+    pub relation_inputs: [bool; 5],
 }
 
 impl Estimate {
@@ -62,6 +64,7 @@ impl Estimate {
             log_edd_ratio: f64::NAN,
             log_edd_ratio_error: f64::NAN,
             som_cell: None,
+            relation_inputs: [false; 5],
         }
     }
 

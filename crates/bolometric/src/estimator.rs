@@ -15,7 +15,7 @@ use crate::screen::Fit;
 use crate::uncertain::with_errors;
 use crate::{
     BandUse, CurvePoint, Decomposed, Estimate, MapReader, Method, Model, Observation, Observer,
-    Settings, Source, SourceSed, Status,
+    Record, Settings, Source, SourceSed, Status,
 };
 
 /// Sources that are screened together: enough that those with upper limits fill the mixture's lanes too.
@@ -227,6 +227,15 @@ impl Estimator {
             .zip(results.par_chunks_mut(SOURCES_PER_TASK)))
         .for_each(task);
         results
+    }
+
+    /// Adds to `record` what `method` does to one source. `log_l5100` is that of its estimate, or NaN.
+    pub fn record(&self, source: &Source, method: Method, log_l5100: f64, record: &mut Record) {
+        let (tools, blue) = (
+            (&self.observer, self.model.prior()),
+            self.integral.range.log_blue_aa(),
+        );
+        record.add(tools, source, (method, blue), log_l5100);
     }
 
     /// The model's map, ready for this estimator's range.

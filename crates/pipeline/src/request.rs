@@ -36,8 +36,8 @@ pub trait Program {
     const COMMANDS: &[Command];
     /// What the names of a table's columns mean.
     const VOCABULARY: &dyn Vocabulary;
-    /// Each work that a methods paragraph can name, and where it was published.
-    const WORKS: &[(&str, &str)];
+    /// Each work that a methods paragraph can cite.
+    const WORKS: &[report::Work];
 }
 
 /// One command with well-formed options, not yet checked against each other or the file system.

@@ -134,7 +134,7 @@ impl Figure {
 
     /// The figure as an SVG document, which can also stand inside HTML.
     pub fn to_svg(&self) -> String {
-        svg::figure(self).into_string()
+        svg::figure(self).markup.into_string()
     }
 
     /// The numbers drawn, as CSV: one row for each point, bin, box or cell.

@@ -69,6 +69,11 @@ impl Ramp {
         format!("#{r:02x}{g:02x}{b:02x}")
     }
 
+    /// The class by which a dark page finds the ramp that runs from the paper's colour to the ink's.
+    pub(crate) fn class(self) -> Option<&'static str> {
+        (self == Self::Blues).then_some("ink")
+    }
+
     /// Whether white writing reads better than black at this place.
     pub(crate) fn is_dark(self, place: f64) -> bool {
         (place < 0.55) == (self == Self::Viridis)
@@ -87,6 +92,8 @@ pub enum Marker {
     Cross,
     /// A bar with an arrow down from it.
     UpperLimit,
+    /// A bar with an arrow up from it.
+    LowerLimit,
 }
 
 impl Marker {
@@ -100,6 +107,7 @@ impl Marker {
             Self::Diamond => format!("m0 -{s}l{s} {s}l-{s} {s}l-{s} -{s}z", s = 1.25 * r),
             Self::Cross => format!("m-{r} -{r}l{d} {d}m0 -{d}l-{d} {d}"),
             Self::UpperLimit => format!("m-{r} 0h{d}m-{r} 0v{d}h-{r}l{r} {r}l{r} -{r}h-{r}"),
+            Self::LowerLimit => format!("m-{r} 0h{d}m-{r} 0v-{d}h-{r}l{r} -{r}l{r} {r}h-{r}"),
         }
     }
 }

@@ -190,7 +190,8 @@ fn users_text_stays_text() {
     page.heading(name())
         .table(Table::new(name(), [name()]).row([name()]))
         .figure(figure)
-        .sources([name()], vec![source]);
+        .file(name(), HOSTILE, HOSTILE.to_owned())
+        .sources([name()], vec![source], name());
     assert_eq!(page.to_html().matches("<script").count(), 1);
 }
 
@@ -199,7 +200,7 @@ fn markup_and_numbers_read_well() {
     let label = Text::from("log *N*_{H} (cm^{-2}), 2*3");
     assert_eq!(
         maud::Render::render(&label).0,
-        "log <i>N</i><sub>H</sub> (cm<sup>−2</sup>), 2*3"
+        "log <i>N</i><sub>H</sub> (cm⁻²), 2*3"
     );
     assert_eq!(
         [0.012345, 9.996, -3.21e-7].map(significant),
@@ -214,5 +215,31 @@ fn markup_and_numbers_read_well() {
             count(1_002_030)
         ],
         ["0.00", "−1.5", "–", "1,002,030"]
+    );
+}
+
+#[test]
+fn text_becomes_latex_that_cites_the_works_it_names() {
+    let works = [
+        Work::new("Cash, W.", 1979, "ApJ 228, 939"),
+        Work::new("Baloković, M. and others", 2018, "A&A 854, A42"),
+        Work::new("{The Team}", 2020, "software"),
+    ];
+    let text = Text::from(
+        "*N*_{H} = 2×10^{-3} Å, 5 % (Cash 1979), as Baloković et al. (2018) and Cash 1979: ",
+    )
+    .then(Text::literal("\\input{a_b} $$ 星"));
+    assert_eq!(
+        text.to_latex(&works),
+        r"$N_{\mathrm{H}}$ = 2${\times}$10$^{\mathrm{-3}}$ {\AA}, 5 \% \citep{cash1979}, as \citet{balokovic2018} and \citealt{cash1979}: \textbackslash{}input\{a\_b\} \textdollar{}\textdollar{} [U+661F]"
+    );
+    assert_eq!(
+        works.map(|work| work.is_named_in(&text.to_string())),
+        [true, true, false]
+    );
+    assert_eq!(
+        works[1].to_bibtex() + &works[2].to_bibtex(),
+        "@article{balokovic2018,\n  author = {Balokovi{\\'c}, M. and others},\n  journal = {A\\&A},\n  volume = {854},\n  pages = {A42},\n  year = {2018}\n}\n\
+         @misc{theteam2020,\n  author = {{The Team}},\n  howpublished = {software},\n  year = {2020}\n}\n"
     );
 }

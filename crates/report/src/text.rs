@@ -129,6 +129,13 @@ impl fmt::Display for Text {
     }
 }
 
+/// A whole number in raised characters, which stay a power when they are copied as plain text.
+fn raised(number: &str) -> Option<String> {
+    let pairs = || "0123456789−".chars().zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars());
+    let raise = |digit| Some(pairs().find(|pair| pair.0 == digit)?.1);
+    number.chars().map(raise).collect()
+}
+
 impl Render for Text {
     fn render(&self) -> Markup {
         html! {
@@ -137,7 +144,10 @@ impl Render for Text {
                     Face::Plain => (run.text),
                     Face::Italic => i { (run.text) },
                     Face::Subscript => sub { (run.text) },
-                    Face::Superscript => sup { (run.text) },
+                    Face::Superscript => @match raised(&run.text) {
+                        Some(digits) => (digits),
+                        None => sup { (run.text) },
+                    },
                 }
             }
         }

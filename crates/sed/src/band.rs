@@ -159,4 +159,9 @@ impl Band {
     pub fn extinction(&self) -> f64 {
         self.extinction
     }
+
+    /// Whether that is the extinction law's mean through the curve, and not a published coefficient.
+    pub fn has_extinction_of_curve(&self) -> bool {
+        self.extinction == extinction::sfd_coefficient(&self.filter.curve)
+    }
 }

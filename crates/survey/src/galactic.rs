@@ -21,6 +21,24 @@ pub enum ForegroundChoice {
     Fixed(f64),
 }
 
+/// Where one row's value came from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ForegroundOrigin {
+    /// This value was given for all rows.
+    Fixed(f64),
+    /// The table's own column.
+    Table,
+    /// A map, at the row's position.
+    Map {
+        /// Whether the map is the built-in one.
+        built_in: bool,
+        /// Whether the position was read from the row's name.
+        from_name: bool,
+    },
+    /// The row has no value.
+    Unknown,
+}
+
 /// How to get E(B-V) or the Galactic N_H for a table's rows.
 #[derive(Debug, Clone)]
 pub struct Foreground {
@@ -54,13 +72,26 @@ impl Foreground {
                 .is_some_and(|positions| !positions.from_names())
     }
 
-    /// Where the values come from, and whether the table has a column and positions for that.
-    pub fn sources(&self) -> (&ForegroundChoice, bool, bool) {
-        (
-            &self.choice,
-            self.column.is_some(),
-            self.positions.is_some(),
-        )
+    /// Whether a map, where one is read, is the built-in one.
+    pub fn has_built_in_map(&self) -> bool {
+        matches!(self.choice, ForegroundChoice::TableOr(_))
+    }
+
+    /// Where [`Self::read`] gets each row's value from.
+    pub fn origins(&self, batch: &RecordBatch) -> Vec<ForegroundOrigin> {
+        let given = self.column.as_ref().map(|column| column.read(batch).value);
+        let origin = |(row, found): (usize, &Lookup)| match self.choice {
+            ForegroundChoice::Fixed(value) => ForegroundOrigin::Fixed(value),
+            _ if found.value.is_nan() => ForegroundOrigin::Unknown,
+            _ if given.as_ref().is_some_and(|given| !given[row].is_nan()) => {
+                ForegroundOrigin::Table
+            }
+            _ => ForegroundOrigin::Map {
+                built_in: self.has_built_in_map(),
+                from_name: self.positions.as_ref().is_some_and(Positions::from_names),
+            },
+        };
+        self.read(batch).0.iter().enumerate().map(origin).collect()
     }
 
     /// Fails if the values or positions in `batch` are mostly impossible.

@@ -25,7 +25,7 @@ mod vocabulary;
 pub use band_names::Convention;
 pub use column::{Column, Values};
 pub use error::{Error, Result};
-pub use galactic::{Foreground, ForegroundChoice};
+pub use galactic::{Foreground, ForegroundChoice, ForegroundOrigin};
 pub use layout::Layout;
 pub use mapping::Mapping;
 pub use photometry::BandColumn;

@@ -45,6 +45,35 @@ pub struct Dataset {
     pub(crate) statistic: Statistic,
     pub(crate) bins: Vec<Bin>,
     pub(crate) folding: Folding,
+    preparation: Preparation,
+}
+
+/// What was done to a spectrum before the fit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Preparation {
+    /// The telescope and the instrument, as its header names them.
+    pub instrument: String,
+    /// Whether the file's own groups joined any channels.
+    pub file_groups: bool,
+    /// The rule that joined any more.
+    pub merging: Option<Merging>,
+    /// Whether it has a background spectrum.
+    pub background: bool,
+    /// Whether the background had been subtracted in its file.
+    pub is_net: bool,
+    /// Whether its file names a correction spectrum.
+    pub correction: bool,
+    /// If channels in the range are marked as bad, whether they were fitted.
+    pub kept_bad_channels: Option<bool>,
+}
+
+/// A rule by which channels are joined.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Merging {
+    /// Until a bin has this many counts.
+    Counts(u32),
+    /// Until a bin is a third of a CCD's resolution wide, and the background cannot bias it.
+    Resolution,
 }
 
 /// χ² needs about this many counts in a bin for Poisson noise to pass for Gaussian.
@@ -67,7 +96,7 @@ impl Selection {
 
         let (mut channels, mut indices, mut file_groups) =
             (Vec::new(), Vec::new(), Vec::<Range<usize>>::new());
-        let mut opens = true;
+        let (mut opens, mut has_bad_channels) = (true, false);
         for index in 0..source.counts.len() {
             opens |= source.opens_group[index]
                 || matches!(self.grouping, Grouping::None | Grouping::MinCounts(_));
@@ -75,6 +104,7 @@ impl Selection {
                 source.good[index] && background.is_none_or(|background| background.good[index]);
             let scale = scales.as_ref().map_or(0.0, |scales| scales[index]);
             let usable = source.area_scale[index] > 0.0 && scale.is_finite();
+            has_bad_channels |= selected(index) && usable && !good;
             if !(selected(index) && (good || self.keep_bad_channels) && usable) {
                 continue;
             }
@@ -108,10 +138,15 @@ impl Selection {
             .map(|group| combine(&channels[group.clone()]))
             .collect();
         let members_for = |statistic| {
-            let runs = self
-                .merge(&grouped, statistic, source.errors.is_some())
-                .into_iter();
-            runs.map(|run| file_groups[run.start].start..file_groups[run.end - 1].end)
+            let runs = match self.merging(statistic, source.errors.is_some()) {
+                Some(Merging::Counts(least)) => {
+                    merge_until(&grouped, |bin| bin.counts >= f64::from(least))
+                }
+                Some(Merging::Resolution) => for_poisson(&grouped),
+                None => merge_until(&grouped, |_| true),
+            };
+            runs.into_iter()
+                .map(|run| file_groups[run.start].start..file_groups[run.end - 1].end)
         };
         let mut statistic = self.statistic_for(source, background, &channels)?;
         if self.statistic == Statistic::Auto
@@ -153,7 +188,22 @@ impl Selection {
                 "no channel to be fitted has both a response and an error above zero",
             )
         })?;
+        let is_merged = members_for(statistic).count() < file_groups.len();
+        let preparation = Preparation {
+            instrument: format!("{} {}", source.telescope, source.instrument)
+                .trim()
+                .to_owned(),
+            file_groups: file_groups.len() < channels.len(),
+            merging: self
+                .merging(statistic, source.errors.is_some())
+                .filter(|_| is_merged),
+            background: background.is_some(),
+            is_net: source.is_net,
+            correction: source.correction.is_some(),
+            kept_bad_channels: has_bad_channels.then_some(self.keep_bad_channels),
+        };
         Ok(Dataset {
+            preparation,
             path: source.path.clone(),
             number: None,
             exposure_s: source.exposure_s,
@@ -211,17 +261,13 @@ impl Selection {
         }
     }
 
-    /// Runs of the file's groups. Counts mean nothing in a spectrum that has its own errors.
-    fn merge(&self, groups: &[Bin], statistic: Statistic, has_errors: bool) -> Vec<Range<usize>> {
+    /// The rule that joins the file's groups. Counts mean nothing in a spectrum that has its own errors.
+    fn merging(&self, statistic: Statistic, has_errors: bool) -> Option<Merging> {
         match self.grouping {
-            Grouping::MinCounts(least) if !has_errors => {
-                merge_until(groups, |bin| bin.counts >= f64::from(least))
-            }
-            Grouping::Auto if !statistic.is_gaussian() => for_poisson(groups),
-            Grouping::Auto if !has_errors => {
-                merge_until(groups, |bin| bin.counts >= GAUSSIAN_COUNTS)
-            }
-            _ => merge_until(groups, |_| true),
+            Grouping::MinCounts(least) if !has_errors => Some(Merging::Counts(least)),
+            Grouping::Auto if !statistic.is_gaussian() => Some(Merging::Resolution),
+            Grouping::Auto if !has_errors => Some(Merging::Counts(GAUSSIAN_COUNTS as u32)),
+            _ => None,
         }
     }
 }
@@ -295,6 +341,11 @@ impl Dataset {
     /// The statistic that these data call for; never [`Statistic::Auto`].
     pub fn statistic(&self) -> Statistic {
         self.statistic
+    }
+
+    /// What was done to the spectrum.
+    pub fn preparation(&self) -> &Preparation {
+        &self.preparation
     }
 
     /// The lowest and highest energy fitted, in keV.

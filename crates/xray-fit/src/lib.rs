@@ -20,7 +20,7 @@ mod status;
 
 pub use self::status::Status;
 pub use curve::{Curve, Point};
-pub use dataset::{Channels, Dataset, Selection};
+pub use dataset::{Channels, Dataset, Merging, Preparation, Selection};
 pub use error::Error;
 pub use fit::{Estimate, Fit};
 pub use fluxes::{Flux, Fluxes};

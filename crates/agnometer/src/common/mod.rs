@@ -4,6 +4,7 @@ mod cosmology;
 mod duplicates;
 mod foregrounds;
 mod instruments;
+pub(crate) mod limits;
 mod literature;
 mod meaning;
 mod models;
@@ -24,4 +25,4 @@ pub(crate) use meaning::{
 pub use models::Model;
 pub(crate) use models::{ModelChoice, posterior_of};
 pub(crate) use one_source::{OneSource, OneSourceOptions, compare_with_table};
-pub(crate) use training::{ModelOutput, ModelOutputOptions, SCORED, check_folds};
+pub(crate) use training::{ModelOutput, ModelOutputOptions, check_folds};

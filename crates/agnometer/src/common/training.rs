@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 const MAX_FOLDS: usize = 20;
 
-pub(crate) const SCORED: &str = "Scores are measured on sources that were held out of every part of the fit; the model itself was then fitted to all.";
-
 #[derive(Default, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 #[command(next_help_heading = "Output")]
@@ -57,7 +55,7 @@ impl ModelOutput {
     /// The sample in words. It leaves out folders, which are the user's own business and change the file's bytes.
     pub(crate) fn describe(&self, stream: &Stream) -> String {
         let simulated = pipeline::is_simulated(&stream.schema);
-        let name = stream.file_name();
+        let name = &stream.description;
         let start = if simulated {
             "the simulated sources of "
         } else {

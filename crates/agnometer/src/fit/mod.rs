@@ -8,6 +8,7 @@ mod plot;
 mod predict;
 mod report;
 mod rows;
+mod sentences;
 
 use std::{
     path::{Path, PathBuf},
@@ -193,7 +194,7 @@ impl Fit {
                 }
                 report
                     .iter_mut()
-                    .for_each(|report| report.visit(&batch, &outcomes));
+                    .for_each(|report| report.visit(&batch, &outcomes, &columns.galactic));
                 let mut bins = Vec::new();
                 for outcome in &outcomes {
                     row += 1;
@@ -219,7 +220,7 @@ impl Fit {
         residual_sink.map(|sink| sink.finish()).transpose()?;
         let rows = sink.finish()?;
         if let Some(report) = report {
-            context.report(|_| report.finish(&params, &columns.galactic, self.cosmology));
+            context.report(|_| report.finish(&params, self.cosmology));
         }
         summary.set_rows(rows, rows);
         Ok(())

@@ -3,9 +3,10 @@
 use foreground::{Lookup, SkyMap};
 use quantities::Position;
 use status::Flags;
-use xray_fit::{Error, FitParams, Selection, Status};
+use xray_fit::{Error, FitParams, Preparation, Selection, Statistic, Status};
 
 use super::{files::Loader, rows::Source};
+use crate::common::limits::Quoted;
 
 #[derive(Clone)]
 pub(crate) struct Outcome {
@@ -18,6 +19,8 @@ pub(crate) struct Outcome {
     pub(crate) statistics: String,
     /// For each spectrum fitted, its index among the row's.
     pub(super) spectra: Vec<usize>,
+    /// What was done to each, its statistic, and the energies fitted in keV.
+    pub(super) data: Vec<(Preparation, Statistic, [f64; 2])>,
     pub(super) redshift: f64,
     pub(super) nh_gal: f64,
 }
@@ -30,6 +33,7 @@ impl Outcome {
             message: message.to_string(),
             statistics: String::new(),
             spectra: Vec::new(),
+            data: Vec::new(),
             redshift: f64::NAN,
             nh_gal: f64::NAN,
         }
@@ -44,6 +48,14 @@ impl Outcome {
     pub(crate) fn log_nh(&self) -> ([f64; 3], i64) {
         self.nh()
             .map_or(([f64::NAN; 3], 0), super::columns::log_column)
+    }
+
+    pub(super) fn quoted(&self) -> Quoted {
+        let ([log_nh, ..], censored) = self.log_nh();
+        Quoted {
+            log_nh,
+            limit: obscuration::Limit::from_sign(censored as f64),
+        }
     }
 
     /// The column, if the fit says anything about it.
@@ -123,6 +135,15 @@ impl Fitter<'_> {
                 .map(|data| data.statistic().name())
                 .collect::<Vec<_>>()
                 .join("+"),
+            data: (datasets.iter())
+                .map(|data| {
+                    (
+                        data.preparation().clone(),
+                        data.statistic(),
+                        data.energy_kev(),
+                    )
+                })
+                .collect(),
             fit: detected.then_some(fit),
             spectra,
             redshift,

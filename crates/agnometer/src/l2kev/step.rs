@@ -7,7 +7,7 @@ use pipeline::{
 use serde::{Deserialize, Serialize};
 use xray_model::two_kev::Settings;
 
-use super::job::L2kevJob;
+use super::{job::L2kevJob, sentences::Account};
 use crate::common::{self, CosmologyOptions, ForegroundPlan, GalacticOptions};
 
 /// Add each quasar's rest 2 keV luminosity from its X-ray fluxes, for lbol to use
@@ -86,6 +86,8 @@ impl Step for L2kev {
         common::note_surveys(summary, &layout);
         summary.note("bands", job.estimator.describe_bands());
         summary.note("Galactic N_H", &job.galactic);
-        context.add_columns(&job, &self.output, summary, |_| ())
+        context.add_columns(&job, &self.output, summary, |_| {
+            Account::new(self.settings, &job.galactic)
+        })
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod photometry;
 mod plot;
 mod read;
 mod report;
-mod sentences;
+pub(crate) mod sentences;
 pub(crate) mod show;
 pub(crate) mod simulate;
 mod step;

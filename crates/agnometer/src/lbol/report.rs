@@ -1,7 +1,7 @@
 //! The report of `lbol`.
 
 use arrow_array::RecordBatch;
-use bolometric::{Estimate, Interval, Parts, Status};
+use bolometric::{AgnType, Estimate, Interval, Parts, Status};
 use pipeline::{
     Chapter, Collect, Distribution, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown,
     pairs, percent, with_interval,
@@ -12,6 +12,7 @@ use super::{
     columns::Luminosity,
     job::LbolJob,
     plot::{self, LOG_LBOL},
+    sentences::Account,
 };
 
 const RANKINGS: &[Ranking<Luminosity>] = &[
@@ -28,6 +29,7 @@ const RANKINGS: &[Ranking<Luminosity>] = &[
 pub(super) struct Collector<'a> {
     job: &'a LbolJob<'a>,
     shortlist: Shortlist<Luminosity>,
+    account: Account,
     /// For rows with a value: z, log L_bol, its error, the observed share, the log Eddington
     /// ratio, and log L_bol again if the row is flagged.
     numbers: Numbers<6>,
@@ -38,6 +40,7 @@ pub(super) struct Collector<'a> {
 impl Collect<Luminosity> for Collector<'_> {
     fn visit(&mut self, batch: &RecordBatch, rows: &[Luminosity]) {
         self.shortlist.visit(batch, rows);
+        self.account.visit(self.job, batch, rows);
         let redshifts = self
             .job
             .columns
@@ -78,7 +81,7 @@ impl Collect<Luminosity> for Collector<'_> {
     }
 
     fn finish(self) -> Chapter {
-        let mut chapter = Chapter::new(self.job.methods());
+        let mut chapter = Chapter::new(self.account.sentences(&self.job.setup()));
         if self.numbers.rows() >= FEWEST_TO_DRAW {
             self.add_distributions(&mut chapter);
         }
@@ -98,6 +101,7 @@ impl<'a> Collector<'a> {
                 |row| row.estimate.status().name(),
                 RANKINGS,
             ),
+            account: Account::default(),
             numbers: Numbers::default(),
             offsets: job.compared.iter().map(|_| Numbers::default()).collect(),
             job,
@@ -246,13 +250,23 @@ impl LbolJob<'_> {
                 .filter(|fact| fact.1.is_finite())
                 .map(|(name, value)| (name, fixed(value, 3))),
         );
-        let cells = [fixed(redshift, 3), fixed(estimate.log_lbol, 2)];
+        let is_limit = estimate.log_lbol.is_nan() && estimate.log_lbol_hi.is_finite();
+        let luminosity = match is_limit {
+            true => format!("< {}", fixed(estimate.log_lbol_hi, 2)),
+            false => fixed(estimate.log_lbol, 2),
+        };
+        let cells = [fixed(redshift, 3), luminosity];
+        let kind = listed
+            .result
+            .parts
+            .as_ref()
+            .and_then(|parts| parts.agn_type());
         let figure = panel.map(|panel| {
             listed
                 .figure(plot::caption(self.method))
                 .panel(panel.title(listed.title()))
         });
-        Shown::new(cells, figure, facts)
+        Shown::new(cells, figure, facts).of_kind(kind.map(AgnType::name))
     }
 }
 

@@ -31,6 +31,7 @@ impl AsRef<Estimate> for Obscuration {
 pub(super) struct Comparison {
     /// By each of [`Method::ALL`].
     pub(super) log_nh: [f64; Method::ALL.len()],
+    pub(super) limits: [obscuration::Limit; Method::ALL.len()],
     pub(super) statuses: [Status; Method::ALL.len()],
     /// The spectral curvature of Koss et al. (2016).
     pub(super) spectral_curvature: f64,

@@ -44,6 +44,7 @@ impl Job for NhJob<'_> {
             Some(Comparison {
                 spectral_curvature: derived.spectral_curvature,
                 log_nh: std::array::from_fn(|method| others[method][row].log_nh),
+                limits: std::array::from_fn(|method| others[method][row].limit),
                 statuses: std::array::from_fn(|method| others[method][row].status()),
             })
         };

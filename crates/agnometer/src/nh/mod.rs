@@ -6,11 +6,12 @@ mod job;
 mod plot;
 mod read;
 mod report;
-mod sentences;
+pub(crate) mod sentences;
 pub(crate) mod show;
 
 mod step;
 pub(crate) mod train;
+mod usage;
 pub(crate) mod xrays;
 
 pub(crate) use read::readiness;

@@ -9,8 +9,6 @@ use report::{Axis, Colour, Layer, Panel, Text};
 
 use crate::common::sentences::LOG_NH;
 
-pub(super) const CLASS_NAMES: [&str; 4] =
-    ["Unobscured", "Obscured", "Compton-thin", "Compton-thick"];
 pub(super) const POSTERIOR_CAPTION: &str = "Above, the posterior; the end bins hold all lower and all higher columns. Below, \
     the likelihood of all the measurements, and what each of the most telling adds to the others.";
 pub(super) const METHODS_CAPTION: &str =
@@ -136,7 +134,7 @@ pub(super) fn methods_panel(estimates: &[(&str, [f64; 3])]) -> Panel {
     let names = Axis::categories("", estimates.iter().map(|estimate| estimate.0));
     Panel::new(LOG_NH, names)
         .height_share(0.2 + 0.1 * estimates.len() as f64)
-        .with_all([FLOOR, CEILING].map(|end| Layer::vertical(end).colour(Colour::White)))
+        .with_all([FLOOR, CEILING].map(|end| Layer::vertical(end).opacity(0.0)))
         .with_all(class_edges())
         .with(Layer::points(points).x_ranges(estimates.iter().map(|&(_, [_, lo, hi])| [lo, hi])))
 }

@@ -24,6 +24,8 @@ pub struct AgnColumns {
     pub unknown: Vec<String>,
     /// Why each X-ray column with an unclear name cannot be used.
     pub unclear: Vec<Error>,
+    /// Each prefix that stands for a built-in instrument other than its own.
+    pub(super) stand_ins: Vec<(String, xray_model::Instrument)>,
     observables: Vec<Observable>,
     readers: Vec<Reader>,
     /// Each instrument's source extent, which is 0 for a point.
@@ -89,6 +91,7 @@ impl AgnColumns {
             nh_gal: Foreground::new(layout, "nh_gal", nh_gal)?,
             unknown,
             unclear,
+            stand_ins: Vec::new(),
             observables: Vec::new(),
             readers: Vec::new(),
             extents: Vec::new(),

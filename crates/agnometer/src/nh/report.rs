@@ -8,13 +8,11 @@ use pipeline::{
 };
 use report::{Axis, Bins, Figure, Layer, Panel, Table, count, fixed};
 
-use super::{
-    columns::Obscuration,
-    job::NhJob,
-    plot::{self, CLASS_NAMES},
-    sentences::method_sentences,
+use super::{columns::Obscuration, job::NhJob, plot, sentences::Account};
+use crate::common::{
+    limits::{CLASS_NAMES, Kinds, Quoted},
+    sentences::{Counts, LOG_NH},
 };
-use crate::common::sentences::{self, LOG_NH};
 
 const CLASS_RANGES: [&str; 4] = ["< 22", "22 – 23", "23 – 24", "≥ 24"];
 const THICK: usize = Class::ComptonThick as usize;
@@ -23,12 +21,36 @@ const RANKINGS: &[Ranking<Obscuration>] = &[
     Ranking::new("Compton-thick candidate", 50, |row| {
         candidacy(&row.estimate)
     }),
-    Ranking::new("highest column", 10, |row| row.estimate.log_nh),
-    Ranking::new("lowest column", 5, |row| -row.estimate.log_nh),
-    Ranking::new("widest interval", 10, |row| {
-        row.estimate.log_nh_hi - row.estimate.log_nh_lo
+    Ranking::new("highest column", 10, |row| {
+        quoted(&row.estimate).unless(Limit::Upper)
     }),
+    Ranking::new("lowest column", 5, |row| {
+        -quoted(&row.estimate).unless(Limit::Lower)
+    }),
+    Ranking::new("widest interval", 10, |row| width(&row.estimate)),
 ];
+
+/// The column to quote, which for a limit is an end of the interval and not the median.
+fn quoted(estimate: &Estimate) -> Quoted {
+    let log_nh = match estimate.limit {
+        Limit::Upper => estimate.log_nh_hi,
+        Limit::None => estimate.log_nh,
+        Limit::Lower => estimate.log_nh_lo,
+    };
+    Quoted {
+        log_nh,
+        limit: estimate.limit,
+    }
+}
+
+/// The width of a measurement's interval. That of a limit is the prior's.
+fn width(estimate: &Estimate) -> f64 {
+    if estimate.limit == Limit::None {
+        estimate.log_nh_hi - estimate.log_nh_lo
+    } else {
+        f64::NAN
+    }
+}
 
 /// The chance of being Compton-thick if it is the likelier answer, or else, for a method without
 /// probabilities, a column that is.
@@ -45,18 +67,22 @@ fn candidacy(estimate: &Estimate) -> f64 {
 pub(super) struct Collector<'a> {
     job: &'a NhJob<'a>,
     shortlist: Shortlist<Obscuration>,
-    /// For rows with a value: z, log N_H, log N_H again if it is a limit, the interval's width,
-    /// and the chance of being Compton-thick.
-    numbers: Numbers<5>,
-    /// With `--compare`, every method's log N_H for the same rows.
+    account: Account,
+    /// For rows with a value: log N_H of each kind, z, the interval's width, and the chance of being
+    /// Compton-thick.
+    numbers: Numbers<6>,
+    /// With `--compare`, every method's log N_H for the same rows, unless it is a limit.
     compared: Numbers<4>,
-    /// For each class, the rows in it and the sum of its probabilities.
-    classes: [(usize, f64); 4],
+    /// The rows of each kind by their class, which a limit may leave open.
+    classes: Counts<(Limit, Option<Class>)>,
+    /// For each class, the sum of its probabilities.
+    expected: [f64; 4],
 }
 
 impl Collect<Obscuration> for Collector<'_> {
     fn visit(&mut self, batch: &RecordBatch, rows: &[Obscuration]) {
         self.shortlist.visit(batch, rows);
+        self.account.visit(self.job, batch, rows);
         let redshifts = self
             .job
             .columns
@@ -72,53 +98,33 @@ impl Collect<Obscuration> for Collector<'_> {
             },
         ) in rows.iter().enumerate()
         {
-            let Some(class) = estimate.class() else {
+            if estimate.log_nh.is_nan() {
                 continue;
-            };
-            self.classes[class as usize].0 += 1;
-            self.classes
-                .iter_mut()
-                .zip(estimate.class_probabilities)
-                .for_each(|(class, chance)| class.1 += chance);
-            let limit = if estimate.limit == Limit::None {
-                f64::NAN
-            } else {
-                estimate.log_nh
-            };
-            let (z, width) = (
+            }
+            let (column, chances) = (quoted(estimate), estimate.class_probabilities);
+            self.classes.add((column.limit, column.class()));
+            self.expected = std::array::from_fn(|class| self.expected[class] + chances[class]);
+            let ([measured, upper, lower], z) = (
+                column.by_kind(),
                 redshifts.get(index).copied().unwrap_or(f64::NAN),
-                estimate.log_nh_hi - estimate.log_nh_lo,
             );
-            self.numbers.push([
-                z,
-                estimate.log_nh,
-                limit,
-                width,
-                estimate.class_probabilities[THICK],
-            ]);
-            if let Some(comparison) = comparison {
-                self.compared.push(comparison.log_nh);
+            self.numbers
+                .push([measured, upper, lower, z, width(estimate), chances[THICK]]);
+            if let Some(all) = comparison {
+                let measured = |method: usize| {
+                    if all.limits[method] == Limit::None {
+                        all.log_nh[method]
+                    } else {
+                        f64::NAN
+                    }
+                };
+                self.compared.push(std::array::from_fn(measured));
             }
         }
     }
 
     fn finish(self) -> Chapter {
-        let NhJob {
-            columns,
-            model,
-            settings,
-            ..
-        } = self.job;
-        let method = self.job.method;
-        let mut sentences = method_sentences(method, columns, self.job.prior, settings.cosmology);
-        if matches!(method, Method::Posterior | Method::Silver) {
-            sentences.push(sentences::training_data(&model.header));
-        }
-        if self.compared.rows() > 0 {
-            sentences.push("For comparison we also applied the other methods among those of Silver et al. (2023), Asmus et al. (2015) \
-                and Pfeifle et al. (2022), and the spectral curvature of Koss et al. (2016).".into());
-        }
-        let mut chapter = Chapter::new(sentences);
+        let mut chapter = Chapter::new(self.account.sentences(self.job));
         if self.numbers.rows() >= FEWEST_TO_DRAW {
             self.add_distributions(&mut chapter);
         }
@@ -142,65 +148,80 @@ impl<'a> Collector<'a> {
             shortlist,
             numbers: Numbers::default(),
             compared: Numbers::default(),
-            classes: Default::default(),
+            account: Account::default(),
+            classes: Counts::default(),
+            expected: [0.0; 4],
         }
     }
 
-    fn add_distributions(&self, chapter: &mut Chapter) {
-        let [z, log_nh, limits, width, thick] = std::array::from_fn(|i| self.numbers.column(i));
-        let rows = self
-            .classes
-            .iter()
-            .enumerate()
-            .map(|(class, &(rows, expected))| {
-                let share = percent(rows as f64, self.numbers.rows() as f64);
-                [
-                    CLASS_NAMES[class].to_owned(),
-                    CLASS_RANGES[class].to_owned(),
-                    count(rows),
-                    share,
-                    fixed(expected, 1),
-                ]
-            });
-        let caption = "Sources in each class. The sum of a class's probabilities also counts the sources that are in doubt.";
+    fn class_table(&self) -> Table {
+        let row = |name: &str, range: &str, [measured, limits]: [usize; 2], expected: f64| {
+            let share = percent((measured + limits) as f64, self.numbers.rows() as f64);
+            [
+                name.to_owned(),
+                range.to_owned(),
+                count(measured),
+                count(limits),
+                share,
+                fixed(expected, 1),
+            ]
+        };
+        let classes = Class::ALL.map(|class| {
+            let [measured, upper, lower] = [Limit::None, Limit::Upper, Limit::Lower]
+                .map(|kind| self.classes.of((kind, Some(class))));
+            let index = class as usize;
+            row(
+                CLASS_NAMES[index],
+                CLASS_RANGES[index],
+                [measured, upper + lower],
+                self.expected[index],
+            )
+        });
+        let open = [
+            (Limit::Upper, "Undecided: upper limit"),
+            (Limit::Lower, "Undecided: lower limit"),
+        ];
+        let open = open.map(|(kind, name)| (name, self.classes.of((kind, None))));
+        let open = open
+            .into_iter()
+            .filter(|kind| kind.1 > 0)
+            .map(|(name, rows)| row(name, "", [0, rows], f64::NAN));
+        let caption = "Sources in each class. A limit counts towards a class only if it rules out the others. \
+            The sum of a class's probabilities counts every source, and depends on the prior.";
         let headings = [
             "Class",
             "log *N*_{H}",
-            "Sources",
+            "Measured",
+            "Limits",
             "Share",
             "Sum of probabilities",
         ];
+        Table::new(caption, headings).rows(classes).rows(open)
+    }
+
+    fn add_distributions(&self, chapter: &mut Chapter) {
+        let [measured, upper, lower, z, width, thick] =
+            std::array::from_fn(|i| self.numbers.column(i));
+        let kinds = Kinds([measured, upper, lower]);
+        let histogram = Panel::new(LOG_NH, "Sources")
+            .with_all(plot::class_edges())
+            .with_all(kinds.histograms());
+        let against_z = z
+            .has_any()
+            .then(|| Panel::new(Axis::log("Redshift *z*"), LOG_NH).with_all(kinds.against(&z)));
+        let caption = format!(
+            "The {} sources that have a column. A limit is drawn at the end of its 90 % interval. Dotted lines part the four classes.",
+            count(self.numbers.rows())
+        ) + &self.numbers.sample_note();
         chapter
             .body
             .heading("Column densities")
-            .table(Table::new(caption, headings).rows(rows));
-
-        let bins = Distribution::bins(&[&log_nh]);
-        let histogram = Panel::new(LOG_NH, "Sources").with_all(plot::class_edges());
-        let all = log_nh.histogram(bins);
-        let histogram = match limits.has_any() {
-            true => histogram.with(all.label("All")).with(
-                limits
-                    .histogram(bins)
-                    .open()
-                    .colour(report::Colour::Red)
-                    .label("Bounded on one side"),
-            ),
-            false => histogram.with(all),
-        };
-        let against_z = z.has_any().then(|| {
-            Panel::new(Axis::log("Redshift *z*"), LOG_NH)
-                .with(Layer::sample(pairs(z.sample(), log_nh.sample())))
-        });
-        let caption = format!(
-            "The {} sources that have a column. Dotted lines part the four classes.",
-            count(self.numbers.rows())
-        ) + &self.numbers.sample_note();
-        chapter.body.figure(
-            Figure::new("columns", caption)
-                .panel(histogram)
-                .panels(against_z),
-        );
+            .table(self.class_table())
+            .figure(
+                Figure::new("columns", caption)
+                    .panel(histogram)
+                    .panels(against_z),
+            );
 
         let widths = width
             .has_any()
@@ -210,11 +231,14 @@ impl<'a> Collector<'a> {
             Panel::new("Probability of being Compton-thick", sources)
                 .with(thick.histogram(Bins::new(0.0, 1.0, 20)))
         });
-        if widths.is_some() {
+        if widths.is_some() || chances.is_some() {
             chapter.body.figure(
-                Figure::new("uncertainties", "How well the columns are known.")
-                    .panels(widths)
-                    .panels(chances),
+                Figure::new(
+                    "uncertainties",
+                    "How well the columns are known. Limits have no width, and are left out of it.",
+                )
+                .panels(widths)
+                .panels(chances),
             );
         }
 
@@ -227,13 +251,13 @@ impl<'a> Collector<'a> {
                     Some(self.compared.column(method as usize)).filter(Distribution::has_any)?;
                 Some(
                     Panel::new(label(self.job.method), label(method))
-                        .with(Layer::sample(pairs(log_nh.sample(), other.sample())))
+                        .with(Layer::sample(pairs(kinds.0[0].sample(), other.sample())))
                         .with(Layer::diagonal(0.0)),
                 )
             });
         let others: Vec<_> = others.collect();
         if !others.is_empty() {
-            let caption = "The other methods against the chosen one. The dashed line is equality.";
+            let caption = "The other methods against the chosen one, without limits. The dashed line is equality.";
             chapter.body.figure(
                 Figure::new("methods", caption.to_owned() + &self.numbers.sample_note())
                     .columns(3)
@@ -252,6 +276,7 @@ impl NhJob<'_> {
         } = &listed.result;
         let agns = self.columns.read(&listed.batch);
         let source = agns.catalog.source(0);
+        let column = quoted(estimate);
         let own = [estimate.log_nh, estimate.log_nh_lo, estimate.log_nh_hi];
         let others = comparison
             .iter()
@@ -286,15 +311,15 @@ impl NhJob<'_> {
         )];
         facts.push(("Redshift".into(), fixed(source.redshift, 4)));
         if estimate.log_nh.is_finite() {
-            let limit = match estimate.limit {
-                Limit::Upper => "; it may be any amount lower",
-                Limit::None => "",
-                Limit::Lower => "; it may be any amount higher",
+            let value = match estimate.limit {
+                Limit::None => with_interval(own[0], [own[1], own[2]]),
+                _ => format!(
+                    "{}; the median, {}, depends on the prior",
+                    column.text(),
+                    fixed(own[0], 2)
+                ),
             };
-            facts.push((
-                format!("{LOG_NH}, 90 %"),
-                with_interval(own[0], [own[1], own[2]]) + limit,
-            ));
+            facts.push((format!("{LOG_NH}, 90 %"), value));
         }
         if estimate.class_probabilities[THICK].is_finite() {
             let chances = CLASS_NAMES
@@ -315,10 +340,15 @@ impl NhJob<'_> {
                 .iter()
                 .map(|(name, [log_nh, ..])| (format!("By {name}"), fixed(*log_nh, 2))),
         );
-        let cells = [
-            fixed(estimate.log_nh, 2),
-            fixed(estimate.class_probabilities[THICK], 2),
-        ];
-        Shown::new(cells, figure, facts)
+        let cells = [column.text(), fixed(estimate.class_probabilities[THICK], 2)];
+        let is_candidate = column.limit == Limit::Lower
+            && column.class().is_none()
+            && !candidacy(estimate).is_nan();
+        let kind = if is_candidate {
+            Some("lower limit, likely Compton-thick")
+        } else {
+            column.kind()
+        };
+        Shown::new(cells, figure, facts).of_kind(kind)
     }
 }

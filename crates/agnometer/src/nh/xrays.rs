@@ -177,6 +177,7 @@ impl Xrays {
         }
         let mut columns =
             AgnColumns::new(layout, &instruments, self.nh_gal.load()?).in_data(stream)?;
+        columns.stand_ins.clone_from(&self.stand_ins);
         let responses = instruments
             .responses
             .iter()

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use crossmatch::{Find, Matcher, Pair, Params, Side, separation_arcsec};
 use pipeline::{
-    Blame, Checker, Context, Error, Input, InputOptions, Mistake, Output, OutputOptions, Result,
-    Step, StepOptions, Stream, Summary, refuse, values::words,
+    Blame, Chapter, Checker, Context, Error, Input, InputOptions, Mistake, Output, OutputOptions,
+    Result, Step, StepOptions, Stream, Summary, refuse, values::words,
 };
 use quantities::Angle;
 use serde::{Deserialize, Serialize};
 use survey::View;
 
 use super::columns::{PositionColumns, position_names};
-use crate::common;
+use crate::common::{self, sentences};
 
 /// Drop the rows that have a bright neighbour in another catalogue
 #[derive(Serialize, Deserialize, clap::Args)]
@@ -178,6 +178,20 @@ impl Step for Blends {
             }
         })?;
         context.write_rows(&stream, &kept, &self.output, summary)?;
+        let bright = (self.band.as_ref()).map(|band| {
+            format!(
+                ", unless it is at least {} mag fainter in “{band}”",
+                self.fainter_by
+            )
+        });
+        let rule = format!(
+            "From {} we removed the sources that have a neighbour in {} within {} arcsec{}",
+            stream.description,
+            others.description,
+            self.radius_arcsec,
+            bright.unwrap_or_default()
+        );
+        context.report(|_| Chapter::new(vec![sentences::kept(&rule, summary)]));
         let unchecked = matches.summary.left.rows - matches.summary.left.usable;
         if unchecked > 0 {
             summary.note(

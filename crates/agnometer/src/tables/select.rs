@@ -5,17 +5,21 @@ use std::collections::HashSet;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Schema;
 use pipeline::{
-    Blame, Checker, Context, Input, InputOptions, Mapping, Mistake, Output, OutputOptions, Result,
-    Step, StepOptions, Summary, refuse,
+    Blame, Chapter, Checker, Context, Input, InputOptions, Mapping, Mistake, Output, OutputOptions,
+    Result, Step, StepOptions, Summary, refuse,
     values::{one_or_many, pair, pairs},
 };
+use report::{Text, count};
 use serde::{Deserialize, Serialize};
 use spelling::name_key;
 use survey::{Kind, Layout};
 use table_ops::{Expression, Sorter};
 
 use super::columns::{Choice, Formula, Projection, SortKey, expression};
-use crate::common;
+use crate::common::{
+    self,
+    sentences::{listed, sources},
+};
 
 /// Keep the rows that pass some rules, sort them, and choose or compute columns
 #[derive(Default, Serialize, Deserialize, clap::Args)]
@@ -194,6 +198,54 @@ impl Select {
         Ok((stages, schema))
     }
 
+    /// What was computed, blanked and cut in `table`. Choosing columns is no part of a method.
+    fn sentences(&self, table: &str, summary: &Summary) -> Vec<Text> {
+        let mut text = Vec::new();
+        if !self.computed.is_empty() {
+            let formulas = self
+                .computed
+                .iter()
+                .map(|(name, formula)| format!("“{name} = {formula}”"));
+            text.push(format!("For {table} we computed {}.", listed(formulas)));
+        }
+        if !self.band_conditions.is_empty() {
+            let bands = (self.band_conditions.iter())
+                .map(|(band, condition)| format!("“{band}” only where “{condition}”"));
+            text.push(format!("In {table} we used the band {}.", listed(bands)));
+        }
+        let (cuts, top) = summary.rules.split_at(self.conditions.len());
+        if let [(_, all, _), ..] = cuts {
+            let rules = cuts
+                .iter()
+                .map(|(rule, _, passed)| format!("“{rule}” (leaving {})", count(*passed as usize)));
+            text.push(format!(
+                "Of {} in {table}, we required {}.",
+                sources(*all as usize),
+                listed(rules)
+            ));
+        }
+        if let [(_, all, kept)] = top {
+            let keys = (self.sort.iter()).map(|key| {
+                format!(
+                    "{} “{}”",
+                    if key.descends { "falling" } else { "rising" },
+                    key.expression
+                )
+            });
+            let order = if self.sort.is_empty() {
+                "the table's order".to_owned()
+            } else {
+                format!("order of {}", listed(keys))
+            };
+            text.push(format!(
+                "Of {} in {table}, we kept the first {} in {order}.",
+                sources(*all as usize),
+                count(*kept as usize)
+            ));
+        }
+        text.iter().map(Text::literal).collect()
+    }
+
     /// All columns, and each band of `use_band` under our names, which outrank a survey's.
     fn blanked_bands(
         &self,
@@ -331,6 +383,7 @@ impl Step for Select {
             summary.rules.push(rule);
         }
         summary.set_rows(rows_in, sink.finish()?);
+        context.report(|_| Chapter::new(self.sentences(&stream.description, summary)));
         Ok(())
     }
 }

@@ -1,14 +1,17 @@
 //! `unique`: the best row of each set of duplicates.
 
 use pipeline::{
-    Blame, Checker, Context, Input, InputOptions, Mistake, Output, OutputOptions, Result, Step,
-    StepOptions, Summary, refuse, values::words,
+    Blame, Chapter, Checker, Context, Input, InputOptions, Mistake, Output, OutputOptions, Result,
+    Step, StepOptions, Summary, refuse, values::words,
 };
 use serde::{Deserialize, Serialize};
 use table_ops::{BestRows, Expression, KeyRules};
 
 use super::columns::{Formula, Keys, expression};
-use crate::common;
+use crate::common::{
+    self,
+    sentences::{kept, listed},
+};
 
 /// Keep one row of each set of duplicates
 #[derive(Default, Serialize, Deserialize, clap::Args)]
@@ -92,6 +95,21 @@ impl Step for Unique {
             best.push(&read(batch)?, &scores);
             Ok(())
         })?;
-        context.write_rows(&stream, &best.finish(), &self.output, summary)
+        context.write_rows(&stream, &best.finish(), &self.output, summary)?;
+        let keys = listed(self.by.iter().map(|key| format!("“{key}”")));
+        let one = match merit.fields().next() {
+            Some(_) => format!(
+                "the one with the {} “{}”",
+                if self.sign > 0.0 { "highest" } else { "lowest" },
+                self.merit
+            ),
+            None => "the first".to_owned(),
+        };
+        let rule = format!(
+            "Of the rows of {} with equal {keys}, we kept {one}",
+            stream.description
+        );
+        context.report(|_| Chapter::new(vec![kept(&rule, summary)]));
+        Ok(())
     }
 }

@@ -256,16 +256,20 @@ fn apply(relations: &[Relation], sed: &Sed, mut estimate: Estimate) -> Estimate 
         answers
             .filter(|(log_lbol, _)| log_lbol.is_finite())
             .min_by(|a, b| a.1.formula.sigma_f.total_cmp(&b.1.formula.sigma_f))
-            .map(|(log_lbol, relation)| (log_lbol, relation.error_dex))
     };
-    if let Some((log_lbol, error_dex)) = tightest(monochromatic(sed)) {
-        return estimate.with_luminosity(log_lbol, error_dex);
-    }
-    let Some((log_lbol, error_dex)) = tightest(estimate.log_monochromatic) else {
+    let covered = tightest(monochromatic(sed));
+    let Some((log_lbol, relation)) = covered.or_else(|| tightest(estimate.log_monochromatic))
+    else {
         return Estimate::missing(estimate.flags.with(Status::TooFewBands));
     };
-    estimate.flags.raise(Status::LimitedCoverage);
-    estimate.with_luminosity(log_lbol, error_dex.hypot(estimate.error()))
+    let mut error_dex = relation.error_dex;
+    if covered.is_none() {
+        estimate.flags.raise(Status::LimitedCoverage);
+        error_dex = error_dex.hypot(estimate.error());
+    }
+    estimate.relation_inputs =
+        MONOCHROMATIC_AA.map(|at| relation.formula.wavelengths_aa.contains(&at));
+    estimate.with_luminosity(log_lbol, error_dex)
 }
 
 fn monochromatic(sed: &Sed) -> [f64; 5] {

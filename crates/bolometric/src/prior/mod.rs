@@ -103,6 +103,14 @@ impl Prior {
         log_stretch.clamp(self.log_stretch[0], self.log_stretch[1])
     }
 
+    /// The lowest and highest redshift of the training sources, and their log L5100.
+    pub fn trained_ranges(&self) -> [[f64; 2]; 2] {
+        [
+            self.log_stretch.map(|log| sed::exp10(log) - 1.0),
+            self.log_l5100,
+        ]
+    }
+
     /// The nearest trained redshift and luminosity.
     #[inline(always)]
     pub(crate) fn standing(&self, log_stretch: f64, bands: &[Measurement]) -> Standing {

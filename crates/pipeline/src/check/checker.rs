@@ -176,7 +176,11 @@ impl<'p> Checker<'p> {
             .iter()
             .map(|path| catalog_io::Source::from_argument(path).to_string())
             .collect();
+        let names: Vec<_> = (labels.iter())
+            .filter_map(|label| label.rsplit(std::path::is_separator).next())
+            .collect();
         Input {
+            ancestor: Some(names.join(", ")),
             label: labels.join(", "),
             origin: Origin::Files { paths, table: None },
             mapping: Default::default(),
@@ -190,6 +194,7 @@ impl<'p> Checker<'p> {
             self.slots,
             Input {
                 label: label.to_owned(),
+                ancestor: None,
                 origin: Origin::Stored(self.slots),
                 mapping: Default::default(),
             },
@@ -270,6 +275,7 @@ impl<'p> Checker<'p> {
         let (slot, mut table) = self.stored(&format!("the table of step {}", index + 1));
         let mapping = from.map(|input| input.mapping.clone()).unwrap_or_default();
         table.mapping.clone_from(&mapping);
+        table.ancestor = from.and_then(|input| input.ancestor.clone());
         self.latest = Some(table);
         if destination.is_none() {
             self.unwritten.push((slot, index));

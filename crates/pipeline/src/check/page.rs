@@ -17,7 +17,7 @@ const NO_REPORT: &str = "it has no use without a report; add --report PAGE.html"
 #[serde(default)]
 #[command(next_help_heading = "Report")]
 pub struct ReportOptions {
-    /// Also write a page with figures, sources and methods; the figures go in PAGE_figures/ too
+    /// Also write a page with figures, sources and methods; figures, LaTeX and BibTeX go in PAGE_figures/ too
     #[arg(long, value_name = "PAGE.html")]
     report: Option<PathBuf>,
     /// Sources to plot on the page, by name or id, or as row:N

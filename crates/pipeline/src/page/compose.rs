@@ -1,8 +1,8 @@
 //! Finished steps, put together as a page.
 
-use report::{Page, Table, Text, count};
+use report::{Page, Table, Text, Work, count};
 
-use super::{Chapter, PagePlace, percent};
+use super::{Chapter, PagePlace, methods, percent};
 use crate::{Result, Summary};
 
 /// What one step did.
@@ -20,7 +20,7 @@ impl PagePlace {
         pipeline: Option<&str>,
         records: &[Record],
         wanted: &[String],
-        works: &[(&str, &str)],
+        works: &[Work],
     ) -> Result<String> {
         let is_found = |name: &&String| {
             records
@@ -48,7 +48,11 @@ impl PagePlace {
             (None, [record]) => _ = page.append(record.page()),
             _ => add_steps(&mut page, records),
         }
-        add_methods(&mut page, records, works);
+        let steps: Vec<_> = records
+            .iter()
+            .map(|it| (&it.chapter, &it.summary))
+            .collect();
+        methods::add(&mut page, &steps, works);
         self.write(&page)?;
         Ok(self.page.path.display().to_string()
             + &complaint
@@ -81,52 +85,6 @@ fn add_steps(page: &mut Page, records: &[Record]) {
     for (number, record) in (1..).zip(records) {
         page.heading(Text::literal(format!("{number}. {}", record.summary.step)));
         page.append(record.page().nested(&format!("step{number}-")));
-    }
-}
-
-fn add_methods(page: &mut Page, records: &[Record], works: &[(&str, &str)]) {
-    page.heading("Methods");
-    page.paragraph(format!(
-        "The results were made with agnometer {}.",
-        env!("CARGO_PKG_VERSION")
-    ));
-    let mut cited = String::new();
-    for Record { chapter, .. } in records
-        .iter()
-        .filter(|record| !record.chapter.methods.is_empty())
-    {
-        let paragraph = chapter
-            .methods
-            .iter()
-            .fold(Text::default(), |text, sentence| {
-                text.then(sentence.clone()).then(" ")
-            });
-        cited += &paragraph.to_string();
-        page.paragraph(paragraph);
-    }
-
-    let facts = records.iter().flat_map(|record| &record.summary.facts);
-    let mut surveys: Vec<String> = (facts.filter(|(label, _)| label.ends_with("survey")))
-        .map(|(_, fact)| {
-            format!(
-                "Data: {}",
-                fact.split_once(": ")
-                    .map_or(fact.as_str(), |(_, title)| title)
-            )
-        })
-        .collect();
-    surveys.sort();
-    surveys.dedup();
-    // The text names a work as "Cash (1979)" or as "(Cash 1979)".
-    let cited = cited.replace('(', "");
-    let named = works.iter().filter(|(name, _)| cited.contains(name));
-    let references: Vec<_> = named
-        .map(|(name, place)| format!("{name}, {place}"))
-        .chain(surveys)
-        .map(Text::literal)
-        .collect();
-    if !references.is_empty() {
-        page.heading("Papers to cite").list(references);
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod chapter;
 mod compose;
+mod methods;
 mod numbers;
 mod parts;
 mod place;

@@ -1,4 +1,4 @@
-//! Where a report goes: the page, and beside it a folder with each figure and its numbers.
+//! Where a report goes: the page, and beside it a folder with each figure, its numbers and the methods.
 
 use std::{collections::HashSet, fs, path::PathBuf};
 
@@ -31,15 +31,9 @@ impl PagePlace {
                 fs::remove_file(file.path()).map_err(|cause| Error::file(file.path(), cause))?;
             }
         }
-        for figure in page.figures() {
-            for (kind, content) in [("svg", figure.to_svg()), ("csv", figure.to_csv())] {
-                let path = self.folder.join(format!("{}.{kind}", figure.name()));
-                OutputFile {
-                    path,
-                    overwrite: self.page.overwrite,
-                }
-                .write(content.as_bytes())?;
-            }
+        for (name, content) in page.files() {
+            let (path, overwrite) = (self.folder.join(name), self.page.overwrite);
+            OutputFile { path, overwrite }.write(content.as_bytes())?;
         }
         Ok(())
     }

@@ -13,6 +13,8 @@ const WHOLE_TABLE_ROWS: usize = 150;
 /// Rows listed for each status, and for each name that several rows share.
 const EXAMPLES: usize = 8;
 
+const HOW_TO_ADD: &str = "To add a source, run the command again with --report-source and its full name, its id or row:N.";
+
 const ASKED_FOR: &str = "asked for";
 const FLAGGED: &str = "flagged";
 
@@ -53,6 +55,8 @@ pub struct Shown {
     pub figure: Option<Figure>,
     /// What is said beside the plot.
     pub facts: Vec<(Text, Text)>,
+    /// What kind of source it is, which a search finds.
+    kind: Option<&'static str>,
 }
 
 impl Shown {
@@ -70,7 +74,13 @@ impl Shown {
             cells: cells.into_iter().map(Text::from).collect(),
             figure,
             facts,
+            kind: None,
         }
+    }
+
+    /// Says under its name what kind of source it is.
+    pub fn of_kind(self, kind: Option<&'static str>) -> Self {
+        Self { kind, ..self }
     }
 }
 
@@ -90,12 +100,16 @@ pub struct Shortlist<T: 'static> {
     listed: BTreeMap<usize, Listed<T>>,
 }
 
-/// Names match whatever their case and blanks.
+/// Names match whatever their case and blanks. One that is a position, as "SDSS J074521.78+473436.2"
+/// is, matches without its survey too.
 fn key(name: &str) -> String {
-    name.chars()
-        .filter(|c| !c.is_whitespace())
-        .flat_map(char::to_lowercase)
-        .collect()
+    let letters = name.chars().filter(|c| !c.is_whitespace());
+    let name: String = letters.flat_map(char::to_lowercase).collect();
+    let is_position = |rest: &&str| {
+        rest.contains(['+', '-']) && rest.bytes().take_while(u8::is_ascii_digit).count() >= 4
+    };
+    let mut after_j = name.match_indices('j').map(|(at, _)| &name[at + 1..]);
+    after_j.find(is_position).unwrap_or(&name).to_owned()
 }
 
 /// Whether a table came from one of the simulators, whose columns of true values give it away.
@@ -276,6 +290,7 @@ impl<T: Clone> Shortlist<T> {
                     cells,
                     figure,
                     mut facts,
+                    kind,
                 } = show(&row);
                 facts.insert(0, ("Row".into(), count(row.number).into()));
                 let reasons = row
@@ -287,6 +302,7 @@ impl<T: Clone> Shortlist<T> {
                     .id
                     .as_deref()
                     .into_iter()
+                    .chain(kind)
                     .chain([(self.status)(&row.result)])
                     .chain(reasons)
                     .collect();
@@ -303,16 +319,20 @@ impl<T: Clone> Shortlist<T> {
             .collect();
 
         chapter.body.heading("Sources");
+        let mut miss = "No source matches.".to_owned();
         if !is_whole {
-            chapter.body.paragraph(format!(
-                "{} of the {} rows are listed: the extremes, and the first {EXAMPLES} with each flag. \
-                 The option report-source adds others by name.",
+            let listed = format!(
+                "Only {} of the {} rows are listed",
                 count(sources.len()),
                 count(self.rows)
+            );
+            chapter.body.paragraph(format!(
+                "{listed}: the extremes, and the first {EXAMPLES} with each flag. {HOW_TO_ADD}"
             ));
+            miss = format!("No listed source matches. {listed}. {HOW_TO_ADD}");
         }
         let headings = ["Source"].iter().chain(columns);
-        chapter.body.sources(headings.copied(), sources);
+        chapter.body.sources(headings.copied(), sources, miss);
     }
 }
 

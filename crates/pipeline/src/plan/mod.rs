@@ -17,7 +17,7 @@ pub use self::run::Outcome;
 /// Steps whose options, inputs and outputs have all been checked.
 pub struct Plan {
     vocabulary: &'static dyn Vocabulary,
-    works: &'static [(&'static str, &'static str)],
+    works: &'static [report::Work],
     steps: Vec<Planned>,
     /// Whether tables stay in memory, to be handed back.
     in_memory: bool,

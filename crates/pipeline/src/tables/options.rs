@@ -80,6 +80,8 @@ pub struct OutputOptions {
 pub struct Input {
     /// The file or the table's name, for messages.
     pub label: String,
+    /// The names of the files that its rows come from, through any number of steps.
+    pub(crate) ancestor: Option<String>,
     /// Where its rows are.
     pub origin: Origin,
     /// What is known of its columns.

@@ -21,6 +21,8 @@ use crate::{Blame, Error, Result};
 pub struct Stream {
     /// The file or the table's name, for messages.
     pub label: String,
+    /// What a paper would call it: its file without folders, or the file that it was drawn from.
+    pub description: String,
     /// Every column, and the header.
     pub schema: SchemaRef,
     /// The number of rows, where that is known in advance.
@@ -76,18 +78,17 @@ impl Stream {
         };
         Ok(Self {
             label: input.label.clone(),
+            description: match (&input.ancestor, &input.origin) {
+                (Some(file), Origin::Files { .. }) => file.clone(),
+                (Some(file), Origin::Stored(_)) => format!("the {file} sample"),
+                (None, _) => "the sample".to_owned(),
+            },
             schema,
             rows,
             trusted,
             mapping: input.mapping.clone(),
             content,
         })
-    }
-
-    /// Its label without folders.
-    pub fn file_name(&self) -> &str {
-        let mut parts = self.label.rsplit(std::path::is_separator);
-        parts.next().unwrap_or_default()
     }
 
     /// The names of its columns.

@@ -1,5 +1,6 @@
 //! One HTML page that needs no other file and no network.
 
+mod saving;
 mod sources;
 mod table;
 
@@ -7,15 +8,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
-use crate::{Figure, Text, svg};
+use crate::{Figure, Text};
 pub use sources::Source;
 pub use table::Table;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
-
-/// Longer tables of numbers stay off the page, or a run with many densities would swell it.
-const MOST_CSV_BYTES: usize = 50_000;
 
 /// A page, built from top to bottom.
 #[derive(Debug, Clone)]
@@ -35,7 +33,8 @@ enum Block {
     Facts(Vec<(Text, Text)>),
     Table(Table),
     Figure(Figure),
-    Sources(Vec<Text>, Vec<Source>),
+    File(Text, String, String),
+    Sources(Vec<Text>, Vec<Source>, Text),
 }
 
 impl Page {
@@ -72,6 +71,11 @@ impl Page {
         self.push(Block::Verbatim(label.into(), text.to_owned()))
     }
 
+    /// Adds the text of a file with this `name`, folded away under a label, with a button that saves it.
+    pub fn file(&mut self, label: impl Into<Text>, name: &str, text: String) -> &mut Self {
+        self.push(Block::File(label.into(), name.to_owned(), text))
+    }
+
     /// Adds a bulleted list.
     pub fn list<T: Into<Text>>(&mut self, items: impl IntoIterator<Item = T>) -> &mut Self {
         self.push(Block::List(items.into_iter().map(Into::into).collect()))
@@ -95,20 +99,23 @@ impl Page {
         self.push(Block::Table(table))
     }
 
-    /// Adds a figure with its caption, and buttons that save it as SVG and, if they are few, its numbers as CSV.
+    /// Adds a figure with its caption, and buttons that save it as SVG and its numbers as CSV.
     pub fn figure(&mut self, figure: Figure) -> &mut Self {
         self.push(Block::Figure(figure))
     }
 
     /// Adds a searchable list of sources under these column headings, beside the chosen one's plot.
+    /// A search that finds nothing shows `miss`.
     pub fn sources<T: Into<Text>>(
         &mut self,
         columns: impl IntoIterator<Item = T>,
         sources: Vec<Source>,
+        miss: impl Into<Text>,
     ) -> &mut Self {
         self.push(Block::Sources(
             columns.into_iter().map(Into::into).collect(),
             sources,
+            miss.into(),
         ))
     }
 
@@ -125,7 +132,7 @@ impl Page {
             match block {
                 Block::Heading(text) => *block = Block::Subheading(std::mem::take(text)),
                 Block::Figure(figure) => figure.name.insert_str(0, prefix),
-                Block::Sources(_, sources) => (sources
+                Block::Sources(_, sources, _) => (sources
                     .iter_mut()
                     .filter_map(|source| source.figure.as_mut()))
                 .for_each(|figure| figure.name.insert_str(0, prefix)),
@@ -142,11 +149,23 @@ impl Page {
             .filter_map(|rest| rest.split('"').next())
     }
 
+    /// The name and content of every file that can be saved from the page.
+    pub fn files(&self) -> impl Iterator<Item = (String, String)> {
+        let drawn = self.figures().flat_map(|figure| {
+            [("svg", figure.to_svg()), ("csv", figure.to_csv())]
+                .map(|(kind, content)| (format!("{}.{kind}", figure.name), content))
+        });
+        drawn.chain(self.blocks.iter().filter_map(|block| match block {
+            Block::File(_, name, text) => Some((name.clone(), text.clone())),
+            _ => None,
+        }))
+    }
+
     /// Every figure on the page, the sources' included.
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.blocks.iter().flat_map(|block| match block {
             Block::Figure(figure) => vec![figure],
-            Block::Sources(_, sources) => sources
+            Block::Sources(_, sources, _) => sources
                 .iter()
                 .filter_map(|source| source.figure.as_ref())
                 .collect(),
@@ -166,6 +185,7 @@ impl Page {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="color-scheme" content="light dark";
                     meta http-equiv="Content-Security-Policy" content=(policy);
                     link rel="icon" href="data:,";
                     title { (self.title.to_string()) }
@@ -199,24 +219,9 @@ impl Block {
                 Self::List(items) => ul { @for item in items { li { (item) } } },
                 Self::Facts(facts) => dl { @for (name, value) in facts { dt { (name) } dd { (value) } } },
                 Self::Table(table) => (table),
-                Self::Figure(figure) => (figure_markup(figure, Some(figure.to_csv()).filter(|csv| csv.len() <= MOST_CSV_BYTES))),
-                Self::Sources(columns, sources) => (sources::markup(columns, sources)),
-            }
-        }
-    }
-}
-
-fn figure_markup(figure: &Figure, numbers: Option<String>) -> Markup {
-    html! {
-        figure data-name=(figure.name()) {
-            (svg::figure(figure))
-            figcaption {
-                (figure.caption) " "
-                button.save data-kind="svg" title="Save the figure" { "SVG" }
-                @if let Some(numbers) = numbers {
-                    button.save data-kind="csv" title="Save the figure's numbers" { "CSV" }
-                    template { (numbers) }
-                }
+                Self::Figure(figure) => (saving::figure(figure)),
+                Self::File(label, name, text) => (saving::file(label, name, text)),
+                Self::Sources(columns, sources, miss) => (sources::markup(columns, sources, miss)),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::figure_markup;
+use super::saving;
 use super::table::column_classes;
 use crate::{Figure, Text};
 
@@ -19,7 +19,7 @@ pub struct Source {
     pub facts: Vec<(Text, Text)>,
 }
 
-pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
+pub(super) fn markup(columns: &[Text], sources: &[Source], miss: &Text) -> Markup {
     let mut classes = column_classes(
         columns.len(),
         sources.iter().map(|source| source.cells.as_slice()),
@@ -29,20 +29,20 @@ pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
     html! {
         div.sources {
             div {
-                input type="search" placeholder="Search by name, status or reason" aria-label="Search the sources";
+                input type="search" autocomplete="off" placeholder="Search by name, status or reason" aria-label="Search the sources";
                 " " output {}
                 div.list {
                     table {
-                        thead { tr { @for (cell, class) in columns.iter().zip(&classes) { th class=[class] { (cell) } } } }
+                        thead { tr { @for (cell, class) in columns.iter().zip(&classes) { th class=[class] { button title="Sort by this column" { (cell) } } } } }
                         tbody {
                             @for source in sources {
-                                tr tabindex="0" {
+                                tr tabindex="-1" {
                                     @for (index, (cell, class)) in source.cells.iter().zip(&classes).enumerate() {
                                         td class=[class] { span { (cell) } @if index == 0 { small { (source.note) } } }
                                     }
                                     // A template is not drawn until it is chosen, so long lists open fast.
                                     template {
-                                        @if let Some(figure) = &source.figure { (figure_markup(figure, None)) }
+                                        @if let Some(figure) = &source.figure { (saving::figure(figure)) }
                                         dl { @for (name, value) in &source.facts { dt { (name) } dd { (value) } } }
                                     }
                                 }
@@ -53,6 +53,7 @@ pub(super) fn markup(columns: &[Text], sources: &[Source]) -> Markup {
                 }
             }
             div.chosen aria-live="polite" {}
+            template.miss { p { (miss) } }
         }
     }
 }

@@ -165,10 +165,12 @@ fn colour_bar(plot: &Plot) -> Option<(Markup, f64)> {
     let markup = html! {
         g transform={"translate(" (Px(plot.width)) ")"} {
             // Each shade covers the foot of the one before, so no seam shows.
-            @for shade in 0..SHADES {
-                @let top = plot.height * f64::from(shade) / f64::from(SHADES);
-                path d=(Path::default().rectangle([left, top], [right, plot.height]).0)
-                    fill=(key.ramp.hex(shade_place(SHADES - 1 - shade))) {}
+            g class=[key.ramp.class()] {
+                @for shade in 0..SHADES {
+                    @let top = plot.height * f64::from(shade) / f64::from(SHADES);
+                    path d=(Path::default().rectangle([left, top], [right, plot.height]).0)
+                        fill=(key.ramp.hex(shade_place(SHADES - 1 - shade))) {}
+                }
             }
             path d=(lines.0) fill="none" stroke="#000" stroke-width="0.8" {}
             (labels)

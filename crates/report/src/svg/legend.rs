@@ -5,10 +5,10 @@ use maud::{Markup, html};
 use super::marks::{colour, paint};
 use super::pen::{Path, Px, SMALL_FONT_PX, Setting};
 use super::plot::Plot;
-use crate::Layer;
 use crate::layer::Shape;
 use crate::numbers::rows;
 use crate::style::Style;
+use crate::{Layer, Marker};
 
 const ROW_PX: f64 = 16.0;
 /// From an entry's left edge to its text.
@@ -70,10 +70,15 @@ fn entry(layer: &Layer, x: f64, y: f64) -> Markup {
     };
     let mut swatch = Path::default();
     match layer.shape {
-        Shape::Points(_) if layer.style.marker == crate::Marker::UpperLimit => {
-            swatch.stamp([x + 10.0, y - 4.0], &layer.style.marker.outline(3.0))
+        Shape::Points(_) => {
+            // An arrow lies to one side of its point.
+            let drop = match layer.style.marker {
+                Marker::UpperLimit => -4.0,
+                Marker::LowerLimit => 4.0,
+                _ => 0.0,
+            };
+            swatch.stamp([x + 10.0, y + drop], &layer.style.marker.outline(3.0))
         }
-        Shape::Points(_) => swatch.stamp([x + 10.0, y], &layer.style.marker.outline(3.0)),
         Shape::Line(_) | Shape::Horizontal(_) | Shape::Vertical(_) | Shape::Diagonal(_) => {
             swatch.line([[x, y], [x + 20.0, y]])
         }

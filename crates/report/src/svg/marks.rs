@@ -200,10 +200,11 @@ fn cells(plot: &Plot, layer: &Layer, grid: &Grid, decimals: Option<usize>) -> Ma
             .or_default()
             .rectangle(plot.pixel([x0, y0]), plot.pixel([x1, y1]));
         if let Some(decimals) = decimals {
+            // By name, since a dark page swaps the black and white that are given as numbers.
             let ink = if key.ramp.is_dark(shade_place(shade)) {
-                "#fff"
+                "white"
             } else {
-                "#000"
+                "black"
             };
             notes.push(note(
                 plot.pixel([(x0 + x1) / 2.0, (y0 + y1) / 2.0]),
@@ -213,7 +214,7 @@ fn cells(plot: &Plot, layer: &Layer, grid: &Grid, decimals: Option<usize>) -> Ma
         }
     }
     html! {
-        g shape-rendering="crispEdges" {
+        g shape-rendering="crispEdges" class=[key.ramp.class()] {
             @for (shade, path) in paths { path d=(path.0) fill=(key.ramp.hex(shade_place(shade))) {} }
         }
         @for note in notes { (note) }

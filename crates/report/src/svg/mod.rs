@@ -22,7 +22,26 @@ struct Margins {
     bottom: f64,
 }
 
-pub(crate) fn figure(figure: &Figure) -> Markup {
+/// A figure as SVG, with its width in pixels.
+pub(crate) struct Drawing {
+    pub(crate) markup: Markup,
+    pub(crate) width: f64,
+}
+
+/// The figure with its panels one under another, and narrowed to fit `width` at their full text size.
+pub(crate) fn narrowed(wide: &Figure, width: f64) -> Drawing {
+    const NARROWEST_PANEL: f64 = 130.0;
+    let mut stack = wide.clone().columns(1);
+    let [from, height] = stack.panel_size;
+    let to = (from + width - figure(&stack).width)
+        .max(NARROWEST_PANEL)
+        .min(from);
+    // A square panel has one scale on both axes.
+    stack.panel_size = [to, if height == from { to } else { height }];
+    figure(&stack)
+}
+
+pub(crate) fn figure(figure: &Figure) -> Drawing {
     let plots = Plot::all(figure);
     let decorations: Vec<Decorations> = plots.iter().map(Decorations::new).collect();
     let columns = figure.columns.min(plots.len()).max(1);
@@ -53,7 +72,7 @@ pub(crate) fn figure(figure: &Figure) -> Markup {
                 .fold(0.0, f64::max);
     }
 
-    html! {
+    let markup = html! {
         svg xmlns="http://www.w3.org/2000/svg" role="img" width=(width.ceil()) height=(height.ceil())
             viewBox={"0 0 " (width.ceil()) " " (height.ceil())}
             font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size=(FONT_PX) {
@@ -69,5 +88,6 @@ pub(crate) fn figure(figure: &Figure) -> Markup {
                 }
             }
         }
-    }
+    };
+    Drawing { markup, width }
 }

@@ -2,11 +2,14 @@
 
 mod report;
 mod scores;
+mod sentences;
 mod split;
 
 use std::path::PathBuf;
 
-use bolometric::{Labels, Lattice, Observer, Source, TrainParams, TrainingSource};
+use bolometric::{
+    Estimator, Labels, Lattice, Method, Model, Observer, Source, TrainParams, TrainingSource,
+};
 use pipeline::{
     Blame, Checker, Context, InputOptions, Mistake, Output, ReportOptions, Result, Step,
     StepOptions, Stream, Summary, refuse,
@@ -15,7 +18,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::split::{SplitOptions, Splitting};
-use super::photometry::{Photometry, PhotometryOptions};
+use super::{
+    photometry::{Photometry, PhotometryOptions},
+    sentences::PhotometryAccount,
+};
 use crate::common::{self, Duplicates, Identifiers, ModelOutput, ModelOutputOptions};
 
 /// Fit the luminosity methods to your own AGN, and score them on held-out ones
@@ -76,6 +82,8 @@ pub(super) struct Sample {
     /// Each one's row in the table, from 1.
     pub(super) rows: Vec<i64>,
     held_out: Vec<bool>,
+    /// What was done to their photometry, if there is to be a report.
+    account: PhotometryAccount,
 }
 
 impl StepOptions for Options {
@@ -159,14 +167,16 @@ impl Step for TrainLbol {
         }
         self.output.file.write(&refitted.model.to_bytes())?;
         scores::summarise_priors(summary, &refitted, is_mixed);
-        let settings = &self.photometry.settings;
-        match &trained {
-            Some(trained) => {
-                scores::summarise(summary, self.target.as_deref(), &sample, trained);
-                context.report(|_| report::chapter(trained, &columns, settings));
-            }
-            None => context.report(|_| report::of_priors(&refitted, &columns, settings)),
+        if let Some(trained) = &trained {
+            scores::summarise(summary, self.target.as_deref(), &sample, trained);
         }
+        context.report(|_| {
+            let methods = self.sentences(&sample, &columns, trained.as_ref(), &refitted);
+            match &trained {
+                Some(trained) => report::chapter(methods, trained),
+                None => report::of_priors(methods, &refitted),
+            }
+        });
         Ok(())
     }
 }
@@ -190,6 +200,13 @@ impl TrainLbol {
         let identifiers = Identifiers::find(stream, &layout)?;
         let split_column = self.splitting.column(stream)?;
         let observer = Observer::new(&columns.band_list(), &self.photometry.settings);
+        let recorder = (context.reporting()).map(|_| {
+            Estimator::new(
+                Model::builtin(),
+                &columns.band_list(),
+                &self.photometry.settings,
+            )
+        });
 
         context.observer.start(&context.title, stream.rows);
         let (mut sample, mut duplicates, mut rows) = (Sample::default(), Duplicates::default(), 0);
@@ -199,6 +216,8 @@ impl TrainLbol {
             let quasars = columns.read(&batch);
             let targets = target.as_ref().map(|target| target.read(&batch).value);
             let identify = identifiers.read(&batch);
+            let origins =
+                (recorder.as_ref().and(columns.reddening.as_ref())).map(|it| it.origins(&batch));
             let flags = self.splitting.flags(&batch, split_column).in_data(stream)?;
             let observe = |row| {
                 quasars
@@ -215,6 +234,15 @@ impl TrainLbol {
                 let Ok((source, observation)) = observed else {
                     continue;
                 };
+                if let Some(estimator) = &recorder {
+                    let (log_l5100, origin) = (
+                        observation.sed().at(5100f64.log10()),
+                        origins.as_ref().map(|all| all[row]),
+                    );
+                    sample
+                        .account
+                        .add((estimator, Method::Integrate), &source, log_l5100, origin);
+                }
                 let (id, position) = identify(row);
                 duplicates.push(id.as_deref(), position, measurements(&source));
                 let target = targets.as_ref().map_or(f64::NAN, |targets| targets[row]);

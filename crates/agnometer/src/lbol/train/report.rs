@@ -1,32 +1,13 @@
 //! The report of `train lbol`.
 
-use bolometric::{HeldOut, Method, Refitted, Trained};
+use bolometric::{HeldOut, Refitted, Trained};
 use pipeline::{Chapter, pairs};
-use report::{Axis, Bins, Colour, Figure, Layer, Panel, Table, count, fixed};
+use report::{Axis, Bins, Colour, Figure, Layer, Panel, Table, Text, count, fixed};
 
-use crate::{
-    common::{SCORED, sentences},
-    lbol::{plot, read::QuasarColumns, sentences::photometry_methods},
-};
+use crate::lbol::plot;
 
-pub(super) fn chapter(
-    trained: &Trained,
-    columns: &QuasarColumns,
-    settings: &bolometric::Settings,
-) -> Chapter {
-    let mut chapter = Chapter::new(photometry_methods(columns, settings, Method::Posterior));
-    chapter.methods.extend([
-        "We fitted a Gaussian mixture over SEDs and, following Chen et al. (2025), a self-organising map, bolometric corrections and regressions.".into(),
-        sentences::training_data(trained.model.header()),
-        SCORED.into(),
-    ]);
-    if trained.plan.simulated_rows.is_some() {
-        chapter.methods.push(
-            "The sample is too small to fill the map, which was trained on SEDs simulated from it."
-                .into(),
-        );
-    }
-
+pub(super) fn chapter(methods: Vec<Text>, trained: &Trained) -> Chapter {
+    let mut chapter = Chapter::new(methods);
     let results: Vec<&HeldOut> = trained
         .held_out
         .iter()
@@ -174,17 +155,8 @@ fn map(trained: &Trained) -> Figure {
 }
 
 /// The chapter of a mixed sample, to which only the priors of `decompose` are fitted.
-pub(super) fn of_priors(
-    refitted: &Refitted,
-    columns: &QuasarColumns,
-    settings: &bolometric::Settings,
-) -> Chapter {
-    let mut chapter = Chapter::new(photometry_methods(columns, settings, Method::Decompose));
-    chapter.methods.extend([
-        "We refitted the priors on dust, luminosities and host galaxies by expectation-maximisation.".into(),
-        sentences::training_data(refitted.model.header()),
-        SCORED.into(),
-]);
+pub(super) fn of_priors(methods: Vec<Text>, refitted: &Refitted) -> Chapter {
+    let mut chapter = Chapter::new(methods);
     let caption =
         "How much likelier each held-out source's bands are than under the built-in priors.";
     let bins = Bins::covering(&refitted.gains);

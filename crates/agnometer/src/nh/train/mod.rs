@@ -3,6 +3,7 @@
 mod report;
 mod sample;
 mod scores;
+mod sentences;
 
 use std::path::PathBuf;
 
@@ -122,6 +123,8 @@ struct Fitted {
     baseline: Option<Scores>,
     /// The parameters, and the paper's tests, as text.
     details: String,
+    /// How many sources the fit left out, for lack of a feature.
+    left_out: usize,
 }
 
 impl Step for TrainNh {
@@ -211,8 +214,14 @@ impl Step for TrainNh {
         );
         summary.text =
             Some(scores::tables(self.method, &scores, fitted.baseline.as_ref()) + &fitted.details);
-        let (cosmology, held_out) = (self.xrays.cosmology, &fitted.held_out);
-        context.report(|_| report::chapter(&model, &columns, cosmology, &sample.labels, held_out));
+        if context.reporting().is_some() {
+            let methods = self
+                .sentences(&model, &columns, &sample, &fitted)
+                .in_data(&stream)?;
+            context.report(|_| {
+                report::chapter(methods, self.method, &sample.labels, &fitted.held_out)
+            });
+        }
         Ok(())
     }
 }
@@ -245,6 +254,7 @@ impl TrainNh {
                     .zip(&posterior::prior_folds(&models, &folds)?),
             )),
             details: scores::population(&fitted.population),
+            left_out: 0,
         })
     }
 
@@ -284,6 +294,7 @@ impl TrainNh {
             held_out: params.cross_validate(&table, &self.folds(sample)?)?,
             baseline: None,
             details,
+            left_out: missing.map_or(sample.labels.len() - complete, |_| 0),
         })
     }
 }

@@ -1,35 +1,18 @@
 //! The report of `train nh`.
 
-use obscuration::{Estimate, Label, Scores};
+use obscuration::{Estimate, Label, Limit, Method, Scores};
 use pipeline::{Chapter, has_any};
-use report::{Axis, Figure, Layer, Panel, Table, Text, count, fixed};
+use report::{Axis, Figure, Layer, Marker, Panel, Table, Text, count, fixed};
 
-use crate::{
-    common::{
-        SCORED,
-        sentences::{self, LOG_NH},
-    },
-    nh::{plot::CLASS_NAMES, read::AgnColumns, sentences::method_sentences},
-};
+use crate::common::{limits::CLASS_NAMES, sentences::LOG_NH};
 
 pub(super) fn chapter(
-    model: &obscuration::Model,
-    columns: &AgnColumns,
-    cosmology: quantities::Cosmology,
+    methods: Vec<Text>,
+    method: Method,
     labels: &[Label],
     held_out: &[Estimate],
 ) -> Chapter {
-    let method = model.default_method();
-    let mut chapter = Chapter::new(method_sentences(
-        method,
-        columns,
-        Default::default(),
-        cosmology,
-    ));
-    chapter
-        .methods
-        .extend([sentences::training_data(&model.header), SCORED.into()]);
-
+    let mut chapter = Chapter::new(methods);
     let scores = Scores::of(labels.iter().zip(held_out));
     let named = [
         ("Spearman's rank correlation", scores.spearman),
@@ -58,23 +41,31 @@ pub(super) fn chapter(
         .heading("Scores")
         .table(Table::new(caption, ["Score", method.name()]).rows(rows));
 
-    let points = Layer::sample(
-        labels
+    let points = |are_limits: bool| {
+        let is_limit = |label: &Label, estimate: &Estimate| {
+            label.limit != Limit::None || estimate.limit != Limit::None
+        };
+        let chosen = labels
             .iter()
             .zip(held_out)
-            .map(|(label, estimate)| [label.log_nh, estimate.log_nh]),
-    );
+            .filter(move |(label, estimate)| is_limit(label, estimate) == are_limits);
+        chosen.map(|(label, estimate)| [label.log_nh, estimate.log_nh])
+    };
+    let limits = points(true).next().map(|_| {
+        Layer::points(points(true))
+            .marker(Marker::Triangle)
+            .open()
+            .label("Either is a limit")
+    });
     let classes = |label: &str| Axis::categories(Text::from(label), CLASS_NAMES);
     let counts = scores.confusion.map(|row| row.map(|count| count as f64));
     let figure = Figure::new(
         "predictions",
-        "Held-out predictions against their labels, as values and as classes.",
+        "Held-out predictions against their labels, as values and as classes. The class of a limit is that of its median or its label.",
     )
     .panel(
         Panel::new(format!("Label: {LOG_NH}"), format!("Predicted {LOG_NH}"))
-            .with(points)
-            .with(Layer::diagonal(0.0)),
-    )
+            .with(Layer::sample(points(false)).label("Both measured")).with_all(limits).with(Layer::diagonal(0.0)),)
     .panel(
         Panel::new(classes("Predicted"), classes("Label"))
             .with(Layer::heat_map(4, counts.as_flattened(), "Sources").annotated(0)),

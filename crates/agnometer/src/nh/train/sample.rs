@@ -3,7 +3,7 @@
 use obscuration::{Catalog, Label, Limit, grid::PLAUSIBLE};
 use pipeline::{Blame, Context, Result, Stream, Summary};
 use quantities::Bound;
-use survey::Layout;
+use survey::{ForegroundOrigin, Layout};
 
 use crate::{
     common::{Duplicates, Identifiers},
@@ -25,6 +25,8 @@ pub(super) struct Sample {
     pub(super) rows: Vec<i64>,
     /// Rows with the same number are the same object.
     pub(super) groups: Vec<usize>,
+    /// Where each one's Galactic column came from.
+    pub(super) origins: Vec<ForegroundOrigin>,
 }
 
 impl Sample {
@@ -59,6 +61,7 @@ impl Sample {
             labels: Vec::new(),
             rows: Vec::new(),
             groups: Vec::new(),
+            origins: Vec::new(),
         };
         let (mut duplicates, mut count, mut unsound, mut impossible) =
             (Duplicates::default(), 0, 0, Vec::new());
@@ -93,6 +96,7 @@ impl Sample {
                 typed.is_none()
             });
             let identify = identifiers.read(&batch);
+            let origins = columns.nh_gal.origins(&batch);
             impossible.extend(labels.bad.iter().map(|&row| count + 1 + row as i64));
             for (row, &log_nh) in labels.value.iter().enumerate() {
                 count += 1;
@@ -119,6 +123,7 @@ impl Sample {
                         limit: limits[row],
                     });
                     sample.rows.push(count);
+                    sample.origins.push(origins[row]);
                 }
             }
             context.observer.advance(batch.num_rows() as u64);

@@ -10,6 +10,7 @@ mod names;
 mod options;
 mod own;
 mod report;
+mod sentences;
 mod sky;
 
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, Float64Array, Int64Array};
 use arrow_schema::Field;
 use crossmatch::{Find, Group, Pair, Side};
-use pipeline::{Context, Input, Output, Result, Step, Stream, Summary};
+use pipeline::{Chapter, Context, Input, Output, Result, Step, Stream, Summary};
 use table_ops::{Join, JoinKind};
 
 use self::{average::Averages, clashes::RightColumns};
@@ -46,6 +47,8 @@ struct Found {
     pairs: Vec<Pair>,
     details: Vec<Detail>,
     left_rows: u64,
+    /// What a report says of the pairs.
+    chapter: Option<Chapter>,
 }
 
 type Detail = (Field, ArrayRef);
@@ -191,7 +194,19 @@ impl Step for Match {
             Some(averages) => sink.write(&averages.apply(&batch, &schema)),
             None => sink.write(&batch),
         })?;
-        summary.set_rows(found.left_rows, sink.finish()?);
+        let rows = sink.finish()?;
+        summary.set_rows(found.left_rows, rows);
+        if let Some(mut chapter) = found.chapter {
+            let averaged = if self.average {
+                columns.shared_bands.len()
+            } else {
+                0
+            };
+            chapter
+                .methods
+                .extend(sentences::joined(self.kind, rows, averaged));
+            context.report(|_| chapter);
+        }
         Ok(())
     }
 }

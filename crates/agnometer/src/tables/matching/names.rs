@@ -4,7 +4,7 @@ use crossmatch::{Find, Side};
 use pipeline::{Context, Result, Stream, Summary};
 use table_ops::{KeyMatcher, KeyMatches, KeyRules};
 
-use super::{Found, grouping::by_name, of, shorter};
+use super::{Found, grouping::by_name, of, sentences, shorter};
 use crate::{common, tables::columns::Keys};
 
 pub(super) struct ByName {
@@ -69,8 +69,9 @@ impl ByName {
             );
         }
         let rows = [left, right].map(|side| [side.matched, side.rows]);
-        context.report(|_| by_name(tables, &self.keys, self.find, rows));
+        let methods = sentences::by_name(tables, &self.keys, (self.find, self.loose), rows[0]);
         Ok(Found {
+            chapter: Some(by_name(methods, rows)),
             pairs,
             details: Vec::new(),
             left_rows: left.rows,

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use crossmatch::{Params, offset_arcsec};
 use pipeline::{Chapter, Context, Listed, Ranking, Result, Shortlist, Shown, Stream};
-use report::{Axis, Bins, Colour, Figure, Layer, Marker, Panel, Text, count, fixed, significant};
+use report::{Axis, Bins, Colour, Figure, Layer, Marker, Panel, count, fixed, significant};
 
-use super::grouping::{kept, tolerance};
+use super::sentences;
 use crate::tables::columns::PositionColumns;
 
 /// Maps and offsets are drawn from about this many rows at most, evenly spread through the table.
@@ -111,7 +111,7 @@ impl SkyMatch<'_> {
                 .map_or([f64::NAN; 2], |&to| offset_arcsec(from, to))
         };
 
-        let mut chapter = Chapter::new(self.methods());
+        let mut chapter = Chapter::new(sentences::by_sky(self.tables, self.params, self.matches));
         if pairs.is_empty() {
             chapter.body.warning("No pair was found. If some were expected, check that both tables' positions are in degrees and cover the same sky.");
         } else {
@@ -283,20 +283,5 @@ impl SkyMatch<'_> {
             figure,
             [position].into_iter().chain(partners).collect(),
         )
-    }
-
-    fn methods(&self) -> Vec<Text> {
-        let summary = &self.matches.summary;
-        let [left, right] = self.tables.map(Stream::file_name);
-        let [matched, usable, chance] = [summary.left.matched, summary.left.usable, summary.chance]
-            .map(|rows| count(rows as usize));
-        let mut sentences = vec![
-            Text::literal(format!("We matched {left} with {right} {}, keeping {}.", tolerance(self.params), kept(self.params.find))),
-            format!("Of {usable} left sources with a position, {matched} have a partner; with the positions displaced, {chance} do.").into(),
-        ];
-        if self.params.probability.is_some() {
-            sentences.push("Counterpart probabilities follow Sutherland & Saunders (1992), from the position errors and the local density of sources.".into());
-        }
-        sentences
     }
 }

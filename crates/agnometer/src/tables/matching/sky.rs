@@ -119,10 +119,10 @@ impl BySky {
             params: &self.params,
             matches: &matches,
         };
-        if let Some(wanted) = context.reporting() {
-            let chapter = found.chapter(context, wanted)?;
-            context.report(|_| chapter);
-        }
+        let chapter = context
+            .reporting()
+            .map(|wanted| found.chapter(context, wanted))
+            .transpose()?;
         let mut details = vec![separations(
             "Distance between the two positions",
             matches.pairs.iter().map(|pair| pair.separation_arcsec),
@@ -136,6 +136,7 @@ impl BySky {
             )
         }));
         Ok(Found {
+            chapter,
             pairs: matches.pairs,
             details,
             left_rows: matches.summary.left.rows,
