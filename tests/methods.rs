@@ -316,6 +316,7 @@ fn nh_names_a_measurement_or_a_prior_only_if_it_changed_a_value() {
         "nh soft.csv --flux-spectrum xmm=2.1,1e20 --prior 1,2,3,4",
     )
     .says(&[
+        "At 0.5--2 keV and 2--10 keV, the XMM-Newton EPIC fluxes",
         "photon index 2.1 behind 1${\\times}$10$^{\\mathrm{20}}$",
         "1 : 2 : 3 : 4",
         "hi4pi",
@@ -394,6 +395,78 @@ fn nh_cites_only_the_methods_that_answered_and_counts_as_its_table_does() {
         "by the training sample's median",
         "published spectra and not observed",
     ]);
+}
+
+/// Sources with both sides, with only X-rays, and with only photometry.
+fn both_sides() -> Scratch {
+    let header = "redshift,ebv,nh_gal,hbeta_fwhm,sdss_g_mag,sdss_i_mag,wise_w1_vega,wise_w3_vega,flux_0p5_2,flux_2_10";
+    let scratch = Scratch::new();
+    for (name, cells) in [
+        ("both", "4000,18,17.8,13.3,9.6,3e-13,5e-13"),
+        ("xrays", ",,,,9.6,3e-13,5e-13"),
+        ("bands", "4000,18,17.8,13.3,9.6,,"),
+    ] {
+        scratch.write(
+            &format!("{name}.csv"),
+            format!("{header}\n0.5,0.03,2e20,{cells}\n"),
+        );
+    }
+    scratch
+}
+
+#[test]
+fn agn_names_only_the_sides_and_the_links_that_it_used() {
+    let scratch = both_sides();
+    let commands = ["both", "xrays", "bands"].map(|table| format!("agn {table}.csv"));
+    assert_named_where_it_matters(
+        &scratch,
+        &commands,
+        &[
+            (
+                "Galactic extinction was removed",
+                "--already-corrected extinction",
+            ),
+            ("vandenberk2001", "--already-corrected lines"),
+            ("conroy2009", "--already-corrected host"),
+            (
+                "duras2020",
+                "--column flux_0p5_2=none --column flux_2_10=none",
+            ),
+            ("ueda2014", "--prior trained"),
+            ("The Galactic column", "--nh-gal 2e21"),
+            ("vestergaard2006", "--column hbeta_fwhm=none"),
+        ],
+    );
+    let [both, xrays, bands] = commands.map(|command| run(&scratch, &command));
+    both.says(&["fitted together"])
+        .omits(&["steffen2006", "richards2006"]);
+    assert_eq!(both.text.matches("flat cosmology").count(), 1);
+    xrays
+        .says(&["without usable photometry", "richards2006"])
+        .omits(&["fitted together", "temple2021"]);
+    bands.says(&["steffen2006"]);
+    run(&scratch, "lbol bands.csv").says(&["H${\\beta}$ \\citep{vestergaard2006}"]);
+}
+
+#[test]
+fn population_says_whose_shares_it_gives() {
+    let scratch = crate::report::ever_deeper();
+    scratch.write("area.csv", "flux_14_195,area\n1e-11,100\n1e-10,1000\n");
+    for (options, claim, whose) in [
+        ("", "those of the detected sources", "detected"),
+        ("--area area.csv", "those of all AGN", "all"),
+    ] {
+        let found = run(&scratch, &format!("population agn.csv {options}"));
+        found
+            .says(&[
+                claim,
+                "to 60 of 60 sources",
+                "fluxes (2--10 keV, 14--195 keV)",
+                "verner1996",
+            ])
+            .omits(&["median", "photometry"]);
+        assert_eq!(found.table.texts("shares_of")[0], whose);
+    }
 }
 
 #[test]
@@ -592,6 +665,7 @@ fn with_latex_the_paragraphs_and_their_references_compile() {
         (&study, "run study.toml"),
         (&quasars(), "lbol named.csv --anisotropy -o out.csv"),
         (&quasars(), "lbol xrays.csv --method posterior -o out.csv"),
+        (&both_sides(), "agn both.csv -o out.csv"),
         (&agn(), "nh soft.csv --compare -o out.csv"),
         (
             &spectra,

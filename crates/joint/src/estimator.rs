@@ -61,6 +61,11 @@ impl Estimator {
         Self { photometry, xrays }
     }
 
+    /// The estimator of the photometry.
+    pub fn decomposer(&self) -> &bolometric::Estimator {
+        &self.photometry
+    }
+
     /// The estimator of the X-rays.
     pub fn predictor(&self) -> &Predictor {
         &self.xrays

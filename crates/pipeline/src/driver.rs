@@ -52,15 +52,6 @@ pub trait Collect<Row>: Send {
     fn finish(self) -> Chapter;
 }
 
-/// For a job that has nothing to draw.
-impl<Row> Collect<Row> for () {
-    fn visit(&mut self, _: &RecordBatch, _: &[Row]) {}
-
-    fn finish(self) -> Chapter {
-        Chapter::new(Vec::new())
-    }
-}
-
 impl Context<'_> {
     /// Writes every row of the job's table with its new columns, and counts the statuses into
     /// `summary`. Reading and writing overlap with the estimates. If there is to be a report,

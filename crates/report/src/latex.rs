@@ -46,6 +46,8 @@ fn symbol(letter: char) -> Option<&'static str> {
         '⊙' => "{\\odot}",
         '°' => "{}^{\\circ}",
         'µ' | 'μ' => "{\\mu}",
+        'α' => "{\\alpha}",
+        'β' => "{\\beta}",
         'ν' => "{\\nu}",
         'σ' => "{\\sigma}",
         'χ' => "{\\chi}",

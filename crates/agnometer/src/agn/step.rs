@@ -11,6 +11,7 @@ use status::{Flags, Status};
 
 use super::{
     columns::{Whole, columns},
+    sentences::Account,
     sides::{Open, SideOptions, Sides},
 };
 
@@ -83,7 +84,7 @@ impl Step for Agn {
             open: self.sides.open(context, summary)?,
             step: self,
         };
-        context.add_columns(&job, &self.output, summary, |_| ())
+        context.add_columns(&job, &self.output, summary, |_| Account::new(&job.open))
     }
 }
 

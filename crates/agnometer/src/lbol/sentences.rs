@@ -2,7 +2,8 @@
 
 use arrow_array::RecordBatch;
 use bolometric::{
-    Estimate, Estimator, MONOCHROMATIC_AA, Method, Model, Record, Settings, Source, Status,
+    Estimate, Estimator, MONOCHROMATIC_AA, MassRoute, Method, Model, Record, Settings, Source,
+    Status,
 };
 use quantities::{Spectral, SpectralRange};
 use report::{Text, fixed};
@@ -24,10 +25,10 @@ pub(crate) struct PhotometryAccount {
 pub(crate) struct Account {
     photometry: PhotometryAccount,
     tally: Tally<Status>,
-    /// Rows with only an upper limit, with an SED scaled onto the map, and with an Eddington ratio.
+    /// Rows with only an upper limit, and with an SED scaled onto the map.
     limits: usize,
     rescaled: usize,
-    eddington: usize,
+    masses: Counts<MassRoute>,
     /// The wavelengths that each row's correction or regression read.
     inputs: Counts<[bool; 5]>,
     /// The other methods that gave any row a value.
@@ -58,7 +59,11 @@ impl LbolJob<'_> {
 impl Account {
     /// Adds the rows of `batch`, which got these results.
     pub(super) fn visit(&mut self, job: &LbolJob, batch: &RecordBatch, rows: &[Luminosity]) {
-        self.add(&job.setup(), batch, rows.iter().map(|row| &row.estimate));
+        self.add(
+            &job.setup(),
+            batch,
+            rows.iter().map(|row| (&row.estimate, None)),
+        );
         for (&method, log_lbol) in rows
             .iter()
             .flat_map(|row| job.compared.iter().zip(&row.compared))
@@ -69,20 +74,28 @@ impl Account {
         }
     }
 
-    /// Adds the rows of `batch`, which got these estimates from one method.
+    /// Adds the rows of `batch`, which got these estimates from one method. Beside each is the log of the
+    /// X-ray luminosity that took the place of the row's own, if one did.
     pub(crate) fn add<'e>(
         &mut self,
         job: &Setup,
         batch: &RecordBatch,
-        estimates: impl Iterator<Item = &'e Estimate>,
+        estimates: impl Iterator<Item = (&'e Estimate, Option<f64>)>,
     ) {
         let quasars = job.columns.read(batch);
         let origins = job.columns.reddening.as_ref().map(|it| it.origins(batch));
-        for (index, (estimate, source)) in estimates.zip(quasars.sources()).enumerate() {
+        for (index, ((estimate, xrays), source)) in estimates.zip(quasars.sources()).enumerate() {
             self.tally.add(estimate.flags);
-            let Some(source) = source.ok().filter(|_| estimate.log_lbol_hi.is_finite()) else {
+            estimate
+                .mass
+                .iter()
+                .for_each(|mass| self.masses.add(mass.route));
+            let has_sed =
+                estimate.log_lbol_hi.is_finite() && !estimate.flags.contains(Status::NoPhotometry);
+            let Some(mut source) = source.ok().filter(|_| has_sed) else {
                 continue;
             };
+            source.log_l2kev = xrays.unwrap_or(source.log_l2kev);
             let ([.., log_l5100, _], origin) = (
                 estimate.log_monochromatic,
                 origins.as_ref().map(|all| all[index]),
@@ -95,7 +108,7 @@ impl Account {
                     .som_cell
                     .is_some_and(|cell| cell.scale_factor != 1.0),
             );
-            self.eddington += usize::from(estimate.log_edd_ratio.is_finite());
+
             self.inputs.add(estimate.relation_inputs);
         }
     }
@@ -123,12 +136,9 @@ impl Account {
                 applied.redshift_errors > 0,
                 format!("The intervals include the error of the redshift{with_errors}."),
             );
-            text.say_if(settings.anisotropy, "Luminosities were multiplied by 0.75 for the anisotropy of the disc (Nemmen & Brotherton 2010).");
-            text.say_if(
-                self.eddington > 0,
-                "Eddington ratios take *L*_{Edd} = 1.3×10^{38} erg s^{-1} per solar mass.",
-            );
         }
+        text.say_if(settings.anisotropy && self.tally.answered + applied.sources > 0, "Luminosities were multiplied by 0.75 for the anisotropy of the disc (Nemmen & Brotherton 2010).");
+        self.describe_masses(&mut text);
         let others = listed(
             self.compared
                 .0
@@ -140,6 +150,23 @@ impl Account {
             format!("For comparison, we also took luminosities from {others}."),
         );
         text
+    }
+
+    fn describe_masses(&self, text: &mut Vec<Text>) {
+        let routes = self.masses.in_words(|route| {
+            let words = match route {
+                MassRoute::HAlpha => "the width of Hα (Greene & Ho 2005)",
+                MassRoute::HBeta => "the width of Hβ (Vestergaard & Peterson 2006)",
+                MassRoute::MgII => "the width of Mg II (Shen et al. 2011)",
+                MassRoute::CIV => "the width of C IV (Vestergaard & Peterson 2006)",
+                MassRoute::Dispersion => "the stars' velocity dispersion (Kormendy & Ho 2013)",
+                MassRoute::Given => "the catalogue",
+            };
+            Some(format!("from {words}"))
+        });
+        text.say_if(!routes.is_empty(), format!(
+            "Black-hole masses come {routes}. Eddington ratios take *L*_{{Edd}} = 1.3×10^{{38}} erg s^{{-1}} per solar mass."
+        ));
     }
 
     fn describe_method(&self, job: &Setup, text: &mut Vec<Text>) {

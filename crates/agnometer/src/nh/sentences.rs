@@ -2,7 +2,7 @@
 
 use arrow_array::RecordBatch;
 use obscuration::{
-    Estimate, Estimator, Limit, Method, Model, Prior, Settings, Source, Status,
+    Estimate, Limit, Method, Model, Prior, Settings, Source, Status,
     silver::{Missing, PAPER_FEATURES},
 };
 use quantities::constants::TYPICAL_NH_GAL_CM2;
@@ -32,7 +32,12 @@ impl Account {
     pub(super) fn visit(&mut self, job: &NhJob, batch: &RecordBatch, rows: &[Obscuration]) {
         let (agns, origins) = (job.columns.read(batch), job.columns.nh_gal.origins(batch));
         for ((row, source), origin) in rows.iter().zip(agns.catalog.sources()).zip(origins) {
-            self.add(&job.estimator, source, &row.estimate, origin);
+            self.add(
+                |source| job.estimator.estimate(source),
+                source,
+                &row.estimate,
+                origin,
+            );
             let Some(all) = &row.comparison else { continue };
             self.has_curvature |= all.spectral_curvature.is_finite();
             for (method, log_nh) in Method::ALL.into_iter().zip(all.log_nh) {
@@ -43,21 +48,31 @@ impl Account {
         }
     }
 
-    /// Adds one source. `origin` is that of its Galactic column.
+    /// Adds one source, to which `estimator` gave this estimate. `origin` is that of its Galactic column.
     pub(crate) fn add(
         &mut self,
-        estimator: &Estimator,
+        estimator: impl FnMut(Source) -> Estimate,
         source: Source,
         estimate: &Estimate,
         origin: ForegroundOrigin,
     ) {
         self.tally.add(estimate.flags);
         if estimate.flags.has_value() {
-            self.usage.add(estimator, source);
-            self.galactic.add(origin);
+            self.add_likelihood(estimator, source, origin);
             self.limits.add(estimate.limit);
             self.luminosities += usize::from(estimate.luminosity.log_lx.is_finite());
         }
+    }
+
+    /// Adds one source of which only the likelihood was used.
+    pub(crate) fn add_likelihood(
+        &mut self,
+        estimator: impl FnMut(Source) -> Estimate,
+        source: Source,
+        origin: ForegroundOrigin,
+    ) {
+        self.usage.add(estimator, source);
+        self.galactic.add(origin);
     }
 
     /// The paragraph.
@@ -123,16 +138,9 @@ impl Account {
         text
     }
 
-    fn describe_posterior(
-        &self,
-        model: &Model,
-        columns: &AgnColumns,
-        settings: &Settings,
-        text: &mut Vec<Text>,
-    ) {
-        let all = self.tally.answered;
-        text.say("Each column is the median of a posterior over log *N*_{H}, with its 90 % interval. \
-            The spectrum is a cut-off power law with a soft excess, behind an absorber with Compton losses. \
+    /// What the posterior's likelihood is made of.
+    fn describe_likelihood(&self, model: &Model, columns: &AgnColumns, text: &mut Vec<Text>) {
+        text.say("The spectrum is a cut-off power law with a soft excess, behind an absorber with Compton losses. \
             Outside the absorber lie scattered light, ionised gas, cold reflection, the light of a torus with the geometry of \
             Baloković et al. (2018), and the X-rays of the host galaxy. \
             The likelihood is marginalised over the spectra and the variability of a population of AGN.");
@@ -142,9 +150,31 @@ impl Account {
             &self.galactic,
             &format!("taken to be about {} cm^{{-2}}", exact(TYPICAL_NH_GAL_CM2)),
         ));
-        let has_mid_infrared = self.usage.has_mid_infrared(columns);
-        text.say_if(has_mid_infrared, "The mid-infrared was carried to rest 6 µm with the mean quasar of Richards et al. (2006), \
+
+        text.say_if(self.usage.has_mid_infrared(columns), "The mid-infrared was carried to rest 6 µm with the mean quasar of Richards et al. (2006), \
             and predicts the intrinsic X-ray luminosity by the relation of Stern (2015).");
+    }
+
+    /// The measurements and their likelihood, for a job that gives no source's own column.
+    /// There must be a source.
+    pub(crate) fn of_likelihood(&self, model: &Model, columns: &AgnColumns) -> Vec<Text> {
+        let mut text = self.usage.sentences(columns, Method::Posterior);
+        self.describe_likelihood(model, columns, &mut text);
+        text
+    }
+
+    fn describe_posterior(
+        &self,
+        model: &Model,
+        columns: &AgnColumns,
+        settings: &Settings,
+        text: &mut Vec<Text>,
+    ) {
+        let all = self.tally.answered;
+        text.say(
+            "Each column is the median of a posterior over log *N*_{H}, with its 90 % interval.",
+        );
+        self.describe_likelihood(model, columns, text);
 
         let own = model.posterior.as_ref().map(|model| model.default_prior);
         let prior = settings.prior.or(own).unwrap_or_default();
@@ -180,7 +210,7 @@ impl Account {
             among(self.luminosities, all)
         ));
         text.say_if(
-            self.luminosities > 0 || has_mid_infrared,
+            self.luminosities > 0 || self.usage.has_mid_infrared(columns),
             sentences::cosmology(settings.cosmology),
         );
     }
@@ -252,7 +282,7 @@ fn training_data(model: &Model, method: Method) -> Text {
 }
 
 /// A prior in a few words, to follow "is".
-fn prior_in_brief(prior: Prior) -> String {
+pub(crate) fn prior_in_brief(prior: Prior) -> String {
     match prior {
         Prior::Population => "the space density of AGN (Ueda et al. 2014)".to_owned(),
         Prior::Trained => "the training sample's distribution of columns".to_owned(),

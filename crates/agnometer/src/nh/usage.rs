@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use obscuration::{
-    Detector, Estimator, Kind, LIKELIHOOD_SUFFIX, Measurement, Method, Observable, Source,
+    Detector, Estimate, Kind, LIKELIHOOD_SUFFIX, Measurement, Method, Observable, Source,
 };
 use report::Text;
 
@@ -26,7 +26,7 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    pub(super) fn add(&mut self, estimator: &Estimator, source: Source) {
+    pub(super) fn add(&mut self, mut estimate: impl FnMut(Source) -> Estimate, source: Source) {
         let cells = source.measurements;
         self.used.resize(cells.len(), false);
         self.lacks_error.resize(cells.len(), false);
@@ -49,8 +49,8 @@ impl Usage {
         if self.rows > ROWS_TRIED && *seen > TRIED_OF_A_SET {
             return;
         }
-        let answer = |measurements: &[Measurement]| {
-            let found = estimator.estimate(Source {
+        let mut answer = |measurements: &[Measurement]| {
+            let found = estimate(Source {
                 measurements,
                 ..source
             });
@@ -90,7 +90,7 @@ impl Usage {
     /// The measurements that were used, and what had to be assumed of them.
     pub(super) fn sentences(&self, columns: &AgnColumns, method: Method) -> Vec<Text> {
         let mut groups = IndexMap::<String, Vec<String>>::new();
-        let (mut conversions, mut responses) = (Counts::default(), Counts::default());
+        let (mut conversions, mut responses) = (Vec::<(_, Vec<_>)>::new(), Counts::default());
         let mut errors_inferred = false;
         for (index, observable) in self.observables(columns) {
             let instrument = instrument(observable, columns);
@@ -118,10 +118,14 @@ impl Usage {
             if let Kind::Flux {
                 detector: Some(_),
                 assumed,
-                ..
+                kev: band,
             } = observable.kind
             {
-                conversions.add((instrument.clone(), assumed));
+                let conversion = (instrument.clone(), assumed);
+                match conversions.iter_mut().find(|known| known.0 == conversion) {
+                    Some((_, bands)) => bands.push(kev(band)),
+                    None => conversions.push((conversion, vec![kev(band)])),
+                }
             }
             let is_stand_in = columns
                 .stand_ins
@@ -148,8 +152,9 @@ impl Usage {
             "The measurements are {}, as far as each source has them.",
             listed(groups)
         ))];
-        for ((instrument, assumed), _) in conversions.0 {
-            text.say(Text::literal(format!("The {instrument} fluxes were taken as ")).then(match assumed {
+        for ((instrument, assumed), bands) in conversions {
+            let bands = listed(bands);
+            text.say(Text::literal(format!("At {bands}, the {instrument} fluxes were taken as ")).then(match assumed {
                 Some(spectrum) => format!(
                     "count rates, converted with a power law of photon index {} behind {} cm^{{-2}}.",
                     spectrum.photon_index,

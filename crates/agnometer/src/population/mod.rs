@@ -2,6 +2,7 @@
 
 mod columns;
 mod selection;
+mod sentences;
 mod step;
 
 pub(crate) use step::Options;

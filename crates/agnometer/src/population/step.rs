@@ -8,20 +8,23 @@ use obscuration::{
     posterior::{Counted, Predictor, Scratch},
 };
 use pipeline::{
-    Blame, Checker, Context, Input, InputOptions, Mistake, Output, OutputOptions, ReportOptions,
-    Result, Step, StepOptions, Summary, refuse, values::numbers,
+    Blame, Chapter, Checker, Context, Input, InputOptions, Mistake, Output, OutputOptions,
+    ReportOptions, Result, Step, StepOptions, Summary, refuse, values::numbers,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
     columns::{columns, flags},
-    selection,
+    selection, sentences,
 };
 use crate::{
     Agns,
     common::{self, ModelChoice},
-    nh::xrays::{XrayOptions, Xrays},
+    nh::{
+        sentences::Account,
+        xrays::{XrayOptions, Xrays},
+    },
 };
 
 /// Fit the obscured fraction of a survey, and the shares of the N_H classes, in bins of luminosity and redshift
@@ -157,12 +160,25 @@ impl Step for Population {
         let mut census = Census::new(&predictor, self.bins.clone(), area);
         let (mut rows, mut left_out) = (0, BTreeMap::<&str, u64>::new());
         context.observer.start(&context.title, stream.rows);
+        let mut account = context.reporting().map(|_| Account::default());
         let claimed = stream.names().zip(layout.claimed());
         for batch in stream.batches_of(claimed.filter(|column| column.1).map(|column| column.0))? {
             let batch = batch?;
-            for source in &counted(&predictor, &selecting, &read.read(&batch)) {
+            let agns = read.read(&batch);
+            let mut recording = account
+                .as_mut()
+                .map(|account| (account, read.nh_gal.origins(&batch)));
+            for (row, source) in counted(&predictor, &selecting, &agns).iter().enumerate() {
                 match source {
-                    Ok(source) if census.add(source) => {}
+                    Ok(source) if census.add(source) => {
+                        if let Some((account, origins)) = &mut recording {
+                            account.add_likelihood(
+                                |it| predictor.predict(it),
+                                agns.catalog.source(row),
+                                origins[row],
+                            );
+                        }
+                    }
                     Ok(_) => *left_out.entry("outside --z-bins").or_default() += 1,
                     Err(reason) => *left_out.entry(reason.name()).or_default() += 1,
                 }
@@ -210,6 +226,12 @@ impl Step for Population {
             Some(&description),
         )?;
         summary.set_rows(rows, written);
+        if let Some(account) = &account {
+            let mut methods = sentences::of_census(prior, [used, rows], band.is_some());
+            methods.extend(account.of_likelihood(&model, &read));
+            methods.push(common::sentences::cosmology(cosmology));
+            context.report(|_| Chapter::new(methods));
+        }
         Ok(())
     }
 }

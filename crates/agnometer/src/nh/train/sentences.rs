@@ -29,7 +29,12 @@ impl TrainNh {
             .zip(&fitted.held_out)
             .zip(&sample.origins)
         {
-            account.add(&estimator, source, estimate, origin);
+            account.add(
+                |source| estimator.estimate(source),
+                source,
+                estimate,
+                origin,
+            );
         }
         let mut text = vec![Text::literal(format!(
             "The column densities to learn were those of {} in the catalogue's column “{}”.",
