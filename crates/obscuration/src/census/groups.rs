@@ -6,6 +6,10 @@
 
 use std::ops::Range;
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
 use crate::grid::{CELLS, Lanes};
 
 pub(super) const GROUPS: usize = 7;
@@ -15,6 +19,12 @@ const STARTS: [usize; GROUPS + 1] = [0, 4, 9, 13, 17, 25, 31, CELLS];
 pub(super) const CLASS: [usize; GROUPS] = [0, 0, 1, 1, 2, 3, 3];
 /// Each group's share before the data. Each class is as common as any other.
 const SHARES: [f64; GROUPS] = [0.15, 0.1, 0.125, 0.125, 0.25, 0.125, 0.125];
+
+/// The systematic error in ln of each class's number, among the detected sources and among all AGN.
+/// A steep luminosity function magnifies any error in the spectra's scatter. These sizes were
+/// chosen so that the intervals of simulated surveys hold.
+const DETECTED_ERROR: [f64; 4] = [0.12; 4];
+const CORRECTED_ERROR: [f64; 4] = [0.25, 0.25, 0.25, 0.45];
 
 /// The sum of each group's cells.
 #[inline(always)]
@@ -42,6 +52,26 @@ pub(super) fn evened(numbers: &[f64]) -> impl Iterator<Item = f64> {
         .iter()
         .zip(SHARES)
         .map(move |(number, share)| ((total * share + 1e-30) / (number + 1e-30)).ln())
+}
+
+/// Scatters draws of the numbers by the noise in their count of `sources`, and by their systematic
+/// error. That is the same whatever the `seed`, so it does not average out over bins.
+pub(super) fn add_errors(draws: &mut [Vec<f64>], is_corrected: bool, sources: usize, seed: u64) {
+    let sigmas = if is_corrected {
+        CORRECTED_ERROR
+    } else {
+        DETECTED_ERROR
+    };
+    let factor =
+        |rng: &mut ChaCha8Rng, sigma: f64| (sigma * rng.sample::<f64, _>(StandardNormal)).exp();
+    let [shared, own] = &mut [u64::MAX, seed ^ (1 << 63)].map(ChaCha8Rng::seed_from_u64);
+    for draw in draws {
+        let count = factor(own, (sources as f64).sqrt().recip());
+        let errors = sigmas.map(|sigma| count * factor(shared, sigma));
+        for (number, &class) in draw.iter_mut().zip(CLASS.iter().cycle()) {
+            *number *= errors[class];
+        }
+    }
 }
 
 #[test]

@@ -165,7 +165,6 @@ impl<'a> Census<'a> {
         let slice = &mut slice[stratum];
         slice.redshifts.push(source.redshift as f32);
         spread(&source.posterior, &self.bins.log_lx, &mut slice.posteriors);
-
         true
     }
 
@@ -200,7 +199,8 @@ impl<'a> Census<'a> {
                     [0.1587, 0.5, 0.8413],
                 )
             };
-            let sources = total(&|it| &it.sources, 0..CLASSES);
+            // An empty sum is minus zero.
+            let sources = total(&|it| &it.sources, 0..CLASSES).abs();
             Bin {
                 redshift: [redshift[slices.start], redshift[slices.end]],
                 log_lx: [log_lx[bins.start], log_lx[bins.end]],
@@ -244,7 +244,7 @@ impl<'a> Census<'a> {
         ): (usize, &Stratum)| {
             // Strata are added draw by draw, so each has its own random numbers.
             let seed = redshift[0].to_bits() ^ index as u64;
-            let (best, draws) = if let Some(shares) = &detected {
+            let (best, mut draws): (_, Vec<Vec<f64>>) = if let Some(shares) = &detected {
                 let placed = posteriors.shared_out(&vec![1.0; all.len()], 1, |_| {
                     (redshifts.len() as f32).recip()
                 });
@@ -270,6 +270,7 @@ impl<'a> Census<'a> {
                     priors.expected(&best, &posteriors.shared_out(&best, 1, |_| 1.0), draws);
                 (best, draws)
             };
+            groups::add_errors(&mut draws, detected.is_some(), redshifts.len(), seed);
             let sources = posteriors.shared_out(&best, 1, |_| 1.0);
             Ok(Fitted {
                 draws,

@@ -10,7 +10,6 @@ use obscuration::{
 use quantities::Cosmology;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-
 use rand_distr::{Distribution, Poisson};
 use rayon::prelude::*;
 
@@ -21,6 +20,8 @@ use crate::{
 };
 
 const EACH_KIND: u64 = 67;
+/// The census's systematic error was chosen on lower seeds.
+const FIRST_SEED: u64 = 1000;
 const DETECTED: usize = 600;
 const LOG_LX_BINS: [f64; 3] = [42.5, 44.0, 46.0];
 /// Each source's flux limit lies up to this many dex above the deepest.
@@ -63,7 +64,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     let finding =
         |what: String, (value, count)| Finding::new(what, value, count, Origin::Simulated);
     let holds = |[lo, _, hi]: [f64; 3], truth: f64| (lo..=hi).contains(&truth);
-    for (first, kind) in (0..).step_by(EACH_KIND as usize).zip(&KINDS) {
+    for (first, kind) in (FIRST_SEED..).step_by(EACH_KIND as usize).zip(&KINDS) {
         let surveys = (first..first + EACH_KIND)
             .into_par_iter()
             .map(|seed| kind.survey(seed));
