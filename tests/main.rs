@@ -2,6 +2,7 @@
 
 mod support;
 
+mod agn;
 mod architecture;
 mod band_names;
 mod browser;
@@ -13,6 +14,7 @@ mod l2kev;
 mod lbol;
 mod limits;
 mod manual;
+mod masses;
 mod matching;
 mod methods;
 mod nh;
@@ -22,6 +24,7 @@ mod ogip;
 mod page;
 mod papers;
 mod pipelines;
+mod population;
 mod positions;
 mod report;
 mod selection;

@@ -21,6 +21,8 @@ use crate::{
 const LN_ODDS_OF_DISAGREEING: f32 = -3.5;
 /// The ranges of dust that leave a nucleus blue.
 const BLUE: usize = 2;
+/// The first range of dust that hides a nucleus.
+const HIDDEN: usize = 4;
 
 /// One source as catalogued. A side that cannot be read has the reasons why.
 #[derive(Debug, Clone, Copy)]
@@ -266,10 +268,17 @@ fn join(
         .iter()
         .flat_map(|part| &part.weight.0[heavy.clone()])
         .sum();
-    if blue_and_buried > 0.5 || is_strained(&prior, &solved) {
-        let ln_odds =
-            decomposition.solve(None).ln_evidence - solved.ln_evidence + LN_ODDS_OF_DISAGREEING;
-        if blue_and_buried > 0.5 || ln_odds > 0.0 {
+    // Dust can hide a nucleus of any luminosity, so X-rays that are far too bright strain nothing.
+    let hidden_and_bare: f32 = mixture.parts[HIDDEN..]
+        .iter()
+        .flat_map(|part| &part.weight.0[Class::Unobscured.cells()])
+        .sum();
+    if blue_and_buried > 0.5 || hidden_and_bare > 0.5 || is_strained(&prior, &solved) {
+        let alone = decomposition.solve(None);
+        let ln_odds = alone.ln_evidence - solved.ln_evidence + LN_ODDS_OF_DISAGREEING;
+        let is_overturned =
+            hidden_and_bare > 0.5 && alone.nuclei.shares.0[..HIDDEN].iter().sum::<f32>() > 0.9;
+        if blue_and_buried > 0.5 || is_overturned || ln_odds > 0.0 {
             return None;
         }
         decomposition.solve(Some(&prior));
