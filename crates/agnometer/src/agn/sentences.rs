@@ -3,10 +3,10 @@
 use arrow_array::RecordBatch;
 use bolometric::Method;
 use joint::{Answer, Memory, Source, Status};
-use pipeline::{Chapter, Collect};
+
 use report::Text;
 
-use super::{columns::Whole, sides::Open};
+use super::sides::Open;
 use crate::{
     common::sentences::{Say, sources},
     lbol::{self, sentences::Setup},
@@ -26,7 +26,7 @@ pub(super) struct Account<'a> {
     xrays_only: usize,
 }
 
-fn is_joined(answer: &Answer) -> bool {
+pub(super) fn is_joined(answer: &Answer) -> bool {
     answer.log_kx.value.is_finite() && !answer.flags.contains(Status::SidesDisagree)
 }
 
@@ -55,7 +55,11 @@ impl<'a> Account<'a> {
     }
 
     /// Adds the rows of `batch`, which got these answers.
-    fn add<'r>(&mut self, batch: &RecordBatch, answers: impl Iterator<Item = &'r Answer> + Clone) {
+    pub(super) fn add<'r>(
+        &mut self,
+        batch: &RecordBatch,
+        answers: impl Iterator<Item = &'r Answer> + Clone,
+    ) {
         let open = self.open;
         let estimates = answers.clone().map(|it| {
             (
@@ -114,7 +118,7 @@ impl<'a> Account<'a> {
     }
 
     /// The paragraph of `agn`.
-    fn sentences(&self) -> Vec<Text> {
+    pub(super) fn sentences(&self) -> Vec<Text> {
         let (open, setup) = (self.open, self.setup());
         let settings = obscuration::Settings {
             prior: Some(open.prior),
@@ -145,14 +149,4 @@ fn said_once(sentences: Vec<Text>) -> Vec<Text> {
             text.say_if(!text.contains(&sentence), sentence);
             text
         })
-}
-
-impl Collect<Whole> for Account<'_> {
-    fn visit(&mut self, batch: &RecordBatch, rows: &[Whole]) {
-        self.add(batch, rows.iter().map(|row| &row.answer));
-    }
-
-    fn finish(self) -> Chapter {
-        Chapter::new(self.sentences())
-    }
 }

@@ -57,7 +57,6 @@ pub(crate) struct Open {
     pub(crate) photometry: QuasarColumns,
     pub(crate) xrays: AgnColumns,
     pub(crate) estimator: Estimator,
-
     pub(crate) models: (Arc<bolometric::Model>, Arc<obscuration::Model>),
     /// The two models in words.
     pub(crate) description: String,

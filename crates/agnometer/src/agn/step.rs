@@ -11,7 +11,7 @@ use status::{Flags, Status};
 
 use super::{
     columns::{Whole, columns},
-    sentences::Account,
+    report::Collector,
     sides::{Open, SideOptions, Sides},
 };
 
@@ -84,7 +84,9 @@ impl Step for Agn {
             open: self.sides.open(context, summary)?,
             step: self,
         };
-        context.add_columns(&job, &self.output, summary, |_| Account::new(&job.open))
+        context.add_columns(&job, &self.output, summary, |wanted| {
+            Collector::new(wanted, &job.open)
+        })
     }
 }
 

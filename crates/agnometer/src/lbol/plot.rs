@@ -4,12 +4,12 @@ use bolometric::{BandPoint, BandUse, CurvePoint, Method, SourceSed};
 use quantities::Spectral;
 use report::{Axis, Colour, Layer, Marker, Panel, Text};
 
-pub(super) const LOG_LBOL: &str = "log *L*_{bol} (erg s^{-1})";
+pub(crate) const LOG_LBOL: &str = "log *L*_{bol} (erg s^{-1})";
 
 /// Bands are named only if no more than this many are drawn.
 const MOST_NAMES: usize = 24;
 
-pub(super) fn caption(method: Method) -> &'static str {
+pub(crate) fn caption(method: Method) -> &'static str {
     match method {
         Method::Decompose => {
             "The rest-frame SED and its likeliest parts. Open circles are the catalogue's values, and filled ones the same without \
@@ -30,7 +30,7 @@ pub(super) fn axes() -> Panel {
 }
 
 /// The panel of a source, unless it has nothing to draw.
-pub(super) fn panel(sed: &SourceSed) -> Option<Panel> {
+pub(crate) fn panel(sed: &SourceSed) -> Option<Panel> {
     let mut layers = curves(sed);
     let of = |usage, value: fn(&BandPoint) -> f64| {
         let used = sed.bands.iter().filter(|band| band.usage == usage);

@@ -39,7 +39,7 @@ pub struct QuasarColumns {
     /// Where E(B-V) comes from, or `None` if no band needs it.
     pub reddening: Option<Foreground>,
     /// A table with distances may lack it.
-    pub(super) redshift: Option<Column>,
+    pub(crate) redshift: Option<Column>,
     optional: [Option<Column>; OPTIONAL.len()],
     /// Empty unless the table has a width.
     lines: Vec<Option<Column>>,

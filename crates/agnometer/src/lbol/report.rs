@@ -1,7 +1,7 @@
 //! The report of `lbol`.
 
 use arrow_array::RecordBatch;
-use bolometric::{AgnType, Estimate, Interval, Parts, Status};
+use bolometric::{AgnType, Estimate, Interval, Mass, Parts, Status};
 use pipeline::{
     Chapter, Collect, Distribution, FEWEST_TO_DRAW, Listed, Numbers, Ranking, Shortlist, Shown,
     pairs, percent, with_interval,
@@ -30,12 +30,15 @@ pub(super) struct Collector<'a> {
     job: &'a LbolJob<'a>,
     shortlist: Shortlist<Luminosity>,
     account: Account,
-    /// For rows with a value: z, log L_bol, its error, the observed share, the log Eddington
-    /// ratio, and log L_bol again if the row is flagged.
-    numbers: Numbers<6>,
+    tally: Tally,
     /// For each method compared, its log L_bol less the chosen method's.
     offsets: Vec<Numbers<1>>,
 }
+
+/// For each row with a value: z, log L_bol, its error, the observed share, the log Eddington
+/// ratio, and log L_bol again if the row is flagged.
+#[derive(Default)]
+pub(crate) struct Tally(Numbers<6>);
 
 impl Collect<Luminosity> for Collector<'_> {
     fn visit(&mut self, batch: &RecordBatch, rows: &[Luminosity]) {
@@ -60,19 +63,7 @@ impl Collect<Luminosity> for Collector<'_> {
             .zip(redshifts)
             .filter(|(row, _)| row.estimate.status().has_value())
         {
-            let flagged = if row.status() == Status::Ok {
-                f64::NAN
-            } else {
-                row.log_lbol
-            };
-            self.numbers.push([
-                z,
-                row.log_lbol,
-                row.error(),
-                row.observed_fraction,
-                row.log_edd_ratio,
-                flagged,
-            ]);
+            self.tally.add(row, z, row.status() != Status::Ok);
             self.offsets
                 .iter_mut()
                 .zip(others)
@@ -82,8 +73,9 @@ impl Collect<Luminosity> for Collector<'_> {
 
     fn finish(self) -> Chapter {
         let mut chapter = Chapter::new(self.account.sentences(&self.job.setup()));
-        if self.numbers.rows() >= FEWEST_TO_DRAW {
-            self.add_distributions(&mut chapter);
+        self.tally.draw(&mut chapter);
+        if self.tally.0.rows() >= FEWEST_TO_DRAW {
+            self.add_methods(&mut chapter);
         }
         let columns = ["*z*", "log *L*_{bol}"];
         self.shortlist
@@ -102,15 +94,57 @@ impl<'a> Collector<'a> {
                 RANKINGS,
             ),
             account: Account::default(),
-            numbers: Numbers::default(),
+            tally: Tally::default(),
             offsets: job.compared.iter().map(|_| Numbers::default()).collect(),
             job,
         }
     }
 
-    fn add_distributions(&self, chapter: &mut Chapter) {
+    fn add_methods(&self, chapter: &mut Chapter) {
+        let others = self
+            .job
+            .compared
+            .iter()
+            .zip(&self.offsets)
+            .filter(|(method, _)| **method != self.job.method);
+        let (names, offsets): (Vec<_>, Vec<_>) = others
+            .map(|(method, offsets)| (method.name(), offsets.column(0).percentiles()))
+            .unzip();
+        if !names.is_empty() {
+            let offset = format!("log *L*_{{bol}} minus that of {} (dex)", self.job.method);
+            let panel = Panel::new(Axis::categories("Method", names), offset)
+                .with(Layer::horizontal(0.0))
+                .with(Layer::boxes(offsets));
+            let caption = "The other methods against the chosen one: medians, quartiles, and whiskers to 5 and 95 %.";
+            chapter
+                .body
+                .figure(Figure::new("methods", caption).panel(panel));
+        }
+    }
+}
+
+impl Tally {
+    /// Adds a row, if it has a luminosity.
+    pub(crate) fn add(&mut self, row: &Estimate, z: f64, is_flagged: bool) {
+        if row.flags.has_value() {
+            let flagged = if is_flagged { row.log_lbol } else { f64::NAN };
+            self.0.push([
+                z,
+                row.log_lbol,
+                row.error(),
+                row.observed_fraction,
+                row.log_edd_ratio,
+                flagged,
+            ]);
+        }
+    }
+
+    pub(crate) fn draw(&self, chapter: &mut Chapter) {
+        if self.0.rows() < FEWEST_TO_DRAW {
+            return;
+        }
         let [z, log_lbol, error, observed, eddington, flagged] =
-            std::array::from_fn(|i| self.numbers.column(i));
+            std::array::from_fn(|i| self.0.column(i));
         let bins = Distribution::bins(&[&log_lbol]);
         let all = log_lbol.histogram(bins);
         let histograms = match flagged.has_any() {
@@ -126,8 +160,8 @@ impl<'a> Collector<'a> {
         };
         let caption = format!(
             "The {} sources that have a luminosity.",
-            count(self.numbers.rows())
-        ) + &self.numbers.sample_note();
+            count(self.0.rows())
+        ) + &self.0.sample_note();
         let luminosities = Figure::new("luminosities", caption)
             .panel(Panel::new(LOG_LBOL, "Sources").with_all(histograms))
             .panel(
@@ -142,7 +176,7 @@ impl<'a> Collector<'a> {
             ("log *L*_{bol} / *L*_{Edd}", &eddington),
         ];
         let present = || quantities.iter().filter(|(_, values)| values.has_any());
-        let caption = "How well the luminosities are known, and Eddington ratios where masses were given. \
+        let caption = "How well the luminosities are known, and Eddington ratios where masses are known. \
             The observed share is the part of the integral that lies among the bands used.";
         let panels = present().map(|(label, values)| values.panel(*label));
         chapter.body.figure(
@@ -163,26 +197,6 @@ impl<'a> Collector<'a> {
         chapter
             .body
             .table(Table::new("", ["", "Least", "16 %", "Median", "84 %", "Greatest"]).rows(rows));
-
-        let others = self
-            .job
-            .compared
-            .iter()
-            .zip(&self.offsets)
-            .filter(|(method, _)| **method != self.job.method);
-        let (names, offsets): (Vec<_>, Vec<_>) = others
-            .map(|(method, offsets)| (method.name(), offsets.column(0).percentiles()))
-            .unzip();
-        if !names.is_empty() {
-            let offset = format!("log *L*_{{bol}} minus that of {} (dex)", self.job.method);
-            let panel = Panel::new(Axis::categories("Method", names), offset)
-                .with(Layer::horizontal(0.0))
-                .with(Layer::boxes(offsets));
-            let caption = "The other methods against the chosen one: medians, quartiles, and whiskers to 5 and 95 %.";
-            chapter
-                .body
-                .figure(Figure::new("methods", caption).panel(panel));
-        }
     }
 }
 
@@ -209,35 +223,8 @@ impl LbolJob<'_> {
             "Status".to_owned(),
             format!("{}: {}", estimate.status(), estimate.status().explanation()),
         )];
-        if estimate.status().has_value() {
-            let interval = with_interval(
-                estimate.log_lbol,
-                [estimate.log_lbol_lo, estimate.log_lbol_hi],
-            );
-            let observed = percent(estimate.observed_fraction, 1.0);
-            facts.push((format!("{LOG_LBOL}, 68 %"), interval));
-            facts.push((
-                "Observed".into(),
-                format!(
-                    "{observed} of the luminosity, in {} bands",
-                    estimate.bands_used
-                ),
-            ));
-        }
-        facts.extend(
-            listed
-                .result
-                .parts
-                .iter()
-                .flat_map(|parts| part_facts(estimate, parts)),
-        );
-        let numbers = [
-            ("Galactic *E*(*B* − *V*)".to_owned(), ebv),
-            (
-                "log *L*_{bol} / *L*_{Edd}".to_owned(),
-                estimate.log_edd_ratio,
-            ),
-        ];
+        facts.extend(luminosity_facts(estimate, listed.result.parts.as_deref()));
+        let numbers = [("Galactic *E*(*B* − *V*)".to_owned(), ebv)];
         let others = self
             .compared
             .iter()
@@ -250,12 +237,7 @@ impl LbolJob<'_> {
                 .filter(|fact| fact.1.is_finite())
                 .map(|(name, value)| (name, fixed(value, 3))),
         );
-        let is_limit = estimate.log_lbol.is_nan() && estimate.log_lbol_hi.is_finite();
-        let luminosity = match is_limit {
-            true => format!("< {}", fixed(estimate.log_lbol_hi, 2)),
-            false => fixed(estimate.log_lbol, 2),
-        };
-        let cells = [fixed(redshift, 3), luminosity];
+        let cells = [fixed(redshift, 3), quoted(estimate)];
         let kind = listed
             .result
             .parts
@@ -268,6 +250,58 @@ impl LbolJob<'_> {
         });
         Shown::new(cells, figure, facts).of_kind(kind.map(AgnType::name))
     }
+}
+
+/// The luminosity, or its limit, as a cell of the list.
+pub(crate) fn quoted(estimate: &Estimate) -> String {
+    match estimate.log_lbol.is_nan() && estimate.log_lbol_hi.is_finite() {
+        true => format!("< {}", fixed(estimate.log_lbol_hi, 2)),
+        false => fixed(estimate.log_lbol, 2),
+    }
+}
+
+/// The luminosity, the parts and the mass in words.
+pub(crate) fn luminosity_facts(
+    estimate: &Estimate,
+    parts: Option<&Parts>,
+) -> Vec<(String, String)> {
+    let mut facts = Vec::new();
+    if estimate.flags.has_value() {
+        let interval = with_interval(
+            estimate.log_lbol,
+            [estimate.log_lbol_lo, estimate.log_lbol_hi],
+        );
+        facts.push((format!("{LOG_LBOL}, 68 %"), interval));
+    }
+    if estimate.observed_fraction.is_finite() {
+        let observed = percent(estimate.observed_fraction, 1.0);
+        facts.push((
+            "Observed".into(),
+            format!(
+                "{observed} of the luminosity, in {} bands",
+                estimate.bands_used
+            ),
+        ));
+    }
+    facts.extend(parts.iter().flat_map(|parts| part_facts(estimate, parts)));
+    if let Some(Mass {
+        log_mbh,
+        error,
+        route,
+    }) = estimate.mass
+    {
+        facts.push((
+            "log *M*_{BH} (*M*_{⊙})".into(),
+            format!("{log_mbh:.2} ± {error:.2} ({})", route.name()),
+        ));
+    }
+    if estimate.log_edd_ratio.is_finite() {
+        facts.push((
+            "log *L*_{bol} / *L*_{Edd}".into(),
+            fixed(estimate.log_edd_ratio, 3),
+        ));
+    }
+    facts
 }
 
 /// What `decompose` found beside the luminosity.

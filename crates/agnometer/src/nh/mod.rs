@@ -3,12 +3,11 @@
 mod assumptions;
 pub(crate) mod columns;
 mod job;
-mod plot;
+pub(crate) mod plot;
 mod read;
-mod report;
+pub(crate) mod report;
 pub(crate) mod sentences;
 pub(crate) mod show;
-
 mod step;
 pub(crate) mod train;
 mod usage;

@@ -9,6 +9,8 @@ use report::{Axis, Colour, Layer, Panel, Text};
 
 use crate::common::sentences::LOG_NH;
 
+pub(crate) const LOG_LX: &str = "log *L*_{2–10 keV} (erg s^{-1})";
+
 pub(super) const POSTERIOR_CAPTION: &str = "Above, the posterior; the end bins hold all lower and all higher columns. Below, \
     the likelihood of all the measurements, and what each of the most telling adds to the others.";
 pub(super) const METHODS_CAPTION: &str =
@@ -19,7 +21,7 @@ const END_WIDTH_DEX: f64 = 0.25;
 /// More curves than this cannot be told apart.
 const MOST_CURVES: usize = 5;
 
-pub(super) fn class_edges() -> [Layer; 3] {
+pub(crate) fn class_edges() -> [Layer; 3] {
     Class::EDGES.map(|edge| Layer::vertical(edge).dotted())
 }
 
@@ -50,7 +52,7 @@ fn curve(values: &[f64; CELLS]) -> Layer {
 }
 
 /// The posterior, and under it the likelihoods.
-pub(super) fn posterior_panels(posterior: &Posterior, name: Text) -> [Panel; 2] {
+pub(crate) fn posterior_panels(posterior: &Posterior, name: Text) -> [Panel; 2] {
     let x = || Axis::linear(LOG_NH).range(FLOOR - END_WIDTH_DEX, CEILING + END_WIDTH_DEX);
     let Estimate {
         log_nh_lo,

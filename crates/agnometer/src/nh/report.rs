@@ -31,7 +31,7 @@ const RANKINGS: &[Ranking<Obscuration>] = &[
 ];
 
 /// The column to quote, which for a limit is an end of the interval and not the median.
-fn quoted(estimate: &Estimate) -> Quoted {
+pub(crate) fn quoted(estimate: &Estimate) -> Quoted {
     let log_nh = match estimate.limit {
         Limit::Upper => estimate.log_nh_hi,
         Limit::None => estimate.log_nh,
@@ -54,7 +54,7 @@ fn width(estimate: &Estimate) -> f64 {
 
 /// The chance of being Compton-thick if it is the likelier answer, or else, for a method without
 /// probabilities, a column that is.
-fn candidacy(estimate: &Estimate) -> f64 {
+pub(crate) fn candidacy(estimate: &Estimate) -> f64 {
     let chance = estimate.class_probabilities[THICK];
     match estimate.class() {
         Some(Class::ComptonThick) if chance.is_nan() => estimate.log_nh,
@@ -68,11 +68,17 @@ pub(super) struct Collector<'a> {
     job: &'a NhJob<'a>,
     shortlist: Shortlist<Obscuration>,
     account: Account,
+    tally: Tally,
+    /// With `--compare`, every method's log N_H for the same rows, unless it is a limit.
+    compared: Numbers<4>,
+}
+
+/// The columns of a whole table.
+#[derive(Default)]
+pub(crate) struct Tally {
     /// For rows with a value: log N_H of each kind, z, the interval's width, and the chance of being
     /// Compton-thick.
     numbers: Numbers<6>,
-    /// With `--compare`, every method's log N_H for the same rows, unless it is a limit.
-    compared: Numbers<4>,
     /// The rows of each kind by their class, which a limit may leave open.
     classes: Counts<(Limit, Option<Class>)>,
     /// For each class, the sum of its probabilities.
@@ -101,15 +107,8 @@ impl Collect<Obscuration> for Collector<'_> {
             if estimate.log_nh.is_nan() {
                 continue;
             }
-            let (column, chances) = (quoted(estimate), estimate.class_probabilities);
-            self.classes.add((column.limit, column.class()));
-            self.expected = std::array::from_fn(|class| self.expected[class] + chances[class]);
-            let ([measured, upper, lower], z) = (
-                column.by_kind(),
-                redshifts.get(index).copied().unwrap_or(f64::NAN),
-            );
-            self.numbers
-                .push([measured, upper, lower, z, width(estimate), chances[THICK]]);
+            self.tally
+                .add(estimate, redshifts.get(index).copied().unwrap_or(f64::NAN));
             if let Some(all) = comparison {
                 let measured = |method: usize| {
                     if all.limits[method] == Limit::None {
@@ -125,8 +124,9 @@ impl Collect<Obscuration> for Collector<'_> {
 
     fn finish(self) -> Chapter {
         let mut chapter = Chapter::new(self.account.sentences(self.job));
-        if self.numbers.rows() >= FEWEST_TO_DRAW {
-            self.add_distributions(&mut chapter);
+        self.tally.draw(&mut chapter);
+        if self.compared.rows() >= FEWEST_TO_DRAW {
+            self.add_methods(&mut chapter);
         }
         let headings = ["log *N*_{H}", "*P*(thick)"];
         self.shortlist
@@ -146,12 +146,58 @@ impl<'a> Collector<'a> {
         Self {
             job,
             shortlist,
-            numbers: Numbers::default(),
+            tally: Tally::default(),
             compared: Numbers::default(),
             account: Account::default(),
-            classes: Counts::default(),
-            expected: [0.0; 4],
         }
+    }
+
+    fn add_methods(&self, chapter: &mut Chapter) {
+        let own = self.tally.numbers.column(0);
+        let label = |method: Method| format!("{LOG_NH}, {}", method.name());
+        let others = Method::ALL
+            .into_iter()
+            .filter(|&method| method != self.job.method)
+            .filter_map(|method| {
+                let other =
+                    Some(self.compared.column(method as usize)).filter(Distribution::has_any)?;
+                Some(
+                    Panel::new(label(self.job.method), label(method))
+                        .with(Layer::sample(pairs(own.sample(), other.sample())))
+                        .with(Layer::diagonal(0.0)),
+                )
+            });
+        let others: Vec<_> = others.collect();
+        if !others.is_empty() {
+            let caption = "The other methods against the chosen one, without limits. The dashed line is equality.";
+            chapter.body.figure(
+                Figure::new("methods", caption.to_owned() + &self.compared.sample_note())
+                    .columns(3)
+                    .panel_size(260.0, 240.0)
+                    .panels(others),
+            );
+        }
+    }
+}
+
+impl Tally {
+    /// Adds a row, if it has a column.
+    pub(crate) fn add(&mut self, estimate: &Estimate, redshift: f64) {
+        if estimate.log_nh.is_nan() {
+            return;
+        }
+        let (column, chances) = (quoted(estimate), estimate.class_probabilities);
+        self.classes.add((column.limit, column.class()));
+        self.expected = std::array::from_fn(|class| self.expected[class] + chances[class]);
+        let [measured, upper, lower] = column.by_kind();
+        self.numbers.push([
+            measured,
+            upper,
+            lower,
+            redshift,
+            width(estimate),
+            chances[THICK],
+        ]);
     }
 
     fn class_table(&self) -> Table {
@@ -199,7 +245,10 @@ impl<'a> Collector<'a> {
         Table::new(caption, headings).rows(classes).rows(open)
     }
 
-    fn add_distributions(&self, chapter: &mut Chapter) {
+    pub(crate) fn draw(&self, chapter: &mut Chapter) {
+        if self.numbers.rows() < FEWEST_TO_DRAW {
+            return;
+        }
         let [measured, upper, lower, z, width, thick] =
             std::array::from_fn(|i| self.numbers.column(i));
         let kinds = Kinds([measured, upper, lower]);
@@ -234,35 +283,11 @@ impl<'a> Collector<'a> {
         if widths.is_some() || chances.is_some() {
             chapter.body.figure(
                 Figure::new(
-                    "uncertainties",
+                    "column_uncertainties",
                     "How well the columns are known. Limits have no width, and are left out of it.",
                 )
                 .panels(widths)
                 .panels(chances),
-            );
-        }
-
-        let label = |method: Method| format!("{LOG_NH}, {}", method.name());
-        let others = Method::ALL
-            .into_iter()
-            .filter(|&method| method != self.job.method)
-            .filter_map(|method| {
-                let other =
-                    Some(self.compared.column(method as usize)).filter(Distribution::has_any)?;
-                Some(
-                    Panel::new(label(self.job.method), label(method))
-                        .with(Layer::sample(pairs(kinds.0[0].sample(), other.sample())))
-                        .with(Layer::diagonal(0.0)),
-                )
-            });
-        let others: Vec<_> = others.collect();
-        if !others.is_empty() {
-            let caption = "The other methods against the chosen one, without limits. The dashed line is equality.";
-            chapter.body.figure(
-                Figure::new("methods", caption.to_owned() + &self.numbers.sample_note())
-                    .columns(3)
-                    .panel_size(260.0, 240.0)
-                    .panels(others),
             );
         }
     }
@@ -310,31 +335,7 @@ impl NhJob<'_> {
             ),
         )];
         facts.push(("Redshift".into(), fixed(source.redshift, 4)));
-        if estimate.log_nh.is_finite() {
-            let value = match estimate.limit {
-                Limit::None => with_interval(own[0], [own[1], own[2]]),
-                _ => format!(
-                    "{}; the median, {}, depends on the prior",
-                    column.text(),
-                    fixed(own[0], 2)
-                ),
-            };
-            facts.push((format!("{LOG_NH}, 90 %"), value));
-        }
-        if estimate.class_probabilities[THICK].is_finite() {
-            let chances = CLASS_NAMES
-                .iter()
-                .zip(estimate.class_probabilities)
-                .map(|(name, chance)| format!("{name} {chance:.2}"));
-            facts.push((
-                "Probabilities".into(),
-                chances.collect::<Vec<_>>().join(", "),
-            ));
-            facts.push((
-                "Bayes factor for Compton-thick".into(),
-                report::significant(estimate.compton_thick_bayes_factor),
-            ));
-        }
+        facts.extend(column_facts(estimate));
         facts.extend(
             others
                 .iter()
@@ -351,4 +352,35 @@ impl NhJob<'_> {
         };
         Shown::new(cells, figure, facts).of_kind(kind)
     }
+}
+
+/// The column and the classes in words.
+pub(crate) fn column_facts(estimate: &Estimate) -> Vec<(String, String)> {
+    let mut facts = Vec::new();
+    if estimate.log_nh.is_finite() {
+        let value = match estimate.limit {
+            Limit::None => with_interval(estimate.log_nh, [estimate.log_nh_lo, estimate.log_nh_hi]),
+            _ => format!(
+                "{}; the median, {}, depends on the prior",
+                quoted(estimate).text(),
+                fixed(estimate.log_nh, 2)
+            ),
+        };
+        facts.push((format!("{LOG_NH}, 90 %"), value));
+    }
+    if estimate.class_probabilities[THICK].is_finite() {
+        let chances = CLASS_NAMES
+            .iter()
+            .zip(estimate.class_probabilities)
+            .map(|(name, chance)| format!("{name} {chance:.2}"));
+        facts.push((
+            "Probabilities".into(),
+            chances.collect::<Vec<_>>().join(", "),
+        ));
+        facts.push((
+            "Bayes factor for Compton-thick".into(),
+            report::significant(estimate.compton_thick_bayes_factor),
+        ));
+    }
+    facts
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     columns::{columns, flags},
-    selection, sentences,
+    report, selection, sentences,
 };
 use crate::{
     Agns,
@@ -85,7 +85,6 @@ struct Population {
     bins: Bins,
     area: Option<Input>,
     selected_by: Option<String>,
-
     output: Output,
 }
 
@@ -120,7 +119,6 @@ impl StepOptions for Options {
             bins,
             area,
             selected_by: self.selected_by.clone(),
-
             output,
         }))
     }
@@ -227,10 +225,18 @@ impl Step for Population {
         )?;
         summary.set_rows(rows, written);
         if let Some(account) = &account {
-            let mut methods = sentences::of_census(prior, [used, rows], band.is_some());
+            let selected_by = band.as_deref().or(selecting
+                .first()
+                .map(|&first| read.observables()[first].name.as_str()));
+            let mut methods =
+                sentences::of_census(prior, [used, rows], selected_by, band.is_some());
             methods.extend(account.of_likelihood(&model, &read));
             methods.push(common::sentences::cosmology(cosmology));
-            context.report(|_| Chapter::new(methods));
+            context.report(|_| {
+                let mut chapter = Chapter::new(methods);
+                report::draw(&mut chapter, &bins, band.is_some());
+                chapter
+            });
         }
         Ok(())
     }
