@@ -7,6 +7,7 @@ its summaries go to the logger `agnometer`, at level INFO.
 """
 
 from ._commands import (
+    agn,
     convert,
     fit,
     inspect,
@@ -16,6 +17,7 @@ from ._commands import (
     nh,
     nh_posterior,
     plot,
+    population,
     read,
     reject_blends,
     run,
@@ -43,6 +45,7 @@ __all__ = [
     "OptionError",
     "QSOLbol",
     "__version__",
+    "agn",
     "convert",
     "fit",
     "inspect",
@@ -52,6 +55,7 @@ __all__ = [
     "nh",
     "nh_posterior",
     "plot",
+    "population",
     "read",
     "reject_blends",
     "run",

@@ -12,7 +12,7 @@ from . import _native
 from ._arrays import decoded
 from ._cosmology import with_cosmology
 from ._frames import KINDS, Kind, kind_of
-from ._model import Model
+from ._model import MODEL_OPTIONS, Model
 from ._sky import is_marked
 from ._warnings import warn_of
 
@@ -78,9 +78,10 @@ def call(
         else:
             options[option] = name = f"the {option} table"
             tables.append((name, exported(table)))
-    if isinstance(model := options.get("model"), Model):
-        options["model"] = "the given model"
-        models.append((options["model"], model._decoded))
+    for option in MODEL_OPTIONS:
+        if isinstance(model := options.get(option), Model):
+            options[option] = f"the given {option}"
+            models.append((options[option], model._decoded))
     made, summaries = _native.run_command(
         command, options, tables, models, keep=keep, trusted=trusted, skip=skip
     )
@@ -108,7 +109,7 @@ def add_columns(
         and options.get("output") is None
         and options.get("report") is None
     ):
-        named = {key: value for key, value in options.items() if key != "model"}
+        named = {key: value for key, value in options.items() if key not in MODEL_OPTIONS}
         wanted = _native.columns_used(command, named, [decoded(name) for name in names])
     given = kind.export(table, wanted)
     if options.get("output") is None:

@@ -44,6 +44,28 @@ def _make(
 
 
 @overload
+def agn(table: Path, **options: Any) -> Any: ...
+@overload
+def agn(table: Table, **options: Any) -> Table: ...
+def agn(table: Any, **options: Any) -> Any:
+    """Adds each AGN's luminosities, dust, column density and mass, from one joint posterior.
+
+    The options are those of `agnometer agn`: `samples=100`, `likelihood=True`, `prior="flat"` and
+    so on. Tables are taken and returned as by `lbol`.
+    """
+    return _add_columns("agn", table, options)
+
+
+def population(table: Any, area: Any = None, **options: Any) -> Any:
+    """The obscured fraction and the shares of the classes, one row for each bin.
+
+    The options are those of `agnometer population`, such as `lx_bins=[42, 43, 44]` and
+    `z_bins=[0, 1, 2]`. `area` is a table of the survey's area against flux.
+    """
+    return _make("population", {"input": table, "area": area}, options)
+
+
+@overload
 def lbol(table: Path, **options: Any) -> Any: ...
 @overload
 def lbol(table: Table, **options: Any) -> Table: ...

@@ -9,6 +9,8 @@ from typing import Any
 
 from . import _native
 
+MODEL_OPTIONS = ("model", "lbol_model", "nh_model")
+
 
 class Model:
     """The content of a model file. Pass it as `model=` to `lbol` or `nh`; it pickles."""

@@ -7,7 +7,7 @@ from ._calls import add_columns, is_path
 from ._cosmology import with_cosmology
 from ._errors import OptionError
 from ._frames import Partition
-from ._model import Model
+from ._model import MODEL_OPTIONS, Model
 
 
 def add_columns_lazily(command: str, table: Any, options: dict[str, Any]) -> Any:
@@ -22,9 +22,9 @@ def add_columns_lazily(command: str, table: Any, options: dict[str, Any]) -> Any
             raise OptionError(
                 f"option `{option}`: partitions cannot share one file; save the lazy result instead"
             )
-    if is_path(options.get("model")):
-        # Workers need not see this machine's files.
-        options = options | {"model": Model.load(options["model"])}
+    # Workers need not see this machine's files.
+    paths = [option for option in MODEL_OPTIONS if is_path(options.get(option))]
+    options = options | {option: Model.load(options[option]) for option in paths}
     job = _Job(command, with_cosmology(options))
     if is_instance(table, "lsdb", "Catalog"):
         first = next(iter(table.get_healpix_pixels()), None)

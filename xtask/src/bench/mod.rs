@@ -1,5 +1,6 @@
 //! `bench`: times agnometer and its peers side by side, on the same input and cores.
 
+mod agn;
 mod decompose;
 mod fit;
 mod formats;
@@ -28,6 +29,7 @@ const TOPICS: &[Topic] = &[
     ("match", matching::run),
     ("fit", fit::run),
     ("nh", nh::run),
+    ("agn", agn::run),
     ("python", python::run),
     ("scaling", scaling::run),
 ];
