@@ -70,7 +70,7 @@ def lbol(table: Path, **options: Any) -> Any: ...
 @overload
 def lbol(table: Table, **options: Any) -> Table: ...
 def lbol(table: Any, **options: Any) -> Any:
-    """Adds each quasar's bolometric luminosity, its 68 % interval and a status.
+    """Adds each AGN's bolometric luminosity, its 68 % interval and a status.
 
     The options are those of `agnometer lbol`: `method="som"`, `range="1um:10keV"`,
     `already_corrected=["extinction"]`, `column={"redshift": "Z_BEST"}`, `model=...` and so on.

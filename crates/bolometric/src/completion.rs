@@ -14,7 +14,7 @@ pub(crate) const GAP_DEX: f64 = 0.12;
 /// Which gaps are filled with predictions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fill {
-    /// Those beyond the reddest band, as in Chen et al. 2025.
+    /// Those beyond the reddest band. Chen et al. 2025 fill the same gap, but from neighbours.
     RedEnd,
     /// All, out to where the training sample's bluest band would lie.
     Everywhere,

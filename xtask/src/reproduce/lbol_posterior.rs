@@ -28,7 +28,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
          the same photometry, so agreement with all bands shows consistency, not accuracy.",
     );
     let sample = Sample::fiducial(study)?;
-    let (known, answers) = cross_validate(study, &sample)?;
+    let (known, answers, by_map) = cross_validate(study, &sample)?;
     let (rows, origin) = (known.len(), sample.origin);
     for (index, ((name, _, limit), answers)) in PATTERNS.iter().zip(&answers).enumerate() {
         let finding =
@@ -52,6 +52,13 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
             }
         });
     }
+    let what = format!("{}: σ_{{f}} of `som` on the same columns", PATTERNS[1].0);
+    study.record(Finding::new(
+        what,
+        by_map.scores(&known).sigma_f,
+        rows,
+        origin,
+    ));
     if origin == Origin::Real {
         let residuals = PATTERNS
             .iter()
@@ -84,7 +91,12 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
 }
 
 /// The known values in the order of the folds, and the answers for each pattern in that order.
-fn cross_validate(study: &Study, sample: &Sample) -> Result<(Vec<f64>, [Answers; PATTERNS.len()])> {
+/// Last are those of the map, for the second pattern.
+fn cross_validate(
+    study: &Study,
+    sample: &Sample,
+) -> Result<(Vec<f64>, [Answers; PATTERNS.len()], Answers)> {
+    let mut by_map = Answers::default();
     let (mut known, mut answers) = (Vec::new(), <[Answers; PATTERNS.len()]>::default());
     for (fold, split) in Folds::random(0..sample.known.len(), FOLDS, 0)?
         .splits()
@@ -95,8 +107,7 @@ fn cross_validate(study: &Study, sample: &Sample) -> Result<(Vec<f64>, [Answers;
             .scratch(&format!("fold{fold}.model"))
             .display()
             .to_string();
-        // The map plays no part here, and a small one trains quickly.
-        let options = toml! { input = "sample"  output = (model.clone())  map_size = "5x5" };
+        let options = toml! { input = "sample"  output = (model.clone()) };
         let training = sample.table.filter(|row| !held_out(row))?;
         product::run(
             "train lbol",
@@ -109,10 +120,12 @@ fn cross_validate(study: &Study, sample: &Sample) -> Result<(Vec<f64>, [Answers;
                 .filter(|&row| held_out(row))
                 .map(|row| sample.known[row]),
         );
+        let options = sample.options(toml! { model = (model.clone())  method = "som" });
+        by_map.append(Answers::of(&with_bands(&test, PATTERNS[1].1)?, options)?);
         for ((_, bands, _), answers) in PATTERNS.iter().zip(&mut answers) {
             let options = sample.options(toml! { model = (model.clone()) });
             answers.append(Answers::of(&with_bands(&test, bands)?, options)?);
         }
     }
-    Ok((known, answers))
+    Ok((known, answers, by_map))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::step::Lbol;
 use crate::common::{OneSource, OneSourceOptions, compare_with_table};
 
-/// Write the bands and the curve behind one quasar's luminosity, for plotting
+/// Write the bands and the curve behind one AGN's luminosity, for plotting
 #[derive(Default, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct SedOptions {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::common;
 
-/// Add each quasar's bolometric luminosity to a catalogue
+/// Add each AGN's bolometric luminosity to a catalogue
 #[derive(Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub(crate) struct Options {
