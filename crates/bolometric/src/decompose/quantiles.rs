@@ -32,6 +32,7 @@ pub(super) fn intervals(normals: &[Normal]) -> [Lanes; 3] {
     } in normals
     {
         for i in 0..3 {
+            simd::one_step_at_a_time();
             let own = *mean + *width * SIGMAS[i];
             low[i] = Lanes::ZERO.if_below(*weight, own.min(low[i]), low[i]);
             high[i] = Lanes::ZERO.if_below(*weight, own.max(high[i]), high[i]);
@@ -43,6 +44,7 @@ pub(super) fn intervals(normals: &[Normal]) -> [Lanes; 3] {
         for normal in normals {
             let per_width = Lanes::all(1.0) / normal.width;
             for i in 0..3 {
+                simd::one_step_at_a_time();
                 // This logistic curve is within 1.5e-4 of the normal distribution (Page 1977).
                 let x = ((at[i] - normal.mean) * per_width).min(6.0).max(-6.0);
                 let share = Lanes::all(1.0) / ((-x * (x * x * 0.070_566 + 1.5976)).exp() + 1.0);
@@ -53,6 +55,7 @@ pub(super) fn intervals(normals: &[Normal]) -> [Lanes; 3] {
         }
         let mut worst = Lanes::ZERO;
         for i in 0..3 {
+            simd::one_step_at_a_time();
             let excess = below[i] - total * SHARES[i];
             (low[i], high[i]) = (
                 excess.if_below(0.0, at[i], low[i]),

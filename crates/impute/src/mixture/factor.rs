@@ -26,6 +26,7 @@ impl<T: Number, const N: usize> Factor<T, N> {
         let (mut scaled, mut pivots) = ([one; N], [one; N]);
         for j in 0..N {
             for k in 0..j {
+                simd::one_step_at_a_time();
                 scaled[k] = cells[j][k] * pivots[k];
             }
             pivots[j] = less_products(cells[j][j], &cells[j][..j], &scaled[..j]);

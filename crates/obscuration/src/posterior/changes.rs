@@ -43,6 +43,7 @@ fn mix(chances: &[Lanes; CELLS], steady: Lanes, changing_share: f32) -> Lanes {
         .zip(steady.0.as_chunks::<4>().0)
     {
         for part in 0..4 {
+            simd::one_step_at_a_time();
             sums[part] += chances[part] * values[part];
         }
     }
