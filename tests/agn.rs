@@ -136,3 +136,18 @@ fn a_table_with_neither_side_is_refused() {
     Scratch::with("in.csv", "redshift,sdss_g_ab\n1,19\n")
         .refuse("agn in.csv", &["in.csv", "X-ray flux"]);
 }
+
+#[test]
+fn a_table_for_a_paper_has_limits_as_limits_and_rounded_numbers() {
+    let rows =
+        "x,x_lo,x_hi,x_censored,p\n21,20,22.5,-1,0.4801\n23,22.5,23.5,0,0.126\n24.5,23.25,25,1,\n";
+    let scratch = Scratch::with("in.csv", rows);
+    scratch.run("select in.csv --compute q=round(p,2) -o out.tex");
+    for row in [
+        "$<22.5$ & -1 & 0.4801 & 0.48 ",
+        "$23.00^{+0.50}_{-0.50}$ & 0 & 0.126 & 0.13 ",
+        "$>23.25$ & 1 &  &  ",
+    ] {
+        assert_says(&scratch.read("out.tex"), row);
+    }
+}

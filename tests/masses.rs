@@ -51,3 +51,13 @@ fn a_given_mass_wins_and_an_impossible_width_is_flagged() {
         6.91 + 0.5 * (table.numbers("log_l5100_agn")[1] - 44.0) + 2.0 * 4f64.log10();
     assert_close(&table.numbers("log_mbh")[..2], &[8.5, from_continuum], 1e-3);
 }
+
+#[test]
+fn a_mass_of_an_earlier_run_is_derived_afresh() {
+    let table = lbol(
+        "log_mbh,mbh_route,hbeta_fwhm,log_l5100_cont",
+        &["7,hbeta,4000,45", "7,given,4000,45"],
+    );
+    assert_eq!(table.texts("mbh_route"), ["hbeta", "given"]);
+    assert_close(&table.numbers("log_mbh"), &[8.6141, 7.0], 1e-3);
+}

@@ -45,6 +45,26 @@ fn an_area_adds_the_sources_that_absorption_hid() {
 }
 
 #[test]
+fn sources_that_the_area_could_not_detect_are_left_out() {
+    let scratch = two_kinds();
+    scratch.write(
+        "area.csv",
+        "xmm_flux_4p5_12,area\n1e-13,0\n1e-12,0\n3e-12,100\n",
+    );
+    scratch.run(&format!("{ONE_BIN} --area area.csv"));
+    let clean = scratch.read("out.csv");
+    scratch.write(
+        "in.csv",
+        scratch.read("in.csv") + "0.05,3e-13,2e-13,\n0.05,3e-13,2e-13,5e-13\n",
+    );
+    scratch.prints(
+        &format!("{ONE_BIN} --area area.csv --overwrite"),
+        "2 not detected within --area",
+    );
+    assert_eq!(scratch.read("out.csv"), clean);
+}
+
+#[test]
 fn an_empty_bin_has_no_shares_and_threads_change_nothing() {
     let scratch = survey(200);
     scratch.run("population in.fits -o a.csv");

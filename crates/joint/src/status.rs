@@ -5,7 +5,7 @@ use status::Flags;
 status::statuses! {
     /// A reason to doubt a source's answer, ordered by gravity. A wide interval is none.
     pub enum Status {
-        Ok: value "the photometry and the X-rays agree, and nothing is in doubt",
+        Ok: value "the photometry and the X-rays agree, though an interval may be wide",
         BandRejected: value "a band disagrees wildly with the others",
         DoubtfulMass: value "the black-hole mass or a line's width is impossible, or the mass is far too small for the luminosity",
         DoubtfulGalacticColumn: value "the Galactic column comes from a map that is too coarse here",

@@ -142,7 +142,7 @@ impl Layout {
                 .chain(self.fields.names().filter(|name| Self::may_be_band(name)))
                 .chain(galactic.iter().flatten().map(String::as_str))
                 .chain(crate::positions::SPLIT.into_iter().flatten())
-                .chain([crate::positions::SPLIT_SIGN]),
+                .chain([crate::positions::SPLIT_SIGN, "mbh_route"]),
         );
         let named = self.named_by_claims().into_iter();
         named

@@ -105,6 +105,12 @@ impl Sides {
         let photometry = self
             .photometry
             .columns_by(find, &stream, &layout, summary)?;
+        if !photometry.has_mass() {
+            summary.note(
+                "masses",
+                "none, and so no Eddington ratios; give log_mbh, or a width such as hbeta_fwhm",
+            );
+        }
         let xrays = self.xrays.columns(&stream, &layout, &[], summary)?;
         let has_flux = xrays.observables().iter().any(|it| it.kev().is_some());
         if !has_flux && photometry.bands.len() < 2 {

@@ -79,8 +79,14 @@ pub(crate) fn compare_with_table(row: &RecordBatch, name: &str, status: &str, va
         catalog_io::numbers(column, None).values[0]
     });
     if (listed - value).abs() > 1e-4 {
+        let advice = match row.column_by_name("agn_status") {
+            Some(_) => {
+                "`agn` fitted both sides together, and its --report with --report-source draws that fit"
+            }
+            None => "to see what lies behind the table, give the options that made it",
+        };
         tracing::warn!(
-            "the table's {name} is {listed:.3}, but these options give {value:.3}; to see what lies behind the table, give the options that made it"
+            "the table's {name} is {listed:.3}, but these options give {value:.3}; {advice}"
         );
     }
 }

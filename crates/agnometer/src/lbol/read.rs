@@ -1,7 +1,7 @@
 //! A table's rows as quasars.
 
 use arrow_array::RecordBatch;
-use bolometric::{Lines, Source, Status};
+use bolometric::{Lines, MassRoute, Source, Status};
 use foreground::Lookup;
 use sed::{Band, Photometry};
 use status::Flags;
@@ -157,14 +157,15 @@ impl QuasarColumns {
         let fluxes: Vec<_> = self.bands.iter().map(|band| band.read(batch)).collect();
         (fluxes.iter()).for_each(|values| blame(&values.bad, Status::BadValue));
         let photometry = BandColumn::photometry(&fluxes);
-        let optional = self.optional.each_ref().map(|column| {
+        let mut optional = self.optional.each_ref().map(|column| {
             column
                 .as_ref()
                 .map(|column| column.read(batch))
                 .unwrap_or_default()
         });
         // An impossible mass costs a row only its Eddington ratio, and is passed on as one.
-        let [sharpening @ .., _mass] = &optional;
+        let [sharpening @ .., mass] = &mut optional;
+        self.forget_derived(&mut mass.value, batch);
         sharpening
             .iter()
             .for_each(|values| blame(&values.bad, Status::BadValue));
@@ -185,6 +186,23 @@ impl QuasarColumns {
             reddening,
             optional,
             faults,
+        }
+    }
+
+    /// A mass that an earlier run derived from a width is no given mass, and is derived afresh.
+    fn forget_derived(&self, masses: &mut [f64], batch: &RecordBatch) {
+        let is_ours = || self.scalars().any(|column| column.to_string() == "log_mbh");
+        if let Some(routes) = batch
+            .column_by_name("mbh_route")
+            .filter(|_| self.has_lines() && is_ours())
+        {
+            for (row, mass) in masses.iter_mut().enumerate() {
+                if catalog_io::text(routes, row).is_some_and(|name| {
+                    MassRoute::MEASURED.iter().any(|route| route.name() == name)
+                }) {
+                    *mass = f64::NAN;
+                }
+            }
         }
     }
 

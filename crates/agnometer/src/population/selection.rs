@@ -8,14 +8,14 @@ use crate::{AgnColumns, common};
 /// Far more than any curve needs.
 const MOST_ROWS: usize = 100_000;
 
-/// The curve, and the name of the catalogue's measurement that it is for.
+/// The curve, and the place among the catalogue's measurements of the one that it is for.
 pub(super) fn area(
     input: &Input,
     columns: &AgnColumns,
     (model, cosmology): (&posterior::Model, quantities::Cosmology),
     context: &Context,
     summary: &mut Summary,
-) -> Result<(Area, String)> {
+) -> Result<(Area, usize)> {
     let stream = context.open(input)?;
     let layout = common::layout(&stream)?;
     let fluxes = || columns.observables().iter().filter(|it| it.kev().is_some());
@@ -51,7 +51,7 @@ pub(super) fn area(
         {
             if (point.0 + point.1).is_nan() {
                 return Err(stream.blame(format!(
-                    "row {} has no usable flux or area",
+                    "row {} has no usable flux or area; give the fluxes themselves, not their logarithms",
                     curve.len() + 1
                 )));
             } else if curve.len() == MOST_ROWS {
@@ -69,7 +69,11 @@ pub(super) fn area(
         ),
     );
     let area = Area::new(model, cosmology, observable, &curve).in_data(&stream)?;
-    Ok((area, observable.name.clone()))
+    let place = columns
+        .observables()
+        .iter()
+        .position(|it| it.name == observable.name);
+    Ok((area, place.unwrap_or_default()))
 }
 
 /// The catalogue's fluxes and count rates, by their claim to have selected its sources: the one

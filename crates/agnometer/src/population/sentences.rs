@@ -21,7 +21,7 @@ pub(super) fn of_census(
         count(used as usize),
         sources(rows as usize)
     ).into()];
-    text.say_if(used < rows, "The others are extended, lie outside the bins of redshift, or lack a usable flux or redshift.");
+    text.say_if(used < rows, "The others are extended, lie outside the bins of redshift or the survey's limits, or lack a usable flux or redshift.");
     text.say("The shares are fitted as factors on the luminosity function of Ueda et al. (2014).");
     text.say_if(
         prior != Prior::Population,

@@ -155,7 +155,7 @@ impl Step for Population {
             None => selection::bands(self.selected_by.as_deref(), &read, &stream, summary)?,
         };
 
-        let mut census = Census::new(&predictor, self.bins.clone(), area);
+        let mut census = Census::new(&predictor, self.bins.clone(), area.clone());
         let (mut rows, mut left_out) = (0, BTreeMap::<&str, u64>::new());
         context.observer.start(&context.title, stream.rows);
         let mut account = context.reporting().map(|_| Account::default());
@@ -167,7 +167,13 @@ impl Step for Population {
                 .as_mut()
                 .map(|account| (account, read.nh_gal.origins(&batch)));
             for (row, source) in counted(&predictor, &selecting, &agns).iter().enumerate() {
+                let is_missed = area.as_ref().zip(band).is_some_and(|(area, band)| {
+                    !area.reaches(agns.catalog.source(row).measurements[band].value)
+                });
                 match source {
+                    Ok(_) if is_missed => {
+                        *left_out.entry("not detected within --area").or_default() += 1
+                    }
                     Ok(source) if census.add(source) => {
                         if let Some((account, origins)) = &mut recording {
                             account.add_likelihood(
@@ -213,7 +219,7 @@ impl Step for Population {
             );
             summary.note(
                 "all bins together",
-                format!("{obscured} obscured, {thick} Compton-thick"),
+                format!("{obscured} obscured, {thick} Compton-thick, from {:.0} sources within --lx-bins", overall.sources),
             );
         }
         bins.iter().for_each(|bin| summary.count(flags(bin)));
@@ -225,9 +231,9 @@ impl Step for Population {
         )?;
         summary.set_rows(rows, written);
         if let Some(account) = &account {
-            let selected_by = band.as_deref().or(selecting
-                .first()
-                .map(|&first| read.observables()[first].name.as_str()));
+            let selected_by = band
+                .or(selecting.first().copied())
+                .map(|first| read.observables()[first].name.as_str());
             let mut methods =
                 sentences::of_census(prior, [used, rows], selected_by, band.is_some());
             methods.extend(account.of_likelihood(&model, &read));

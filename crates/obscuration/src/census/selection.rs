@@ -26,6 +26,8 @@ pub struct Area {
     predictor: Predictor,
     /// A flux in the middle of the curve.
     flux: f64,
+    /// No flux up to this one is detected anywhere.
+    faintest: f64,
     /// log10 of a flux over that one, and the area that is gained there.
     steps: Vec<(f32, f32)>,
 }
@@ -96,11 +98,23 @@ impl Area {
                 .predictor(std::slice::from_ref(observable), Prior::Trained, cosmology)?
                 .for_census(),
             flux: 10f64.powf(middle),
+            faintest: 10f64.powf(
+                points
+                    .iter()
+                    .take_while(|point| point[1] == 0.0)
+                    .last()
+                    .map_or(faintest, |point| point[0]),
+            ) * (1.0 - 1e-6),
             steps: (0..=count as usize)
                 .map(step)
                 .filter(|step| step.1 != 0.0)
                 .collect(),
         })
+    }
+
+    /// Whether the survey could have detected this flux. A census must be given only such sources.
+    pub fn reaches(&self, flux: f64) -> bool {
+        flux > self.faintest
     }
 
     /// At one redshift, the share of the area in which each cell is detected, given log of its

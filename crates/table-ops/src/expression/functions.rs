@@ -7,6 +7,7 @@ pub(super) enum Function {
     Abs,
     Log10,
     Sqrt,
+    Round,
     Min,
     Max,
     Mean,
@@ -20,10 +21,11 @@ pub(super) enum Function {
 }
 
 /// Each function with the fewest and most arguments it takes.
-const FUNCTIONS: [(&str, Function, usize, usize); 13] = [
+const FUNCTIONS: [(&str, Function, usize, usize); 14] = [
     ("abs", Function::Abs, 1, 1),
     ("log10", Function::Log10, 1, 1),
     ("sqrt", Function::Sqrt, 1, 1),
+    ("round", Function::Round, 2, 2),
     ("min", Function::Min, 2, usize::MAX),
     ("max", Function::Max, 2, usize::MAX),
     ("mean", Function::Mean, 2, usize::MAX),
@@ -35,6 +37,16 @@ const FUNCTIONS: [(&str, Function, usize, usize); 13] = [
     ("starts_with", Function::StartsWith, 2, 2),
     ("concat", Function::Concat, 2, usize::MAX),
 ];
+
+/// `value` to so many decimals.
+fn rounded(value: f64, decimals: f64) -> f64 {
+    let scale = 10f64.powi(decimals.abs().min(22.0) as i32);
+    if decimals < 0.0 {
+        (value / scale).round() * scale
+    } else {
+        (value * scale).round() / scale
+    }
+}
 
 impl Function {
     pub(super) fn named(name: &str, arguments: usize) -> Result<Self, String> {
@@ -78,6 +90,7 @@ impl Function {
                 |value| if value > 0.0 { value.log10() } else { f64::NAN },
             ),
             Self::Sqrt => each(first, f64::sqrt),
+            Self::Round => fold(first, arguments, rounded),
             Self::Min => fold(first, arguments, f64::min),
             Self::Max => fold(first, arguments, f64::max),
             Self::Mean => mean(first, arguments),

@@ -94,7 +94,14 @@ impl Encoder for Writer {
             };
             let [values, low, high] =
                 [at, low, high].map(|at| numbers(batch.column(at), None).values);
+            let censored =
+                batch.column_by_name(&format!("{}_censored", batch.schema_ref().field(at).name()));
+            let sides = censored
+                .map(|column| numbers(column, None).values)
+                .unwrap_or_default();
             let interval = |row| match cell(row) {
+                _ if sides.get(row) == Some(&-1.0) => printed(f64::NAN, f64::NAN, high[row]),
+                _ if sides.get(row) == Some(&1.0) => printed(f64::NAN, low[row], f64::NAN),
                 Some(text) if !f64::is_finite(values[row]) => text,
                 _ => printed(values[row], low[row], high[row]),
             };
