@@ -22,8 +22,12 @@ const FEWEST_ROWS: usize = 20;
 /// More rows than this do not improve some forty parameters; the prior still uses all.
 const MOST_ROWS: usize = 4000;
 const MOST_STEPS: usize = 30;
-/// A step that gains less log likelihood than this ends the fit.
+/// A step that gains less log likelihood than this ends the fit. That of a large sample ends
+/// sooner, but still far within its own noise, which is half the number of parameters.
 const TOLERANCE: f64 = 0.05;
+const LARGE_TOLERANCE: f64 = 2.0;
+/// A large sample is first fitted on every 16th row and every 4th, if that leaves this many.
+const FEWEST_IN_STAGE: usize = 200;
 
 /// Settings of a fit.
 ///
@@ -166,25 +170,35 @@ fn fit(design: &Design, examples: &[&Example], default_prior: Prior) -> Result<M
         });
     }
     let prior = prior::of_labels(examples.iter().map(|example| example.label));
-    let examples: Vec<_> = examples
-        .iter()
-        .copied()
-        .step_by(examples.len().div_ceil(MOST_ROWS))
+    let first = examples.len().div_ceil(MOST_ROWS);
+    let strides = [16, 4, 1].map(|factor| factor * first).into_iter();
+    let strides: Vec<_> = strides
+        .filter(|&stride| stride == first || examples.len() / stride >= FEWEST_IN_STAGE)
         .collect();
-    let as_lanes = |cells: [f64; CELLS]| grid::lanes(|cell| cells[cell]);
-    let targets = examples
-        .iter()
-        .map(|example| as_lanes(example.label.shares(&prior)))
-        .collect();
-    let objective = Objective {
-        design,
-        examples,
-        targets,
-        prior,
-        default_prior,
+    let tolerance = if strides.len() > 1 {
+        LARGE_TOLERANCE
+    } else {
+        TOLERANCE
     };
+    let as_lanes = |cells: [f64; CELLS]| grid::lanes(|cell| cells[cell]);
+    let mut point = [0.0; PARAMETERS];
+    for stride in strides {
+        let examples: Vec<_> = examples.iter().copied().step_by(stride).collect();
+        let targets = examples
+            .iter()
+            .map(|example| as_lanes(example.label.shares(&prior)))
+            .collect();
+        let objective = Objective {
+            design,
+            examples,
+            targets,
+            prior,
+            default_prior,
+        };
+        point = objective.maximise(point, tolerance)?;
+    }
     Ok(Model {
-        population: population_at(&objective.maximise()?),
+        population: population_at(&point),
         prior,
         default_prior,
     })
@@ -238,24 +252,30 @@ impl Objective<'_> {
 
     /// The method of Berndt, Hall, Hall and Hausman: the sources' gradients, regressed on ones,
     /// give a Newton step. The beliefs enter as one more row for each parameter.
-    fn maximise(&self) -> Result<Point, Error> {
+    fn maximise(&self, mut point: Point, tolerance: f64) -> Result<Point, Error> {
         const NUDGE: f64 = 0.02;
         let total = |point: &Point, scores: &[f64]| {
             scores.iter().sum::<f64>() - 0.5 * point.iter().map(|x| x * x).sum::<f64>()
         };
         let rows = self.examples.len();
-        let mut point = [0.0; PARAMETERS];
+        // Parameters that change no score, such as those of an absent instrument.
+        let mut is_idle = [false; PARAMETERS];
         let mut scores = self.by_source(&point)?;
         for _ in 0..MOST_STEPS {
             let nudged = |index: usize| {
                 let mut point = point;
                 point[index] += NUDGE;
-                self.by_source(&point)
+                if is_idle[index] {
+                    Ok(scores.clone())
+                } else {
+                    self.by_source(&point)
+                }
             };
             let nudged = (0..PARAMETERS).into_par_iter().map(nudged);
             let nudged = nudged.collect::<Result<Vec<_>, _>>()?;
             let mut x = vec![0.0; (rows + PARAMETERS) * PARAMETERS];
             for (index, nudged) in nudged.iter().enumerate() {
+                is_idle[index] = *nudged == scores;
                 for row in 0..rows {
                     x[row * PARAMETERS + index] = (nudged[row] - scores[row]) / NUDGE;
                 }
@@ -291,7 +311,7 @@ impl Objective<'_> {
                 break;
             };
             (point, scores) = (next, next_scores);
-            if after - before < TOLERANCE {
+            if after - before < tolerance {
                 break;
             }
         }
