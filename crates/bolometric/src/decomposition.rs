@@ -9,11 +9,11 @@ use crate::{
 
 /// Memory that serves one source after another.
 #[derive(Debug)]
-pub struct Workspace(Observation, Solver);
+pub struct Workspace(Observation, [Solver; 2]);
 
 impl Default for Workspace {
     fn default() -> Self {
-        Self(Observation::BLANK, Solver::default())
+        Self(Observation::BLANK, Default::default())
     }
 }
 
@@ -24,6 +24,7 @@ pub struct Decomposition<'a> {
     decomposer: &'a Decomposer,
     observation: &'a mut Observation,
     solver: &'a mut Solver,
+    aside: &'a mut Solver,
 }
 
 impl Estimator {
@@ -31,7 +32,7 @@ impl Estimator {
     pub fn decomposition<'a>(
         &'a self,
         source: &Source,
-        Workspace(observation, solver): &'a mut Workspace,
+        Workspace(observation, [solver, aside]): &'a mut Workspace,
     ) -> Result<Decomposition<'a>, Flags<Status>> {
         self.observer.observe_into(source, observation)?;
         Ok(Decomposition {
@@ -39,6 +40,7 @@ impl Estimator {
             decomposer: self.decomposer(),
             observation,
             solver,
+            aside,
         })
     }
 }
@@ -54,6 +56,11 @@ impl Decomposition<'_> {
             self.decomposer.population(),
             self.observation.detections.len(),
         )
+    }
+
+    /// Sets the latest fit aside, and takes up the one that was set aside before.
+    pub fn swap_fits(&mut self) {
+        std::mem::swap(&mut self.solver, &mut self.aside);
     }
 
     /// Moves the fit from the posterior that [`solve`](Self::solve) found to one near it, and puts a

@@ -274,6 +274,7 @@ fn join(
         .flat_map(|part| &part.weight.0[Class::Unobscured.cells()])
         .sum();
     if blue_and_buried > 0.5 || hidden_and_bare > 0.5 || is_strained(&prior, &solved) {
+        decomposition.swap_fits();
         let alone = decomposition.solve(None);
         let ln_odds = alone.ln_evidence - solved.ln_evidence + LN_ODDS_OF_DISAGREEING;
         let is_overturned =
@@ -281,7 +282,7 @@ fn join(
         if blue_and_buried > 0.5 || is_overturned || ln_odds > 0.0 {
             return None;
         }
-        decomposition.solve(Some(&prior));
+        decomposition.swap_fits();
     }
     let cells = mixture.cells();
     let luminosities = mixture.luminosities(&cells);

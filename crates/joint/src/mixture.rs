@@ -126,6 +126,7 @@ impl Mixture {
     pub(crate) fn cells(&self) -> Part {
         let [mut weight, mut first, mut second] = [Lanes::ZERO; 3];
         for part in &self.parts {
+            simd::one_step_at_a_time();
             weight += part.weight;
             first += part.weight * part.level;
             second += part.weight * (part.level_variance + part.level * part.level);
