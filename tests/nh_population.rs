@@ -118,3 +118,18 @@ fn the_token_error_of_an_empty_band_is_not_believed() {
     let lo = table.numbers("log_nh_lo");
     assert!((lo[0] - lo[1]).abs() < 0.05 && lo[0] < 22.5, "{lo:?}");
 }
+
+#[test]
+fn absorption_never_adds_light() {
+    let table = nh(
+        "redshift,flux_0p2_0p5,flux_0p5_2\n0.3,4e-13,1e-13\n0.3,1e-13,1e-13\n",
+        "",
+    );
+    for (observed, intrinsic) in table
+        .numbers("log_lx_observed")
+        .iter()
+        .zip(table.numbers("log_lx"))
+    {
+        assert!(*observed <= intrinsic, "{observed} {intrinsic}");
+    }
+}

@@ -207,7 +207,8 @@ impl Weigher {
             log_lx_lo: log_lx(lo),
             log_lx_hi: log_lx(hi),
             log_lx_observed: match distance.epoch {
-                Some(_) => log_lx((weights * weighed.implied.observed).sum()),
+                // This rests on the typical spectrum, and the intrinsic one on the source's own.
+                Some(_) => log_lx((weights * weighed.implied.observed).sum().min(median)),
                 None => f64::NAN,
             },
         }
