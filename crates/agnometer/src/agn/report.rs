@@ -15,6 +15,7 @@ use super::{
     sides::Open,
 };
 use crate::{
+    common::values_or_nan,
     lbol::{self, plot::LOG_LBOL},
     nh::{self, plot::LOG_LX},
 };
@@ -50,10 +51,7 @@ impl Collect<Whole> for Collector<'_> {
         self.shortlist.visit(batch, rows);
         let answers = rows.iter().map(|row| &row.answer);
         self.account.add(batch, answers.clone());
-        let redshifts = (self.open.photometry.redshift.as_ref()).map_or_else(
-            || vec![f64::NAN; rows.len()],
-            |column| column.read(batch).value,
-        );
+        let redshifts = values_or_nan(self.open.photometry.redshift.as_ref(), batch);
         for (answer, z) in answers.zip(redshifts) {
             self.luminosities.add(
                 &answer.photometry.estimate,

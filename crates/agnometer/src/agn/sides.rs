@@ -69,12 +69,7 @@ impl SideOptions {
         let (input, cosmology) = (photometry.input.clone(), photometry.settings.cosmology);
         Ok(Sides {
             xrays: self.instruments.check(input, cosmology, checker)?,
-            prior: self
-                .prior
-                .as_deref()
-                .map(str::parse)
-                .transpose()
-                .in_option("prior")?,
+            prior: crate::nh::check_prior(self.prior.as_deref())?,
             models: [
                 ModelChoice::check("lbol_model", self.lbol_model.as_deref(), checker)?,
                 ModelChoice::check("nh_model", self.nh_model.as_deref(), checker)?,

@@ -126,3 +126,11 @@ pub fn may_read(request: &Request<impl Program>, names: &[String]) -> Vec<bool> 
     let schema = Schema::new(names.iter().map(field).collect::<Vec<_>>());
     layout_of(&schema, &mapping).map_or_else(|_| vec![true; names.len()], |layout| layout.claimed())
 }
+
+/// Each row's value in a column that the table may lack, or else NaN.
+pub(crate) fn values_or_nan(column: Option<&survey::Column>, batch: &RecordBatch) -> Vec<f64> {
+    column.map_or_else(
+        || vec![f64::NAN; batch.num_rows()],
+        |column| column.read(batch).value,
+    )
+}

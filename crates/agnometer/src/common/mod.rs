@@ -20,7 +20,7 @@ pub use instruments::Instruments;
 pub(crate) use literature::WORKS;
 pub use meaning::may_read;
 pub(crate) use meaning::{
-    Surveys, check_slips, layout, layout_of, note_surveys, note_unread_bands,
+    Surveys, check_slips, layout, layout_of, note_surveys, note_unread_bands, values_or_nan,
 };
 pub use models::Model;
 pub(crate) use models::{ModelChoice, posterior_of};

@@ -14,6 +14,7 @@ use super::{
     plot::{self, LOG_LBOL},
     sentences::Account,
 };
+use crate::common::values_or_nan;
 
 const RANKINGS: &[Ranking<Luminosity>] = &[
     Ranking::new("most luminous", 15, |row| row.estimate.log_lbol),
@@ -44,13 +45,7 @@ impl Collect<Luminosity> for Collector<'_> {
     fn visit(&mut self, batch: &RecordBatch, rows: &[Luminosity]) {
         self.shortlist.visit(batch, rows);
         self.account.visit(self.job, batch, rows);
-        let redshifts = self
-            .job
-            .columns
-            .redshift
-            .as_ref()
-            .map(|column| column.read(batch).value)
-            .unwrap_or_else(|| vec![f64::NAN; rows.len()]);
+        let redshifts = values_or_nan(self.job.columns.redshift.as_ref(), batch);
         for (
             Luminosity {
                 estimate: row,

@@ -15,4 +15,4 @@ pub(crate) mod xrays;
 
 pub(crate) use read::readiness;
 pub use read::{AgnColumns, Agns};
-pub(crate) use step::{Options, prior_text};
+pub(crate) use step::{Options, check_prior, prior_text};

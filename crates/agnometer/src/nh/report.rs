@@ -12,6 +12,7 @@ use super::{columns::Obscuration, job::NhJob, plot, sentences::Account};
 use crate::common::{
     limits::{CLASS_NAMES, Kinds, Quoted},
     sentences::{Counts, LOG_NH},
+    values_or_nan,
 };
 
 const CLASS_RANGES: [&str; 4] = ["< 22", "22 – 23", "23 – 24", "≥ 24"];
@@ -89,26 +90,19 @@ impl Collect<Obscuration> for Collector<'_> {
     fn visit(&mut self, batch: &RecordBatch, rows: &[Obscuration]) {
         self.shortlist.visit(batch, rows);
         self.account.visit(self.job, batch, rows);
-        let redshifts = self
-            .job
-            .columns
-            .redshift
-            .as_ref()
-            .map(|column| column.read(batch).value)
-            .unwrap_or_default();
+        let redshifts = values_or_nan(self.job.columns.redshift.as_ref(), batch);
         for (
-            index,
             Obscuration {
                 estimate,
                 comparison,
             },
-        ) in rows.iter().enumerate()
+            redshift,
+        ) in rows.iter().zip(redshifts)
         {
             if estimate.log_nh.is_nan() {
                 continue;
             }
-            self.tally
-                .add(estimate, redshifts.get(index).copied().unwrap_or(f64::NAN));
+            self.tally.add(estimate, redshift);
             if let Some(all) = comparison {
                 let measured = |method: usize| {
                     if all.limits[method] == Limit::None {

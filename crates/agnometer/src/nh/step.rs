@@ -68,6 +68,11 @@ pub(crate) fn prior_text<'de, D: serde::Deserializer<'de>>(
     Ok(Some(words.iter().map(text).collect::<Vec<_>>().join(",")))
 }
 
+/// The prior that the option names, if it is given.
+pub(crate) fn check_prior(text: Option<&str>) -> Result<Option<Prior>, Mistake> {
+    text.map(str::parse).transpose().in_option("prior")
+}
+
 /// The method that an option names.
 pub(crate) fn check_method(name: &str, choices: &[Method]) -> Result<Method, Mistake> {
     choose(name, choices, Method::name).in_option("method")
@@ -103,12 +108,7 @@ impl Options {
             .transpose()?;
         let xrays = self.xrays.check(&self.input, checker)?;
         let settings = Settings {
-            prior: self
-                .prior
-                .as_deref()
-                .map(str::parse)
-                .transpose()
-                .in_option("prior")?,
+            prior: check_prior(self.prior.as_deref())?,
             cosmology: xrays.cosmology,
             missing: check_missing(self.missing.as_deref())?,
         };

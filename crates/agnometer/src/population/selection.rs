@@ -18,22 +18,28 @@ pub(super) fn area(
 ) -> Result<(Area, usize)> {
     let stream = context.open(input)?;
     let layout = common::layout(&stream)?;
-    let fluxes = || columns.observables().iter().filter(|it| it.kev().is_some());
+    let fluxes = || {
+        columns
+            .observables()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.kev().is_some())
+    };
     let mut found = Vec::new();
-    for observable in fluxes() {
+    for (place, observable) in fluxes() {
         found.extend(
             layout
                 .column(&observable.name)
                 .in_data(&stream)?
-                .map(|column| (observable, column)),
+                .map(|column| (place, observable, column)),
         );
     }
     let areas: Vec<_> = stream
         .names()
         .filter(|name| spelling::name_key(name).starts_with("area"))
         .collect();
-    let ([(observable, flux)], [area]) = (&found[..], &areas[..]) else {
-        let names: Vec<_> = fluxes().map(|it| it.name.as_str()).collect();
+    let ([(place, observable, flux)], [area]) = (&found[..], &areas[..]) else {
+        let names: Vec<_> = fluxes().map(|(_, it)| it.name.as_str()).collect();
         return Err(stream.blame(format!(
             "it needs one column `area`, and one for the band in which the sources were selected, named as one of {}",
             names.join(", ")
@@ -69,11 +75,7 @@ pub(super) fn area(
         ),
     );
     let area = Area::new(model, cosmology, observable, &curve).in_data(&stream)?;
-    let place = columns
-        .observables()
-        .iter()
-        .position(|it| it.name == observable.name);
-    Ok((area, place.unwrap_or_default()))
+    Ok((area, *place))
 }
 
 /// The catalogue's fluxes and count rates, by their claim to have selected its sources: the one

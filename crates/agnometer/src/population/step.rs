@@ -101,12 +101,7 @@ impl StepOptions for Options {
             );
         }
         let xrays = self.xrays.check(&self.input, checker)?;
-        let prior = self
-            .prior
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .in_option("prior")?;
+        let prior = crate::nh::check_prior(self.prior.as_deref())?;
         let model = ModelChoice::check("model", self.model.as_deref(), checker)?;
         let area = (self.area.as_deref())
             .map(|name| checker.table("area", Some(name), &Default::default(), &[]));
